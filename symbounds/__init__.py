@@ -1,0 +1,1 @@
+"""Certified values, proofs and counterexamples for explicit inequalities."""

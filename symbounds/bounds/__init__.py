@@ -1,0 +1,1 @@
+"""The catalogue of bounds, the best of them, and generalization error."""

@@ -1,0 +1,1 @@
+"""Privacy budgets: composition, calibration, risk and plans."""

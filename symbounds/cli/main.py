@@ -1,0 +1,26 @@
+"""The entry point: gathers the commands, and turns the library's errors into one line and exit status 2."""
+
+import sys
+
+import typer
+
+from symbounds.cli import answers, budget, catalogue, check, figures, latex, mechanisms, verify
+from symbounds.kernel.errors import SymboundsError
+
+app = typer.Typer(
+    help="Certified values, proofs and counterexamples for explicit inequalities.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for module in (check, verify, catalogue, latex, answers, mechanisms, figures):
+    app.add_typer(module.app)
+app.add_typer(budget.app, name="budget")
+
+
+def main() -> None:
+    try:
+        app(prog_name="symbounds")
+    except SymboundsError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""The checking functions, with the catalogue's names in scope."""

@@ -1,0 +1,1 @@
+"""Finite mechanisms over types, and what they leak."""

@@ -1,0 +1,1 @@
+"""Compiled evaluation, certified digits, integer minimisation and root brackets."""

@@ -1,0 +1,1 @@
+"""Collects claim files as tests."""

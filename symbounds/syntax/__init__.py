@@ -1,0 +1,1 @@
+"""Numbers, text, LaTeX and SymPy in and out."""
