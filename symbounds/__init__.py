@@ -1,1 +1,31 @@
-"""Certified values, proofs and counterexamples for explicit inequalities."""
+"""Certified values, proofs and counterexamples for explicit inequalities.
+
+The everyday names are all here. Each is imported when first used, so that replaying a certificate never loads SymPy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from symbounds.kernel.errors import InputError as InputError
+    from symbounds.kernel.errors import LimitError as LimitError
+    from symbounds.kernel.errors import ProofError as ProofError
+    from symbounds.kernel.errors import SymboundsError as SymboundsError
+
+_HOMES = {
+    "InputError": "kernel.errors",
+    "LimitError": "kernel.errors",
+    "ProofError": "kernel.errors",
+    "SymboundsError": "kernel.errors",
+}
+__all__ = sorted(_HOMES)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'symbounds' has no attribute {name!r}")
+        return getattr(import_module(f"symbounds.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__
