@@ -1,0 +1,79 @@
+"""Reading and writing users' files. Whatever goes wrong becomes one line that names the file."""
+
+import json
+import os
+import re
+import secrets
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from symbounds.kernel.errors import InputError, LimitError
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 100_000_000
+MAX_TOML_BYTES = 5_000_000
+MAX_KEY_PARTS = 100
+# tomllib's memory grows with the square of the length of a dotted key.
+_LONG_KEY = re.compile(rf"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){{{MAX_KEY_PARTS}}}""")
+
+
+def read_text(path: FilePath, *, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a file of at most ``limit`` bytes, with no byte-order mark and with ``\\n`` for every line end."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"can't read {path}: {_cause(error)}") from None
+    except TypeError:
+        raise InputError(f"expected the path of a file, not {type(path).__name__}") from None
+    if len(data) > limit:
+        raise LimitError(f"{path} is larger than the limit of {limit / 1e6:g} MB")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")  # what Excel's plain "CSV" is
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file; save it as UTF-8 text (from a spreadsheet, as CSV)")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: FilePath) -> dict[str, Any]:
+    """A TOML document. Its floats are Decimals, so that 0.1 stays a tenth."""
+    text = read_text(path, limit=MAX_TOML_BYTES)
+    if _LONG_KEY.search(text):
+        raise LimitError(f"{path}: a key may have {MAX_KEY_PARTS} dotted parts at most")
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from None
+    except (RecursionError, ValueError, ArithmeticError):
+        raise LimitError(f"{path} is nested too deeply, or has a number that is too long") from None
+
+
+def write_atomically(path: FilePath, data: str | bytes) -> None:
+    """Write a whole file or leave the old one, creating folders as needed. Text is written as UTF-8."""
+    content = data.encode() if isinstance(data, str) else data
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            Path(path).write_bytes(content)  # a pipe or a device must be written to, not replaced
+        else:
+            _replace(Path(os.path.realpath(path)), content)
+    except (OSError, ValueError) as error:
+        raise InputError(f"can't write {path}: {_cause(error)}") from None
+
+
+def _replace(target: Path, content: bytes) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()
