@@ -7,12 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from symbounds.claims.claim import Claim as Claim
+    from symbounds.claims.claim import Inequality as Inequality
+    from symbounds.claims.claim import Property as Property
     from symbounds.kernel.errors import InputError as InputError
     from symbounds.kernel.errors import LimitError as LimitError
     from symbounds.kernel.errors import ProofError as ProofError
     from symbounds.kernel.errors import SymboundsError as SymboundsError
 
 _HOMES = {
+    "Claim": "claims.claim",
+    "Inequality": "claims.claim",
+    "Property": "claims.claim",
     "InputError": "kernel.errors",
     "LimitError": "kernel.errors",
     "ProofError": "kernel.errors",
