@@ -1,0 +1,132 @@
+"""What checking a claim came to."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from html import escape
+from typing import TYPE_CHECKING, Any, Literal
+
+from symbounds.kernel.certificates import Certificate, Checked
+from symbounds.kernel.errors import ProofError
+from symbounds.kernel.terms import Statement
+from symbounds.syntax.text import to_text
+
+if TYPE_CHECKING:
+    from symbounds.numerics.number import Number
+
+Kind = Literal["proved", "refuted", "undefined", "derived", "tested", "unknown"]
+COLOURS = {
+    "proved": "green",
+    "derived": "green",
+    "tested": "blue",
+    "refuted": "red",
+    "undefined": "red",
+    "unknown": "goldenrod",
+}
+
+
+@dataclass(frozen=True)
+class Sides:
+    """A relation that fails at a witness, with its two sides' values and their difference there."""
+
+    relation: str
+    left: Number
+    right: Number
+    difference: Number
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A closed interval of one variable, at every point of which the claim is certified to fail."""
+
+    variable: str
+    lower: str
+    upper: str
+
+    def __str__(self) -> str:
+        return f"{self.lower} <= {self.variable} <= {self.upper}"
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """The outcome of checking a claim. It is true in an ``if`` or an ``assert`` only when the claim is proved.
+
+    ``witness`` gives each variable's exact value as text, and ``reason`` says what has no value there, or what was
+    left open. ``cases`` and ``undecided`` count the generated cases of a tested claim.
+
+    >>> from symbounds import check
+    >>> result = check("n^2 <= 2^n", where="n >= 1", integers="n")
+    >>> result.verdict, result.witness, str(result.sides.left), str(result.sides.right)
+    ('refuted', {'n': '3'}, '9', '8')
+    """
+
+    verdict: Kind
+    statement: Statement | None = None
+    checked: Checked | None = field(default=None, compare=False)
+    witness: Mapping[str, str] | None = None
+    sides: Sides | None = None
+    stretch: Stretch | None = None
+    reason: str = ""
+    warnings: tuple[str, ...] = ()
+    premises: tuple[str, ...] = ()
+    cases: int = 0
+    undecided: int = 0
+    seconds: float = field(default=0.0, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.verdict == "proved" or (self.checked is not None and self.verdict != "derived"):
+            backed = isinstance(self.checked, Checked) and self.checked.statement == self.statement
+            if not (backed and self.checked is not None and self.checked.verdict == self.verdict):
+                raise ProofError(f"the verdict {self.verdict!r} needs the kernel's word for this very statement")
+
+    @property
+    def certificate(self) -> Certificate | None:
+        """What the kernel checked; ``certificate.to_json()`` can be stored and replayed."""
+        return None if self.checked is None else self.checked.certificate
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+    def to_json(self) -> dict[str, Any]:
+        document: dict[str, Any] = {"verdict": self.verdict}
+        if self.statement is not None:
+            document["statement"] = to_text(self.statement)
+        if self.witness is not None:
+            document["witness"] = dict(self.witness)
+        if self.sides is not None:
+            document |= {name: getattr(self.sides, name).to_json() for name in ("left", "right", "difference")}
+        if self.stretch is not None:
+            document["stretch"] = dict(vars(self.stretch))
+        document |= {name: list(value) for name in ("warnings", "premises") if (value := getattr(self, name))}
+        return document | {name: value for name in ("reason", "cases", "undecided") if (value := getattr(self, name))}
+
+    def details(self) -> list[tuple[str, str]]:
+        """The labelled lines that follow the verdict wherever it is shown."""
+        lines = [("at", ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items()))]
+        if self.sides is not None:
+            several = self.statement is not None and len(self.statement.conclusions) > 1
+            lines.append(("fails", self.sides.relation if several else ""))
+            lines += [("left", str(self.sides.left)), ("right", str(self.sides.right))]
+            lines.append(("left - right", str(self.sides.difference)))
+        lines.append(("fails on", str(self.stretch or "")))
+        lines.append(("left open" if self.verdict == "unknown" else "because", self.reason))
+        lines.append(("premises", ", ".join(self.premises)))
+        if self.cases:
+            lines.append(("cases", f"{self.cases}" + (f", and {self.undecided} undecided" if self.undecided else "")))
+        return [(label, text) for label, text in lines if text]
+
+    def __repr__(self) -> str:
+        head = self.verdict if self.statement is None else f"{self.verdict}: {to_text(self.statement)}"
+        return "\n".join([head, *(f"  {label}: {text}" for label, text in self._lines())])
+
+    def _repr_html_(self) -> str:
+        from symbounds.syntax.latex import to_latex
+
+        claim = "" if self.statement is None else rf" \({escape(to_latex(self.statement))}\)"
+        cell = '<td style="text-align:left">'
+        rows = "".join(f"<tr><th>{label}</th>{cell}{escape(text)}</td></tr>" for label, text in self._lines())
+        return f'<p><b style="color:{COLOURS[self.verdict]}">{self.verdict}</b>{claim}</p><table>{rows}</table>'
+
+    def _lines(self) -> list[tuple[str, str]]:
+        return self.details() + [("warning", warning) for warning in self.warnings]
