@@ -5,6 +5,7 @@ Terms are never simplified as they are built, so ``x/x`` keeps its pole. Equal t
 
 from __future__ import annotations
 
+import os
 import threading
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -36,6 +37,10 @@ ARITY: dict[str, int | None] = {
 Operand: TypeAlias = "Term | int | Fraction | fmpq"
 _interned: WeakValueDictionary[object, Term] = WeakValueDictionary()
 _interning = threading.Lock()
+if hasattr(os, "register_at_fork"):  # a child must not inherit a lock that another thread holds
+    os.register_at_fork(
+        before=_interning.acquire, after_in_parent=_interning.release, after_in_child=_interning.release
+    )
 
 
 class Term:

@@ -1,0 +1,118 @@
+"""Interval evaluation of terms, narrowed by what is known about any of their parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache, reduce
+from typing import TypeAlias
+
+from flint import fmpq
+
+from symbounds.kernel import intervals
+from symbounds.kernel.definitions import DEFINITIONS
+from symbounds.kernel.intervals import WHOLE, Interval, add, meet, multiply, negate, point
+from symbounds.kernel.terms import ONE, RELATIONS, Term, apply, difference, is_integer, number
+
+Summands: TypeAlias = tuple[tuple[Term, fmpq], ...]
+View: TypeAlias = tuple[fmpq, Term, Summands]  # a term seen as scale * key + the rest
+
+
+def _is_linear(term: Term) -> bool:
+    return term.op in ("add", "neg") or (term.op == "mul" and len(term.args) == 2 and term.args[0].op == "num")
+
+
+@lru_cache(maxsize=1 << 14)
+def _summands(term: Term) -> Summands:
+    """A term as a rational combination of distinct parts."""
+    if term.op == "num":
+        return ((ONE, term.value),)
+    if not _is_linear(term):
+        return ((term, fmpq(1)),)
+    scale = term.args[0].value if term.op == "mul" else fmpq(-1 if term.op == "neg" else 1)
+    total: dict[Term, fmpq] = {}
+    for arg in term.args[term.op == "mul" :]:
+        for part, weight in _summands(arg):
+            total[part] = total.get(part, 0) + scale * weight
+    return tuple(sorted(((part, weight) for part, weight in total.items() if weight), key=lambda pair: pair[0].order))
+
+
+def _view(summands: Summands, chosen: Summands) -> View:
+    scale = chosen[0][1]
+    key = chosen[0][0]
+    if len(chosen) > 1:
+        key = apply("add", *(number(weight / scale) * part for part, weight in chosen))
+    return scale, key, tuple(pair for pair in summands if pair not in chosen)
+
+
+@lru_cache(maxsize=1 << 14)
+def _views(term: Term) -> tuple[View, ...]:
+    """Keys under which sums that differ by a factor and a constant find each other's ranges."""
+    summands = _summands(term)
+    irrational = tuple(pair for pair in summands if pair[0] is not ONE)
+    varying = tuple(pair for pair in summands if pair[0].variables)
+    choices = [irrational] if len(varying) == len(irrational) else [irrational, varying]
+    return tuple(_view(summands, chosen) for chosen in choices if len(chosen) > 1)
+
+
+class Box:
+    """Known ranges of terms. ``bounds`` encloses a term's values at the points within them where it is defined."""
+
+    def __init__(self, ranges: Iterable[tuple[Term, Interval]] = ()) -> None:
+        self.ranges = dict(ranges)
+        self.is_empty = False
+        self._bounds: dict[Term, Interval] = {}
+
+    def bounds(self, term: Term) -> Interval:
+        found = self._bounds.get(term)
+        if found is None:
+            found = self._evaluate(term)
+            if term in self.ranges:
+                found = _narrowed(found, self.ranges[term])
+            self._bounds[term] = found
+        return found
+
+    def restrict(self, term: Term, allowed: Interval) -> None:
+        """Record that a term is defined and lies in an interval, and what that says of each of its summands."""
+        self.is_empty |= meet(self.bounds(term), allowed).is_empty
+        summands = _summands(term)
+        singles = [_view(summands, (pair,)) for pair in summands[:12] if pair[0] is not ONE]
+        for scale, key, rest in (*_views(term), *singles):
+            implied = multiply(add(allowed, negate(self._sum(rest))), point(1 / scale))
+            narrowed = meet(self.ranges.get(key, WHOLE), intervals.integers(implied) if is_integer(key) else implied)
+            if narrowed.is_empty:
+                self.is_empty = True
+            elif narrowed != WHOLE:
+                self.ranges[key] = narrowed
+        self._bounds = {}
+
+    def _sum(self, summands: Summands) -> Interval:
+        parts = (self.bounds(part) if w == 1 else multiply(point(w), self.bounds(part)) for part, w in summands)
+        return reduce(add, parts, point(0))
+
+    def _evaluate(self, term: Term) -> Interval:
+        if term.op == "num":
+            return point(term.value)
+        if term.name:
+            return WHOLE
+        if _is_linear(term):
+            found = self._sum(_summands(term))
+            for scale, key, rest in _views(term):
+                if key in self.ranges:
+                    found = _narrowed(found, add(multiply(point(scale), self.ranges[key]), self._sum(rest)))
+            return found
+        if term.op in DEFINITIONS:
+            return self.bounds(DEFINITIONS[term.op](*term.args))
+        if term.op == "if":
+            condition, then, otherwise = term.args
+            signs, wanted = self.bounds(difference(condition)).signs, RELATIONS[condition.op]
+            if signs <= wanted or not signs & wanted:
+                return self.bounds(then if signs <= wanted else otherwise)
+            return intervals.hull(self.bounds(then), self.bounds(otherwise))
+        arguments = [self.bounds(arg) for arg in term.args]
+        return reduce(multiply, arguments) if term.op == "mul" else intervals.OPERATORS[term.op](*arguments)
+
+
+def _narrowed(found: Interval, known: Interval) -> Interval:
+    # Where the two don't meet there is no point to speak of; an interval is never left empty.
+    both = meet(found, known)
+    return known if both.is_empty else both

@@ -1,0 +1,54 @@
+"""Hypotheses, and what follows from them at a glance."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from symbounds.kernel.algebra import Algebra
+from symbounds.kernel.boxes import Box
+from symbounds.kernel.errors import LimitError, UndefinedError
+from symbounds.kernel.intervals import NONNEGATIVE, POSITIVE, negate, point
+from symbounds.kernel.polynomials import as_term
+from symbounds.kernel.terms import RELATIONS, Term, difference
+
+MAX_HYPOTHESES = 1000
+_ALLOWED = {">": POSITIVE, ">=": NONNEGATIVE, "==": point(0), "<=": negate(NONNEGATIVE), "<": negate(POSITIVE)}
+
+
+class Context:
+    """The points at which every hypothesis is defined and true. The box holds them all."""
+
+    def __init__(self, *hypotheses: Term, within: Context | None = None) -> None:
+        self.hypotheses: tuple[Term, ...] = tuple(dict.fromkeys((*(within.hypotheses if within else ()), *hypotheses)))
+        if len(self.hypotheses) > MAX_HYPOTHESES:
+            raise LimitError(f"a goal may have {MAX_HYPOTHESES} hypotheses at most")
+        self.box: Box = Box(within.box.ranges.items() if within else ())
+        self.box.is_empty = within is not None and within.box.is_empty
+        self.algebra = Algebra(self.box)
+        for hypothesis in hypotheses:
+            self._learn(hypothesis.op, difference(hypothesis))
+        for hypothesis in hypotheses:
+            with suppress(LimitError, UndefinedError):
+                self._learn(hypothesis.op, as_term(self.algebra.normal(difference(hypothesis))))
+        self.algebra = Algebra(self.box)  # forms found on the way may not use all that is known now
+
+    def assume(self, *hypotheses: Term) -> Context:
+        return Context(*hypotheses, within=self) if hypotheses else self
+
+    def shows(self, relation: Term) -> bool:
+        """Whether intervals and normal forms show that a relation holds wherever it is defined."""
+        gap, wanted = difference(relation), RELATIONS[relation.op]
+        if self.box.is_empty or relation in self.hypotheses or self.box.bounds(gap).signs <= wanted:
+            return True
+        try:
+            return self.algebra.signs(gap) <= wanted or (0 in wanted and self.algebra.is_zero(self.algebra.normal(gap)))
+        except (LimitError, UndefinedError):
+            return False
+
+    def _learn(self, op: str, gap: Term) -> None:
+        if op == "!=":
+            signs = self.box.bounds(gap).signs
+            if {-1, 1} <= signs:
+                return
+            op = "<" if -1 in signs else ">"
+        self.box.restrict(gap, _ALLOWED[op])

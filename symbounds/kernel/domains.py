@@ -1,0 +1,53 @@
+"""Where terms are defined."""
+
+from collections.abc import Iterator
+
+from symbounds.kernel.contexts import Context
+from symbounds.kernel.terms import Term, apply, is_integer
+
+
+def conditions(term: Term, context: Context) -> list[Term]:
+    """Relations under which a term is defined, if its arguments are.
+
+    They are also necessary, but for a power with a varying exponent: (-1)^x is defined wherever x is whole.
+    """
+    op, args = term.op, term.args
+    if op in ("log", "loggamma", "polygamma"):
+        return [apply(">", args[-1], 0)]
+    if op in ("factorial", "binomial"):
+        return [apply(">", x, -1) for x in (args if op == "factorial" else (*args, args[0] - args[1]))]
+    if op in ("sqrt", "div"):
+        return [apply(">=" if op == "sqrt" else "!=", args[-1], 0)]
+    if op != "pow":
+        return []
+    base, exponent = args
+    value = context.box.bounds(exponent).only_value
+    if value is None:
+        zero_base = apply(">=", apply("if", apply("!=", base, 0), 0, exponent), 0)
+        return [zero_base] if is_integer(exponent) else [apply(">=", base, 0), zero_base]
+    if value.q == 1:
+        return [apply("!=", base, 0)] if value < 0 else []
+    return [apply(">" if value < 0 else ">=", base, 0)]
+
+
+def evaluated_parts(term: Term, seen: set[Term]) -> Iterator[Term]:
+    """The parts that must be defined if the term is, innermost first: all but the branches of an ``if``."""
+    if term not in seen:
+        seen.add(term)
+        for arg in term.args[:1] if term.op == "if" else term.args:
+            yield from evaluated_parts(arg, seen)
+        yield term
+
+
+def context_of(hypotheses: tuple[Term, ...]) -> Context:
+    """The hypotheses, with the facts that follow from their being defined."""
+    context, seen = Context(*hypotheses), set[Term]()
+    implied = [
+        condition
+        for hypothesis in hypotheses
+        for part in evaluated_parts(hypothesis, seen)
+        if part.op != "pow" or context.box.bounds(part.args[1]).only_value is not None
+        for condition in conditions(part, context)
+        if not context.shows(condition)
+    ]
+    return Context(*implied, *hypotheses) if implied else context

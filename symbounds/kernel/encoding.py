@@ -1,0 +1,92 @@
+"""Terms, statements and steps as JSON data. A term is a row of one table, and refers only to rows before it."""
+
+import re
+from typing import Any, TypeVar
+
+from flint import fmpq, fmpz
+
+from symbounds.kernel.errors import InputError, LimitError
+from symbounds.kernel.rules import Step
+from symbounds.kernel.terms import Statement, Term, apply, number, subterms, variable
+
+MAX_NUMBER_LENGTH = 100_000
+_NUMBER = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
+_PARTS = ("hypotheses", "conclusions", "exists")
+T = TypeVar("T")
+
+
+class Writer:
+    def __init__(self) -> None:
+        self.rows: list[list[object]] = []
+        self._places: dict[Term, int] = {}
+
+    def terms(self, *terms: Term) -> list[int]:
+        for part in subterms(*terms):
+            if part not in self._places:
+                self._places[part] = len(self.rows)
+                leaf = [str(part.value)] if part.op == "num" else [part.name] if part.name else []
+                self.rows.append([part.op, *leaf, *(self._places[arg] for arg in part.args)])
+        return [self._places[term] for term in terms]
+
+    def statement(self, statement: Statement) -> dict[str, object]:
+        return {part: self.terms(*getattr(statement, part)) for part in _PARTS}
+
+    def step(self, step: Step) -> dict[str, object]:
+        inner = step.statement and self.statement(step.statement)
+        data = {"rule": step.rule, "name": step.name, "statement": inner, "terms": self.terms(*step.terms)}
+        return {key: value for key, value in data.items() if value}
+
+
+def expect(value: object, kind: type[T], what: str) -> T:
+    if type(value) is not kind:
+        raise InputError(f"{what} must be a JSON {kind.__name__}")
+    return value
+
+
+def fields(value: object, allowed: tuple[str, ...], what: str) -> dict[str, Any]:
+    data = expect(value, dict, what)
+    if unknown := sorted(data.keys() - allowed):
+        raise InputError(f"{what} has an unknown field {unknown[0][:40]!r}")
+    return data
+
+
+class Reader:
+    def __init__(self, rows: object) -> None:
+        self._terms: list[Term] = []
+        for place, row in enumerate(expect(rows, list, "'terms'")):
+            try:
+                self._terms.append(self._term(expect(row, list, "a term")))
+            except InputError as error:
+                raise type(error)(f"term {place}: {error}") from None
+
+    def terms(self, places: object) -> tuple[Term, ...]:
+        found = [expect(place, int, "a reference to a term") for place in expect(places, list, "a list of terms")]
+        if not all(0 <= place < len(self._terms) for place in found):
+            raise InputError("a reference is to no earlier term")
+        return tuple(self._terms[place] for place in found)
+
+    def statement(self, value: object) -> Statement:
+        data = fields(value, _PARTS, "a statement")
+        return Statement(*(self.terms(data.get(part)) for part in _PARTS))
+
+    def step(self, value: object, place: int) -> Step:
+        try:
+            data = fields(value, ("rule", "terms", "name", "statement"), "a step")
+            inner = self.statement(data["statement"]) if "statement" in data else None
+            rule, name = expect(data.get("rule"), str, "'rule'"), expect(data.get("name", ""), str, "'name'")
+            return Step(rule, self.terms(data.get("terms", [])), name, inner)
+        except InputError as error:
+            raise InputError(f"step {place}: {error}") from None
+
+    def _term(self, row: list[object]) -> Term:
+        op = expect(row[0] if row else None, str, "an operator")
+        if op not in ("num", "real", "int"):
+            return apply(op, *self.terms(row[1:]))
+        text = expect(row[1] if len(row) == 2 else None, str, "a number or a name")
+        if len(text) > MAX_NUMBER_LENGTH:
+            raise LimitError(f"a number or a name may have {MAX_NUMBER_LENGTH} characters at most")
+        if op != "num":
+            return variable(text, integer=op == "int")
+        if (match := _NUMBER.fullmatch(text)) is None:
+            raise InputError(f"{text[:40]!r} is not a number of the form p/q")
+        return number(fmpq(fmpz(match[1]), fmpz(match[2] or "1")))
