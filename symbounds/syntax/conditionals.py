@@ -52,3 +52,9 @@ def mirrored(relation: Term) -> Term:
 def integrality(term: Term) -> Term:
     """The relation that says that a term is an integer."""
     return apply("==", term, apply("floor", term))
+
+
+def integer_subject(relation: Term) -> Term | None:
+    """The term that a relation says is an integer, if that is what it says."""
+    left, right = relation.args
+    return left if relation.op == "==" and right.op == "floor" and right.args[0] is left else None

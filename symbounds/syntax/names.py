@@ -8,9 +8,7 @@ from collections.abc import Iterable
 
 from symbounds.kernel.errors import InputError
 
-_LOWER_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
-)
+_LOWER_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
 _OTHER_GREEK = "varepsilon vartheta varrho varphi ell Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 # The letters that LaTeX has a command for.
 GREEK = frozenset(f"{_LOWER_GREEK} {_OTHER_GREEK}".split())

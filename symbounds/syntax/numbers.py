@@ -10,12 +10,15 @@ from numbers import Rational, Real
 
 from flint import fmpq, fmpz
 
-from symbounds.kernel.errors import InputError, LimitError
+from symbounds.kernel.errors import InputError, LimitError, UndecidedError
+from symbounds.kernel.points import evaluate
 from symbounds.kernel.terms import Term, number, rewrite
 from symbounds.syntax.decimals import DECIMAL, MAX_LITERAL_DIGITS, decimal_value
 from symbounds.syntax.names import quoted
+from symbounds.syntax.reader import read_term
 
 _MAX_BITS = 7 * MAX_LITERAL_DIGITS  # enough for the longest literal with the largest exponent
+_CHECKING_BITS = 256
 _EXPECTED = "expected a finite number such as 0.1, 1/3, 1e-300, 10^7 or log(3)"
 
 
@@ -91,8 +94,6 @@ def _from_text(text: str) -> Term:
         raise InputError("a comma is ambiguous; write 1000 or 1_000 for a thousand, and 1.5 for a decimal")
     if re.fullmatch(r"[-+−]?(s?nan|inf|infinity|oo|∞|)", text, re.IGNORECASE):
         raise InputError(_EXPECTED)
-    from symbounds.syntax.reader import read_term
-
     return read_term(text)
 
 
@@ -133,4 +134,11 @@ def _fold(term: Term) -> Term:
 
 
 def _checked(term: Term) -> Term:
-    return term
+    """Refuse a term that has no value, such as log(-1), and turn one such as sqrt(4) into its rational value."""
+    if term.op == "num":
+        return term
+    try:
+        value = evaluate(term, {}, _CHECKING_BITS)
+    except UndecidedError:  # left to whoever uses the number, at the precision that they need
+        return term
+    return number(value) if isinstance(value, fmpq) else term

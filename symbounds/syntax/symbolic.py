@@ -72,7 +72,12 @@ def _assumed(symbol: Any, term: Term) -> Iterable[Term]:
     """Leaving an assumption out could refute a true claim, so those that can't be stated are refused."""
     if symbol.is_zero:
         return [apply("==", term, 0)]
-    if symbol.is_prime or symbol.is_composite or symbol.is_irrational or (symbol.is_algebraic and not symbol.is_integer):
+    if (
+        symbol.is_prime
+        or symbol.is_composite
+        or symbol.is_irrational
+        or (symbol.is_algebraic and not symbol.is_integer)
+    ):
         raise InputError(f"the symbol {symbol} has an assumption that a claim can't state; use real or integer symbols")
     signs = [op for name, op in _SIGN_ASSUMPTIONS.items() if getattr(symbol, f"is_{name}")]
     if symbol.is_zero is False:
@@ -132,7 +137,7 @@ class _Translation:
 
     def compound(self, expression: Any) -> Term:
         if expression.is_Add:
-            return apply("add", *map(self.term, _in_reading_order(expression.args)))
+            return apply("add", *map(self.term, expression.args))
         if expression.is_Mul or expression.is_Pow:
             return self.product(sympy.Mul.make_args(expression))
         if isinstance(expression, sympy.Piecewise):
@@ -195,11 +200,6 @@ def _builder(function: Any) -> Callable[..., Term]:
     if function is sympy.UnevaluatedExpr:
         return lambda inner: inner
     raise InputError(f"SymPy's {function.__name__} is not among the functions that symbounds knows")
-
-
-def _in_reading_order(summands: tuple[Any, ...]) -> list[Any]:
-    """SymPy keeps a sum's number first; people write it last, and begin with a term that is added."""
-    return sorted(summands, key=lambda part: (bool(part.as_coeff_Mul()[0].is_negative), part.is_Number))
 
 
 def _product(factors: list[Term]) -> Term:

@@ -103,6 +103,8 @@ _OTHER_SPELLINGS = {
     "atanh": "artanh arctanh",
 }
 FUNCTIONS |= {other: FUNCTIONS[name] for name, others in _OTHER_SPELLINGS.items() for other in others.split()}
+# These name a function before a bracket, and a variable elsewhere.
+ALSO_VARIABLES = frozenset(["Gamma", "sign", "power", "minimum", "maximum", "comb", "choose", "digamma"])
 
 # Refused by name, so that "sin x" is never taken for a product.
 _UNSUPPORTED = "sin cos tan cot sec csc arcsin arccos arctan asin acos atan sum prod int lim sup det mod lg nan NaN"

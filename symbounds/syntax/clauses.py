@@ -1,0 +1,211 @@
+"""The grammar of relations, on top of that of expressions.
+
+claim       = ["for" conjunction ":"] ["exists" names ":"] conjunction ["for" conjunction]
+conjunction = clause (("and" | ",") clause)*
+clause      = (name ",")* sum ((relation sum)+ | "in" set) | bracketed conjunction
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, number
+from symbounds.syntax.conditionals import integrality
+from symbounds.syntax.expressions import ExpressionParser
+from symbounds.syntax.layout import OPERAND_STARTS
+from symbounds.syntax.spellings import BRACKETS
+
+
+@dataclass
+class Clauses:
+    """A statement whose variables have no types yet."""
+
+    hypotheses: list[Term] = field(default_factory=list)
+    conclusions: list[Term] = field(default_factory=list)
+    exists: list[str] = field(default_factory=list)
+
+
+class Parser(ExpressionParser):
+    def whole_term(self) -> Term:
+        term = self.sum()
+        self.refuse_comma_in_number()
+        self.expect("end", "an operator or the end")
+        return term
+
+    def whole_conditions(self) -> list[Term]:
+        self.accept("for")
+        relations = self.conjunction()
+        self.expect("end", "an operator, a relation or the end")
+        return relations
+
+    def whole_claim(self) -> Clauses:
+        claim = Clauses()
+        if self.accept("for"):
+            has_colon = any(token.kind == ":" for token in self.tokens)
+            claim.hypotheses += self.quantified(commas=has_colon)
+            self.expect(":" if has_colon else ",", "':' before the claim")
+        if self.accept("exists"):
+            while not claim.exists or self.accept(","):
+                claim.exists.append(self.expect("name", "a variable").text)
+            self.expect(":")
+        claim.conclusions += self.conjunction(commas=False)
+        if not claim.exists and (self.accept("for") or self.accept(",", "for")):
+            claim.hypotheses += self.quantified(commas=True)
+        if self.at(","):
+            self.refuse_comma_in_number()
+            raise self.error(
+                "is this a second claim or a condition? Join claims with 'and'; put 'for' before conditions"
+            )
+        self.expect("end", "an operator, a relation or the end")
+        return claim
+
+    def quantified(self, *, commas: bool) -> list[Term]:
+        """What follows "for all": conditions, or only the names of variables."""
+        length = 0
+        while self.peek(length).kind == "name" and self.peek(length + 1).kind == ",":
+            length += 2
+        if self.peek(length).kind == "name" and self.peek(length + 1).kind in (":", "end"):
+            self.index += length + 1
+            return []
+        return self.conjunction(commas=commas)
+
+    def conjunction(self, *, commas: bool = True) -> list[Term]:
+        relations = self.clause(commas=commas)
+        while True:
+            if self.accept("and") or self.accept(",", "and"):
+                relations += self.clause(commas=commas)
+            elif commas and self.at(",") and self.peek(1).kind not in ("row", "endcases"):
+                self.refuse_comma_in_number()
+                self.refuse_shared_range(relations)
+                self.advance()
+                self.accept("for")
+                relations += self.clause(commas=True)
+            else:
+                return relations
+
+    def refuse_shared_range(self, relations: list[Term]) -> None:
+        """To most readers 0 < p, q < 1 puts both in (0, 1); word for word it doesn't."""
+        if not (relations and self.at(",", "name", "relation") and self.next.text == ","):
+            return
+        low, first = relations[-1].args
+        same_way = relations[-1].op[0] == self.peek(2).text[0] and relations[-1].op[0] in "<>"
+        if same_way and first.name and not low.variables and first.name != self.peek(1).text:
+            raise self.error("ambiguous: if both variables lie in the range, give it for each; if not, write 'and'")
+
+    def clause(self, *, commas: bool) -> list[Term]:
+        if self.at_bracketed_clause():
+            with self.deeper():
+                closing = BRACKETS[self.advance().kind]
+                relations = self.conjunction(commas=commas)
+            self.expect(closing)
+            return relations
+        subjects = []
+        while commas and self.at("name", ","):
+            subjects.append(self.sum())
+            self.advance()
+        from_infinity = self.peek(2).text == "<" and self.accept("-", "infinity", "relation")
+        subjects.append(self.sum())
+        if from_infinity and not self.at("relation"):
+            return _defined(subjects)
+        if self.accept("in"):
+            start = self.index
+            return [relation for subject in subjects for relation in self.membership(subject, start)]
+        return self.chain(subjects)
+
+    def at_bracketed_clause(self) -> bool:
+        if self.next.kind not in ("(", "[", "{", r"\{"):
+            return False
+        *inside, after = self.enclosed()
+        stands_alone = after.kind in ("end", ",", ":", "and", "for", "row", *BRACKETS.values())
+        doubled = len(inside) == 2 and inside[0].kind in BRACKETS
+        return stands_alone and (doubled or self.encloses("relation", "in", "and"))
+
+    def chain(self, subjects: list[Term]) -> list[Term]:
+        if not self.at("relation"):
+            self.refuse_comma_in_number()
+            raise self.unexpected("a relation such as <= or >")
+        relations = []
+        while self.at("relation"):
+            op = self.advance().text
+            if op == "<" and (self.accept("infinity") or self.accept("+", "infinity")):
+                return relations or _defined(subjects)
+            right = self.sum()
+            relations += [apply(op, subject, right) for subject in subjects]
+            subjects = [right]
+        return relations
+
+    def membership(self, subject: Term, start: int) -> list[Term]:
+        """The relations that put the subject in the set whose tokens begin at ``start``."""
+        self.index = start
+        if self.at("(") or self.at("["):
+            relations = self.interval(subject)
+        elif self.at("{") or self.at(r"\{"):
+            low, high = self.integer_range()
+            relations = [integrality(subject), apply("<=", low, subject)]
+            relations += [] if high is None else [apply("<=", subject, high)]
+        else:
+            relations = self.number_set(subject)
+        return relations or _defined([subject])
+
+    def interval(self, subject: Term) -> list[Term]:
+        relations = []
+        op = "<" if self.advance().kind == "(" else "<="
+        if not self.accept("-", "infinity"):
+            relations.append(apply(op, self.sum(), subject))
+        self.expect(",")
+        high = None if self.accept("infinity") or self.accept("+", "infinity") else self.sum()
+        if not (self.at(")") or self.at("]")):
+            raise self.unexpected("')' or ']'")
+        op = "<" if self.advance().kind == ")" else "<="
+        return relations if high is None else [*relations, apply(op, subject, high)]
+
+    def integer_range(self) -> tuple[Term, Term | None]:
+        """The ends of {1, 2, …, N}, {0, 1, …} or {0, 1}."""
+        opening = self.advance()
+        listed = [self.sum()]
+        while self.at(",") and self.peek(1).kind != "dots":
+            self.advance()
+            listed.append(self.sum())
+        high: Term | None = listed[-1]
+        if self.accept(",", "dots"):
+            high = self.sum() if self.accept(",") or self.next.kind in OPERAND_STARTS else None
+        self.expect(BRACKETS[opening.kind])
+        integers = all(term.op == "num" and term.value.q == 1 for term in listed)
+        if not integers or any(second is not number(first.value + 1) for first, second in pairwise(listed)):
+            raise self.error("a set must list consecutive integers, as {1, 2, ..., N} does", opening)
+        return listed[0], high
+
+    def number_set(self, subject: Term) -> list[Term]:
+        token = self.next
+        name = {"reals": "R"}.get(token.text, token.text)
+        if token.kind not in ("set", "name") or name not in ("R", "Z", "N", "N_0"):
+            raise self.unexpected("an interval, a range such as {1, ..., N}, or one of the sets R and Z")
+        self.advance()
+        bound = (">=", ZERO) if name == "N_0" else self.set_bound(name)
+        if bound is None and name == "N":
+            raise self.error("ambiguous: is 0 a natural number? Write n in Z, with n >= 0 or n >= 1", token)
+        relations = [] if name == "R" else [integrality(subject)]
+        return relations if bound is None else [*relations, apply(bound[0], subject, bound[1])]
+
+    def set_bound(self, name: str) -> tuple[str, Term] | None:
+        """The mark of Z_{>=0}, N_0 or N^+."""
+        mark = self.next
+        if self.accept_plus_mark():
+            if name == "N" or (name == "Z" and mark.kind == "^"):
+                return ">=", ONE
+            raise self.error("ambiguous: is 0 in this set? Write the condition with > or >=", mark)
+        if self.accept("_", "{", "relation") or self.accept("^", "{", "relation"):
+            bound = self.last.text, self.sum()
+            self.expect("}")
+            return bound
+        if name == "N" and self.accept("_"):
+            if self.argument() is not ZERO:
+                raise self.error("unknown set; write n in Z, with a bound on n", mark)
+            return ">=", ZERO
+        return None
+
+
+def _defined(subjects: list[Term]) -> list[Term]:
+    """All that x < ∞ or x in R says is that x has a value."""
+    return [apply("==", subject, subject) for subject in subjects]

@@ -1,0 +1,413 @@
+"""The grammar of expressions, one method a rule, from the loosest binding to the tightest.
+
+    sum      = signed (("+" | "-") signed)*
+    signed   = ("+" | "-") signed | product
+    product  = power (("*" | "/" | nothing) power)*
+    power    = primary ("!" | "^" exponent | "_+")*
+    primary  = number | name | call | bracket | fraction | root | indicator | cases
+
+Nothing is simplified. Where two readings are in use, the text is refused.
+"""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+from symbounds.kernel.errors import LimitError
+from symbounds.kernel.terms import Term, apply, number, variable
+from symbounds.syntax import vocabulary
+from symbounds.syntax.conditionals import Case, by_cases, indicator
+from symbounds.syntax.cursor import Cursor
+from symbounds.syntax.decimals import decimal_value
+from symbounds.syntax.layout import OPERAND_STARTS
+from symbounds.syntax.names import GREEK, unknown_name
+from symbounds.syntax.scope import Scope
+from symbounds.syntax.source import Source, Token
+from symbounds.syntax.spellings import BRACKETS
+from symbounds.syntax.tokens import tokenize
+from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
+
+MAX_NUMBER_BITS = 4_000_000  # of all the numbers in one formula
+
+_PARENTHESES = ("(", "[", r"\{")
+_BRACKET_FUNCTIONS = {r"\lvert": "abs", "⌊": "floor", "⌈": "ceil"}
+
+
+class ExpressionParser(Cursor, ABC):
+    def __init__(self, source: Source, scope: Scope) -> None:
+        super().__init__(source, tokenize(source, scope))
+        self.scope = scope
+        self.in_bars = False  # directly inside |…|, where the next bar closes
+        self.number_bits = 0
+
+    @abstractmethod
+    def conjunction(self, *, commas: bool = True) -> list[Term]:
+        """Relations that must all hold."""
+
+    def sum(self) -> Term:
+        terms = [self.signed()]
+        while self.at("+") or self.at("-"):
+            terms.append(self.signed() if self.advance().kind == "+" else -self.signed())
+        return terms[0] if len(terms) == 1 else apply("add", *terms)
+
+    def signed(self) -> Term:
+        if not (self.at("+") or self.at("-")):
+            return self.product()
+        with self.deeper():
+            return self.signed() if self.advance().kind == "+" else vocabulary.negative(self.signed())
+
+    def product(self) -> Term:
+        factors, divided = [self.power()], False
+        while True:
+            if self.accept("*"):
+                factors.append(self.signed_power())
+                divided = False
+            elif self.accept("/"):
+                factors, divided = [vocabulary.quotient(_product(factors), self.signed_power())], True
+            elif self.at_factor():
+                if divided:
+                    raise self.error("ambiguous after '/': write a/(b*c) or (a/b)*c")
+                self.refuse_doubtful_product(factors[-1])
+                factors.append(self.power())
+            else:
+                return _product(factors)
+
+    def at_factor(self) -> bool:
+        return self.next.kind in OPERAND_STARTS and not (self.in_bars and self.at("|"))
+
+    def refuse_doubtful_product(self, left: Term) -> None:
+        """Things side by side are multiplied, unless they are as likely to mean something else."""
+        last, following = self.last, self.next
+        touching = last.end == following.start
+        if self.at("number") and last.kind == "number" and left is number(decimal_value(last.text)):
+            raise self.error("two numbers stand side by side; join them, or put * between them")
+        if self.at("number") and last.kind == "name" and touching and self.peek(1).kind != "^":
+            raise self.error("ambiguous: write x_2 for a name, x^2 for a power, or x*2")
+        if last.kind == "number" and left.op == "num" and self.at("frac", "{", "number", "}", "{", "number", "}"):
+            raise self.error("ambiguous: this may be a mixed number; put + or * before the fraction")
+        if self.at("|") and self.peek(1).kind in ("+", "-") and any(t.kind == "|" for t in self.tokens[: self.index]):
+            raise self.error("these bars can be paired in two ways; use abs(…)")
+        if last.kind == following.kind == "name" and not self.source.is_latex:
+            for token in (last, following):
+                if self.is_prose(token):
+                    raise self.error(f"unknown word '{token.text}'; for a product, write *", token)
+
+    def is_prose(self, token: Token) -> bool:
+        """Whether a name may be an English word or an unknown function, rather than a variable."""
+        known = (GREEK, CONSTANTS, FUNCTIONS, ("eps",), self.scope)
+        return len(token.text) > 1 and token.text.isalpha() and not any(token.text in table for table in known)
+
+    def signed_power(self) -> Term:
+        if not (self.at("+") or self.at("-")):
+            return self.power()
+        with self.deeper():
+            return self.signed_power() if self.advance().kind == "+" else vocabulary.negative(self.signed_power())
+
+    def power(self) -> Term:
+        with self.deeper():
+            term, raised = self.primary(), False
+            while True:
+                if self.accept("!"):
+                    term = apply("factorial", term)
+                elif self.accept_plus_mark():
+                    term = vocabulary.positive_part(term)
+                elif self.at("^"):
+                    if raised:
+                        raise self.error("a double superscript is ambiguous; add brackets")
+                    term, raised = self.raised(term), True
+                else:
+                    return term
+
+    def accept_plus_mark(self) -> bool:
+        """The mark of [u]_+ or (u)^+."""
+        if self.at("^", "+") and self.peek(2).kind in OPERAND_STARTS and not self.source.is_latex:
+            return False
+        return any(self.accept(mark, "+") or self.accept(mark, "{", "+", "}") for mark in "_^")
+
+    def raised(self, base: Term) -> Term:
+        name = self.last
+        self.advance()
+        exponent = self.exponent()
+        if name.kind == "name" and base.name and exponent is number(-1) and self.at("("):
+            raise self.scope.unknown_function(self.source, name)
+        touching = self.at("name") and self.last.kind == "number" and self.last.end == self.next.start
+        if touching and not base.variables and not self.source.is_latex:
+            raise self.error("ambiguous exponent: write e^(2*x) or e^2*x")
+        return vocabulary.power(base, exponent)
+
+    def exponent(self) -> Term:
+        if not self.source.is_latex:
+            return self.group() if self.at("{") else self.signed_power()
+        negated = self.accept("-")
+        if self.at("number") and len(self.next.text) > 1:
+            raise self.error(f"TeX raises one digit only; write ^{{{'-' * negated}{self.next.text[:20]}}}")
+        exponent = self.bracket() if self.at("(") else self.argument()
+        if negated and self.at("name") and self.last.end == self.next.start:
+            raise self.error("ambiguous exponent; put it in braces")
+        return vocabulary.negative(exponent) if negated else exponent
+
+    def argument(self) -> Term:
+        """What a TeX command takes: a group in braces, or one character."""
+        token = self.next
+        if self.at("number") and len(token.text) > 1:
+            if not token.text.isdigit():
+                raise self.error("put this number in braces")
+            self.tokens[self.index] = replace(token, text=token.text[1:], start=token.start + 1)
+            return number(int(token.text[0]))
+        if self.at("name") and ("_" in self.written(token) or self.is_function(token)):
+            raise self.error("ambiguous without braces around it")
+        if self.at("name"):
+            return self.name(may_be_called=False)
+        if token.kind not in ("{", "number", "frac", "sqrt"):
+            raise self.unexpected("a group in braces")
+        with self.deeper():
+            return self.primary()
+
+    def primary(self) -> Term:
+        if self.at("indicator") or self.at_one_as_indicator():
+            return self.indicator()
+        if self.at("number"):
+            return self.number()
+        if self.at("name"):
+            return self.call() if self.is_function(self.next) else self.name()
+        if self.accept("frac"):
+            return vocabulary.quotient(self.argument(), self.argument())
+        if self.accept("binom"):
+            return apply("binomial", self.argument(), self.argument())
+        if self.accept("sqrt"):
+            index = self.bracket() if self.at("[") else number(2)
+            return vocabulary.root(self.bracket() if self.at("(") else self.argument(), index)
+        if self.accept("√"):
+            return apply("sqrt", self.bracket() if self.at("(") or self.at("{") else self.bare_argument("√"))
+        rules = {"|": self.bars, "cases": self.cases, "if": self.conditional, "{": self.group}
+        if self.next.kind in rules or self.next.kind in BRACKETS:
+            return rules.get(self.next.kind, self.bracket)()
+        raise self.unexpected("a number, a name or a bracket")
+
+    def number(self) -> Term:
+        before, token = self.last, self.advance()
+        if before.kind == "," and before.end == token.start and re.fullmatch("0[0-9]{2}", token.text):
+            raise self.error("a comma in a number is ambiguous; write 1000 or 1_000", before)
+        try:
+            value = decimal_value(token.text)
+        except LimitError as error:
+            raise self.error(str(error), token, LimitError) from None
+        self.number_bits += value.height_bits()
+        if self.number_bits > MAX_NUMBER_BITS:
+            raise self.error(f"the numbers of a formula may fill {MAX_NUMBER_BITS} bits, at most", token, LimitError)
+        return number(value)
+
+    def is_function(self, token: Token) -> bool:
+        """Whether this, the next token, names one of the built-in functions."""
+        if token.kind != "name" or token.text not in FUNCTIONS or token.text in self.scope:
+            return False
+        return token.text not in vocabulary.ALSO_VARIABLES or self.peek(1).kind == "("
+
+    def name(self, *, may_be_called: bool = True) -> Term:
+        token = self.advance()
+        called = may_be_called and self.next.kind in _PARENTHESES
+        if self.scope.defines(token.text):
+            has_arguments = called and bool(self.scope.definitions[token.text].parameters)
+            return self.scope.instance(token.text, self.named_arguments(token) if has_arguments else {})
+        if token.text in CONSTANTS:
+            return CONSTANTS[token.text]
+        if called and (self.encloses(",") or (self.encloses("relation") and not self.at("["))):
+            raise self.scope.unknown_function(self.source, token)
+        (self.scope.before_bracket if called else self.scope.alone).setdefault(token.text, (self.source, token))
+        return variable(token.text)
+
+    def named_arguments(self, callee: Token) -> dict[str, Term]:
+        """The arguments of a definition: all of them in order, or any of them by name."""
+        parameters = [parameter.name for parameter in self.scope.definitions[callee.text].parameters]
+        arguments: dict[str, Term] = {}
+        closing, in_order = BRACKETS[self.advance().kind], 0
+        while not arguments or self.accept(","):
+            key = self.next
+            if self.at("name", "relation") and self.written(self.peek(1)) == "=":
+                if key.text not in parameters or key.text in arguments:
+                    free = [name for name in parameters if name not in arguments]
+                    raise self.error(str(unknown_name(f"parameter of {callee.text}", key.text, free)))
+                self.accept("name", "relation")
+                arguments[key.text] = self.inner_sum()
+            elif in_order == len(arguments) < len(parameters):
+                arguments[parameters[in_order]] = self.inner_sum()
+                in_order += 1
+            else:
+                break
+        if not self.accept(closing) or (in_order and len(arguments) < len(parameters)):
+            raise self.error(
+                f"write {callee.text}({', '.join(parameters)}), or name some arguments: {parameters[-1]}=1"
+            )
+        return arguments
+
+    def call(self) -> Term:
+        """A built-in function, perhaps with a base and a power as in log_2^3 x."""
+        token = self.advance()
+        function = FUNCTIONS[token.text]
+        self.scope.functions.setdefault(token.text, (self.source, token))
+        base = self.base(token)
+        exponent = self.function_power()
+        base = self.base(token) if base is None else base
+        arguments = self.arguments(token)
+        if not function.fewest <= len(arguments) <= (function.most or len(arguments)) or (
+            base is not None and len(arguments) > 1
+        ):
+            wanted = f"{function.fewest}{'' if function.most else ' or more'} argument{'s' * (function.fewest > 1)}"
+            raise self.error(f"{token.text} takes {wanted}, not {len(arguments)}", token)
+        value = function.build(*arguments) if base is None else vocabulary.logarithm(arguments[0], base)
+        return value if exponent is None else value**exponent
+
+    def base(self, function: Token) -> Term | None:
+        if not self.at("_"):
+            return None
+        if function.text != "log":
+            raise self.error(f"{function.text} takes no subscript; to range over a variable, give it a condition")
+        self.advance()
+        return self.number() if self.at("number") and self.peek(1).kind == "(" else self.subscript()
+
+    def subscript(self) -> Term:
+        if self.at("number") and len(self.next.text) > 1 and self.source.is_latex:
+            raise self.error("TeX lowers one digit only; put the base in braces")
+        return self.number() if self.at("number") else self.argument()
+
+    def function_power(self) -> Term | None:
+        if not self.accept("^"):
+            return None
+        token = self.next
+        if self.at("(") or self.at("{", "("):
+            raise self.error("ambiguous: this may be an iterate or a derivative; write (f(x))^k")
+        exponent = self.exponent() if self.source.is_latex else self.subscript()
+        if exponent.op == "neg" or exponent.value < 0:
+            raise self.error("ambiguous: this may be the inverse function; write 1/f(x), or name the inverse", token)
+        return exponent
+
+    def arguments(self, function: Token) -> list[Term]:
+        opening = self.next.kind
+        if opening not in (*_PARENTHESES, "{"):
+            return [self.bare_argument(self.written(function))]
+        if opening == "{" and self.peek(1).kind in _PARENTHESES and not self.encloses(","):
+            self.advance()
+            if self.enclosed()[-1].kind == "}":  # \min{\left(a, b\right)}, as SymPy writes it
+                with self.deeper():
+                    arguments = self.arguments(function)
+                self.expect("}")
+                return arguments
+            self.index -= 1
+        self.advance()
+        arguments = [self.inner_sum()]
+        while self.accept(","):
+            arguments.append(self.inner_sum())
+        self.expect(BRACKETS[opening])
+        if function.text in ("log", "ln") and (self.at("!") or (opening == "{" and self.at("^"))):
+            raise self.error("ambiguous: is this inside the logarithm or outside it? Add brackets")
+        return arguments
+
+    def bare_argument(self, function: str) -> Term:
+        """An argument without brackets, as in log x. It is one factor, and what follows must leave no doubt of that."""
+        if not self.at_factor() and not self.at("|"):
+            raise self.unexpected(f"an argument for {function}")
+        argument = self.power()
+        divided = function != "√" and self.at("/")
+        if divided or self.at_factor():
+            self.index += divided
+            if not (self.is_function(self.next) or self.at("indicator") or self.at("√")):
+                raise self.error(f"ambiguous: where does the argument of {function} end? Put it in brackets")
+            self.index -= divided
+        return argument
+
+    def inner_sum(self) -> Term:
+        outer, self.in_bars = self.in_bars, False
+        term = self.sum()
+        self.in_bars = outer
+        return term
+
+    def bracket(self) -> Term:
+        if self.at("[") and self.encloses("relation", "in"):
+            return self.condition_in_brackets()
+        opening = self.advance().kind
+        term = self.inner_sum()
+        self.refuse_comma_in_number()
+        self.expect(BRACKETS[opening])
+        return apply(_BRACKET_FUNCTIONS[opening], term) if opening in _BRACKET_FUNCTIONS else term
+
+    def group(self) -> Term:
+        self.advance()
+        term = self.inner_sum()
+        if self.accept("over"):
+            term = vocabulary.quotient(term, self.inner_sum())
+        elif self.accept("choose"):
+            term = apply("binomial", term, self.inner_sum())
+        self.expect("}")
+        return term
+
+    def bars(self) -> Term:
+        self.advance()
+        outer, self.in_bars = self.in_bars, True
+        term = self.sum()
+        self.in_bars = outer
+        self.expect("|")
+        return apply("abs", term)
+
+    def refuse_comma_in_number(self) -> None:
+        if self.last.kind == "number" and self.at(",", "number") and self.last.end + 1 == self.peek(1).start:
+            raise self.error("a comma in a number is ambiguous; write 1000 or 1_000, and 1.5 for a decimal")
+
+    def at_one_as_indicator(self) -> bool:
+        """Whether a plain 1 begins an indicator, as in 1{t >= 2} or 1_{t >= 2}."""
+        if not (self.at("number") and self.next.text == "1"):
+            return False
+        self.index += 1
+        found = self.at("_", "{") or (self.next.kind in ("{", *_PARENTHESES) and self.encloses("relation", "in"))
+        self.index -= 1
+        return found
+
+    def indicator(self) -> Term:
+        self.advance()
+        self.accept("_")
+        if self.next.kind not in ("{", *_PARENTHESES):
+            raise self.unexpected("the indicator's condition, in brackets")
+        return self.condition_in_brackets()
+
+    def condition_in_brackets(self) -> Term:
+        closing = BRACKETS[self.advance().kind]
+        value = indicator(self.inner_conjunction())
+        self.expect(closing)
+        return value
+
+    def inner_conjunction(self, *, commas: bool = True) -> list[Term]:
+        outer, self.in_bars = self.in_bars, False
+        relations = self.conjunction(commas=commas)
+        self.in_bars = outer
+        return relations
+
+    def conditional(self) -> Term:
+        """if(condition, value, other value)"""
+        self.accept("if", "(")
+        relations = self.inner_conjunction(commas=False)
+        self.expect(",")
+        then = self.inner_sum()
+        self.expect(",")
+        otherwise = self.inner_sum()
+        self.expect(")")
+        return by_cases([(relations, then), ((), otherwise)])
+
+    def cases(self) -> Term:
+        self.advance()
+        cases: list[Case] = []
+        while not cases or (self.accept("row") and not self.at("endcases")):
+            if cases and not cases[-1][0]:
+                raise self.error("no case can follow 'otherwise'")
+            value = self.inner_sum()
+            for optional in (",", "&", ",", "for"):
+                self.accept(optional)
+            cases.append(([] if self.accept("otherwise") else self.inner_conjunction(), value))
+            for optional in (",", "."):
+                self.accept(optional)
+        self.expect("endcases", r"\\ or \end{cases}")
+        return by_cases(cases)
+
+
+def _product(factors: list[Term]) -> Term:
+    return factors[0] if len(factors) == 1 else apply("mul", *factors)

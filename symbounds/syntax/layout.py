@@ -1,0 +1,60 @@
+"""What line breaks, wide spaces and closing punctuation mean among tokens."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import groupby
+
+from symbounds.syntax.source import Token
+from symbounds.syntax.spellings import BRACKETS
+
+OPERAND_STARTS = frozenset([*BRACKETS, "number", "name", "|", "frac", "binom", "sqrt", "√", "indicator", "if"])
+OPERAND_ENDS = frozenset([*BRACKETS.values(), "number", "name", "|", "!", "set", "infinity"])
+
+
+def nesting_change(token: Token) -> int:
+    return (token.kind in BRACKETS) - (token.kind in BRACKETS.values())
+
+
+def without_layout(tokens: list[Token]) -> list[Token]:
+    """Drop a final full stop, and the gaps that only break a line. A gap that parts two formulas becomes a comma."""
+    lines = [
+        list(line) for is_gap, line in groupby(_unwrapped(tokens), lambda token: token.kind == "gap") if not is_gap
+    ]
+    joined: list[Token] = []
+    related = False
+    for line in lines:
+        begins_anew = line[0].kind in OPERAND_STARTS or (line[0].kind in ("+", "-") and related and _relates(line))
+        if joined and joined[-1].kind in OPERAND_ENDS and begins_anew:
+            joined.append(replace(line[0], kind=",", text="gap", end=line[0].start))
+        joined += line
+        related = related or _relates(line)
+    while joined and joined[-1].kind in (".", ","):
+        joined.pop()
+    return joined
+
+
+def _unwrapped(tokens: list[Token]) -> list[Token]:
+    """Authors put a sign or a relation in braces, or beside empty ones, to change its spacing."""
+    kept: list[Token] = []
+    for token in tokens:
+        kinds = [earlier.kind for earlier in kept[-3:]]
+        is_argument = not {"^", "_", "frac", "binom", "sqrt"}.isdisjoint(kinds[:-1] or [""])
+        if token.kind != "}" or is_argument:
+            kept.append(token)
+        elif kinds[-1:] == ["{"]:
+            kept.pop()
+        elif kinds[-2:] in (["{", "+"], ["{", "-"], ["{", "relation"]):
+            del kept[-2]
+        else:
+            kept.append(token)
+    return kept
+
+
+def _relates(line: list[Token]) -> bool:
+    depth = 0
+    for token in line:
+        depth += nesting_change(token)
+        if token.kind == "relation" and depth <= 0:
+            return True
+    return False

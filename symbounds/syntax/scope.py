@@ -1,0 +1,91 @@
+"""What the names in a claim and its conditions stand for, and the rules that need all of them to be seen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from symbounds.kernel.errors import InputError
+from symbounds.kernel.terms import Term, substitute, variable
+from symbounds.syntax.conditionals import integrality
+from symbounds.syntax.names import GREEK, nearest_name, quoted
+from symbounds.syntax.source import Source, Token
+from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
+
+_LONGEST_PRODUCT = 40  # letters; a longer name is not a slip of the hand
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A name's formula. Using the name brings in the domain, and the parameters' being integers."""
+
+    parameters: tuple[Term, ...]
+    body: Term
+    domain: tuple[Term, ...] = ()
+
+
+class Scope:
+    """Shared by the texts of one statement. All variables are real here; types are settled once all is read."""
+
+    def __init__(self, definitions: Mapping[str, Definition], declared: Iterable[str]) -> None:
+        self.definitions = definitions
+        self.declared = set(declared)
+        self.domain: list[Term] = []  # of the definitions used
+        self.alone: dict[str, tuple[Source, Token]] = {}
+        self.before_bracket: dict[str, tuple[Source, Token]] = {}
+        self.functions: dict[str, tuple[Source, Token]] = {}
+        self.implied: set[str] = set()  # variables that came from a definition or from SymPy
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.declared or name in self.definitions
+
+    def defines(self, name: str) -> bool:
+        return name not in self.declared and name in self.definitions
+
+    def instance(self, name: str, arguments: Mapping[str, Term]) -> Term:
+        """A definition's formula at the arguments. A parameter without one stays the variable that it is."""
+        definition = self.definitions[name]
+        found = {part for term in (definition.body, *definition.domain) for part in term.variables}
+        variables = sorted(found | set(definition.parameters), key=lambda part: part.name)
+        values = {part: arguments.get(part.name, variable(part.name)) for part in variables}
+        self.implied |= {part.name for part in variables if part.name not in arguments}
+        self.domain += [integrality(values[part]) for part in variables if part.op == "int"]
+        self.domain += [substitute(relation, values) for relation in definition.domain]
+        return substitute(definition.body, values)
+
+    def refuse_guesses(self) -> None:
+        """Refuse a name that may be an unknown function, or a product of other names."""
+        variables = {*self.alone, *self.declared, *self.implied}
+        for name, (source, token) in self.before_bracket.items():
+            if name not in variables:
+                raise self.unknown_function(source, token)
+        for name, (source, token) in self.functions.items():
+            if name in self.alone:
+                raise source.error(f"{name} is used both as a function and as a variable", token.start, token.end)
+        pieces = {*variables, *CONSTANTS, *FUNCTIONS}
+        for name, (source, token) in self.alone.items():
+            if name in self.declared or name in self.implied or name in GREEK or name == "eps":
+                continue
+            parts = _split(name, pieces)
+            if variables.intersection(parts):
+                meant = f"{parts[0]}({'*'.join(parts[1:])})" if parts[0] in FUNCTIONS else "*".join(parts)
+                message = f"'{name}' is ambiguous: write {meant}, or give the variable another name"
+                raise source.error(message, token.start, token.end)
+
+    def unknown_function(self, source: Source, token: Token) -> InputError:
+        nearest = nearest_name(token.text, [*FUNCTIONS, *self.definitions]) if len(token.text) > 2 else None
+        advice = f"did you mean {nearest}? For" if nearest else "for"
+        message = f"unknown function {quoted(token.text)}; {advice} a product, put * before the bracket"
+        return source.error(message, token.start, token.end)
+
+
+def _split(name: str, pieces: set[str]) -> list[str]:
+    """A name as two or more of the pieces, or nothing if it isn't."""
+    if len(name) > _LONGEST_PRODUCT:
+        return []
+    prefixes: dict[int, list[str]] = {0: []}
+    for end in range(1, len(name) + 1):
+        for start in list(prefixes):
+            if name[start:end] in pieces and name[start:end] != name:
+                prefixes.setdefault(end, [*prefixes[start], name[start:end]])
+    return prefixes.get(len(name), [])
