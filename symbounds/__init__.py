@@ -7,6 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from symbounds.bounds.bound import Bound as Bound
+    from symbounds.bounds.catalogue import CATALOGUE as CATALOGUE
+    from symbounds.bounds.catalogue import bound as bound
+    from symbounds.bounds.mixtures import Mixture as Mixture
     from symbounds.claims.claim import Claim as Claim
     from symbounds.claims.claim import Inequality as Inequality
     from symbounds.claims.claim import Property as Property
@@ -14,8 +18,16 @@ if TYPE_CHECKING:
     from symbounds.kernel.errors import LimitError as LimitError
     from symbounds.kernel.errors import ProofError as ProofError
     from symbounds.kernel.errors import SymboundsError as SymboundsError
+    from symbounds.numerics.minimum import Minimum as Minimum
+    from symbounds.numerics.number import Number as Number
 
 _HOMES = {
+    "Bound": "bounds.bound",
+    "CATALOGUE": "bounds.catalogue",
+    "bound": "bounds.catalogue",
+    "Mixture": "bounds.mixtures",
+    "Minimum": "numerics.minimum",
+    "Number": "numerics.number",
     "Claim": "claims.claim",
     "Inequality": "claims.claim",
     "Property": "claims.claim",

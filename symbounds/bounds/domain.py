@@ -1,0 +1,182 @@
+"""Where a bound holds: reading values for its parameters, and refusing those outside."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from flint import fmpq
+
+from symbounds.kernel.errors import InputError, UndecidedError, UndefinedError
+from symbounds.kernel.points import holds
+from symbounds.kernel.terms import ZERO, Term, apply, number, variable
+from symbounds.numerics.compiled import Formula, Point, spare_bits_at
+from symbounds.numerics.number import Number, certify
+from symbounds.syntax.names import canonical_name, unknown_name
+from symbounds.syntax.numbers import read_integer, read_number
+from symbounds.syntax.text import to_text
+
+_N, _Z, EPS = variable("N", integer=True), variable("Z", integer=True), variable("eps")
+# A setting may be given whole to any bound, even one that needs only a part of it.
+SETTING = {"N": apply(">=", _N, 1), "Z": apply(">=", _Z, 2), "eps": apply(">=", EPS, 0)}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+
+
+class OutsideDomainError(InputError):
+    """Values that are well formed, but at which a bound says nothing."""
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The variables of the bound called ``owner``, by name, and the conditions on them."""
+
+    owner: str
+    variables: Mapping[str, Term]
+    conditions: tuple[Term, ...]
+    reaches_zero_eps: bool
+
+    def read(self, values: Mapping[str, object]) -> dict[Term, Term]:
+        """Exact values for some of the variables, checked against each condition that they settle. None is no value."""
+        point = {}
+        for spelling, value in values.items():
+            name = spelling if spelling in self.variables else canonical_name(spelling)
+            if value is None:
+                continue
+            if name in self.variables:
+                if self.variables[name] in point:
+                    raise InputError(f"{name} is given twice")
+                point[self.variables[name]] = read_value(self.variables[name], value)
+            elif name in SETTING:
+                read_setting(name, value)
+            else:
+                raise unknown_name(f"parameter of {self.owner}:", spelling, self.variables)
+        at_limit = self.reaches_zero_eps and point.get(EPS) is ZERO
+        for condition in self.conditions:
+            if condition.variables <= point.keys() and not (at_limit and condition is _POSITIVE_EPS):
+                self._require(condition, point)
+        return point
+
+    def complete(self, point: Point, free: Term | None = None) -> dict[Term, Term]:
+        """The point with the values that the domain fixes. Any other variable but ``free`` must have one already."""
+        full = {**self._fixed, **point}
+        missing = [name for name, term in self.variables.items() if term not in full and term is not free]
+        if missing:
+            raise InputError(f"{self.owner} needs a value for {', '.join(missing)} (its domain: {self})")
+        return full
+
+    def span(self, free: Term, point: Point) -> range:
+        """The integers that ``free`` may be, the other variables being fixed."""
+        lows, highs = [], []
+        for condition in self.conditions:
+            if free in condition.variables:
+                op, limit = self._solved(condition, free)
+                if op in (">", ">=", "=="):
+                    lows.append(_rounded("floor", limit, point) + 1 if op == ">" else _rounded("ceil", limit, point))
+                if op in ("<", "<=", "=="):
+                    highs.append(_rounded("ceil", limit, point) - 1 if op == "<" else _rounded("floor", limit, point))
+        if not (lows and highs):
+            raise InputError(f"{self.owner} needs a value for {free}, since its domain doesn't limit it on both sides")
+        if max(lows) > min(highs):
+            raise OutsideDomainError(f"no {free} is in the domain of {self.owner} ({self}) at {describe(point)}")
+        return range(max(lows), min(highs) + 1)
+
+    def __str__(self) -> str:
+        integers = ", ".join(name for name, term in self.variables.items() if term.op == "int")
+        conditions = ", ".join(map(to_text, self.conditions))
+        return "; ".join(filter(None, [conditions, integers and f"integer {integers}"])) or "all real numbers"
+
+    @cached_property
+    def _fixed(self) -> dict[Term, Term]:
+        sides = (condition.args for condition in self.conditions if condition.op == "==")
+        return {left: right for left, right in sides if left.name and right.op == "num"}
+
+    def _solved(self, condition: Term, free: Term) -> tuple[str, Term]:
+        left, right = condition.args
+        op, side, limit = (condition.op, left, right) if left is free else (_MIRRORED[condition.op], right, left)
+        if side is not free or free in limit.variables or op == "!=":
+            raise InputError(
+                f"{self.owner} needs a value for {free}: to search over it, write {to_text(condition)} "
+                f"as {free} <= … or {free} >= …"
+            )
+        return op, limit
+
+    def _require(self, condition: Term, point: Point) -> None:
+        try:
+            if _holds(condition, point):
+                return
+        except UndefinedError:
+            pass
+        shown = SETTING["eps"] if condition is _POSITIVE_EPS and self.reaches_zero_eps else condition
+        # The variable named last is the one whose range depends on the others.
+        culprit, *others = (term for term in reversed(self.variables.values()) if term in condition.variables)
+        context = f" (here {describe({term: point[term] for term in others})})" if others else ""
+        raise OutsideDomainError(
+            f"{describe({culprit: point[culprit]})} is outside the domain of {self.owner}, "
+            f"which needs {to_text(shown)}{context}"
+        )
+
+
+_POSITIVE_EPS = apply(">", EPS, 0)
+
+
+def read_value(name: Term, value: object) -> Term:
+    """A value for a variable: an integer if that is one, and plain 0 if it is zero."""
+    if name.op == "int":
+        return number(read_integer(value, name.name))
+    term = read_number(value, name.name)
+    return ZERO if term.op != "num" and holds(apply("==", term, 0), {}) else term
+
+
+def read_setting(name: str, value: object) -> Term:
+    """A value for N, Z or eps, whichever bound it is meant for."""
+    condition = SETTING[name]
+    point = {condition.args[0]: read_value(condition.args[0], value)}
+    if not _holds(condition, point):
+        raise OutsideDomainError(f"{describe(point)} is not allowed: it needs {to_text(condition)}")
+    return point[condition.args[0]]
+
+
+def in_order(variables: Iterable[Term], last: str | None) -> dict[str, Term]:
+    """Variables by name: the setting first, then the alphabet, and ``last`` last."""
+    ranks = {name: place for place, name in enumerate(SETTING)} | {last: len(SETTING) + 1}
+    ordered = sorted(variables, key=lambda term: (ranks.get(term.name, len(SETTING)), term.name))
+    return {term.name: term for term in ordered}
+
+
+def value_text(value: Term) -> str:
+    """A value as one would type it. It is exact, unless that takes more than a line."""
+    if value.op != "num":
+        return to_text(value)
+    if value.value.height_bits() < 64 and value.value.q == 1:
+        return str(value.value)
+    rounded = Number.enclosing(value.value, 40)
+    is_decimal = rounded.text("down") == rounded.text("up")
+    if is_decimal and value.value.q == 1 and len(str(rounded)) > 20:
+        short = Number.enclosing(value.value, 15)
+        return str(short if short.text("down") == short.text("up") else rounded)
+    return str(rounded) if is_decimal or value.value.height_bits() > 400 else str(value.value)
+
+
+def describe(point: Point) -> str:
+    return ", ".join(f"{name} = {value_text(value)}" for name, value in point.items())
+
+
+def _holds(condition: Term, point: Point) -> bool:
+    return holds(condition, point, max_bits=spare_bits_at(point))
+
+
+def _rounded(direction: str, limit: Term, point: Point) -> int:
+    limit = point.get(limit, limit)
+    if limit.op == "num":
+        return int(limit.value.floor() if direction == "floor" else limit.value.ceil())
+    formula = Formula(apply(direction, limit))
+    rounded = certify(partial(_exactly, formula, point), digits=1, spare_bits=spare_bits_at(point))
+    return int(rounded.exact or 0)
+
+
+def _exactly(formula: Formula, point: Point) -> fmpq:
+    value = formula.enclose(point)
+    if not isinstance(value, fmpq):
+        raise UndecidedError("an end of the range is too close to an integer to call")
+    return value

@@ -1,0 +1,188 @@
+"""A bound's values over a grid of its parameters, as CSV, JSON or a table."""
+
+from __future__ import annotations
+
+import csv
+import io
+import itertools
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from flint import fmpq, fmpz
+
+from symbounds.bounds.display import html_table
+from symbounds.bounds.domain import SETTING, OutsideDomainError, read_value, value_text
+from symbounds.kernel.errors import InputError, LimitError
+from symbounds.kernel.terms import Term, apply, number, variable
+from symbounds.numerics.compiled import Formula
+from symbounds.numerics.minimum import Minimum
+from symbounds.numerics.number import Number, certify
+from symbounds.syntax.names import canonical_name, quoted
+from symbounds.syntax.numbers import read_integer, read_number
+
+if TYPE_CHECKING:
+    from symbounds.bounds.bound import Bound
+
+MAX_GRID_POINTS = 100_000
+_GRID_DIGITS = 12
+_GRID_FORMS = "write a,b,c or START:STOP:COUNT or START:STOP:COUNT:log, or START:STOP for each integer between"
+
+
+@dataclass(frozen=True)
+class Row:
+    """One point of a sweep, as text, and the value there: None outside the bound's domain."""
+
+    point: Mapping[str, str]
+    value: Number | None
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A bound's values over a grid. ``over`` is the parameter that was minimised over, if any.
+
+    >>> from symbounds import bound
+    >>> print(bound("theorem4").sweep(N=1000, Z=2, eps=[0.01, 0.1], digits=4).to_csv(), end="")
+    N,Z,eps,t,value,lower,upper
+    1000,2,0.01,10,3.303,3.302,3.303
+    1000,2,0.1,100,5.605,5.605,5.606
+    """
+
+    bound: str
+    over: str | None
+    rows: tuple[Row, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        rows = [
+            {"point": dict(row.point), **(number_json(row.value) if row.value else {"value": None})}
+            for row in self.rows
+        ]
+        return {"bound": self.bound, "rows": rows}
+
+    def to_csv(self) -> str:
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(self._cells())
+        return text.getvalue()
+
+    def _cells(self) -> list[list[str]]:
+        chosen = [self.over] if self.over else []
+        table = [[*self.rows[0].point, *chosen, "value", "lower", "upper"]]
+        for row in self.rows:
+            place = [str(fmpz(row.value.at))] if isinstance(row.value, Minimum) else [""] * len(chosen)
+            table.append([*row.point.values(), *place, *(row.value.to_json().values() if row.value else [""] * 3)])
+        return table
+
+    def _repr_html_(self) -> str:
+        header, *rows = self._cells()
+        return html_table(self.bound, header, rows)
+
+
+def number_json(value: Number) -> dict[str, Any]:
+    """A number as JSON; a minimum also says where it is taken, and whether that place is certain."""
+    if not isinstance(value, Minimum):
+        return value.to_json()
+    # Python's JSON reader and writer refuse integers of over 4300 digits.
+    place = value.at if value.at.bit_length() < 14_000 else str(fmpz(value.at))
+    return {**value.to_json(), value.over: place, "located": value.located}
+
+
+def sweep(
+    bound: Bound, parameters: Mapping[str, object], *, digits: int, progress: Callable[[int, int], None] | None = None
+) -> Sweep:
+    """The values at every combination of the parameters. A grid that misses the domain altogether is refused."""
+    given = {canonical_name(name): value for name, value in parameters.items() if value is not None}
+    axes = {name: read_axis(_variable(bound, name), value) for name, value in given.items()}
+    total = math.prod(map(len, axes.values()))
+    _require_size(total)
+    rows, refusal = [], None
+    for values in itertools.product(*axes.values()):
+        point = dict(zip(axes, values, strict=True))
+        try:
+            value = bound.evaluate(digits=digits, **point)
+        except OutsideDomainError as error:
+            value, refusal = None, refusal or error
+        rows.append(Row({name: value_text(term) for name, term in point.items()}, value))
+        if progress:
+            progress(len(rows), total)
+    if refusal and not any(row.value for row in rows):
+        raise refusal
+    return Sweep(bound.name, None if bound.over in axes else bound.over, tuple(rows))
+
+
+def _variable(bound: Bound, name: str) -> Term:
+    if name in bound.variables:
+        return bound.variables[name]
+    return SETTING[name].args[0] if name in SETTING else variable(name)
+
+
+def read_axis(name: Term, given: object) -> list[Term]:
+    """The values of one variable: a number, several, or text that describes a grid."""
+    if isinstance(given, str) and ":" in given:
+        return _described_grid(name, given)
+    if isinstance(given, str):
+        given = _listed(name, given)
+    if not isinstance(given, Iterable):
+        return [read_value(name, given)]
+    values = list(itertools.islice(given, MAX_GRID_POINTS + 1))
+    _require_size(len(values))
+    return [read_value(name, value) for value in values]
+
+
+def _listed(name: Term, text: str) -> list[str]:
+    """The items between the commas that no bracket holds."""
+    items = [""]
+    for piece in text.split(","):
+        items[-1] += piece
+        if items[-1].count("(") > items[-1].count(")"):
+            items[-1] += ","
+        else:
+            items.append("")
+    items = items[:-1] if not items[-1] else items
+    if any(len(item) == 3 and item.isdigit() and item[0] == "0" for item in items[1:]):
+        raise InputError(f"{name} = {quoted(text)} is ambiguous: commas part the values, so write 1000 or 1_000")
+    return items
+
+
+def _described_grid(name: Term, text: str) -> list[Term]:
+    start, stop, *rest = (piece.strip() for piece in text.split(":"))
+    if not rest and name.op == "int":
+        first, last = read_integer(start, name.name), read_integer(stop, name.name)
+        step = 1 if first <= last else -1
+        return read_axis(name, range(first, last + step, step))
+    if not rest or rest[1:] not in ([], ["log"]):
+        raise InputError(f"{name} = {quoted(text)} is not a grid: {_GRID_FORMS}")
+    count = read_integer(rest[0], f"the count of {name}")
+    return grid(read_value(name, start), read_value(name, stop), count, log=bool(rest[1:]), integer=name.op == "int")
+
+
+def grid(start: object, stop: object, count: int, *, log: bool = False, integer: bool = False) -> list[Term]:
+    """Exact points from ``start`` to ``stop``, evenly spaced, by ratio if ``log``. Those between are rounded.
+
+    >>> grid(1, 1000, 4, log=True), grid(1, 2, 5, integer=True)
+    ([1, 10, 100, 1000], [1, 2])
+    """
+    first, last = read_number(start, "start"), read_number(stop, "stop")
+    _require_size(count)
+    if log and not all(certify(partial(Formula(end).enclose, {}), digits=1).lower > 0 for end in (first, last)):
+        raise InputError(f"a grid by ratio needs positive ends, not {value_text(first)} and {value_text(last)}")
+    share = variable("share")
+    between = Formula(
+        first * apply("exp", share * apply("log", last / first)) if log else first + (last - first) * share
+    )
+    inner = [_grid_point(between, {share: number(fmpq(place, count - 1))}, integer) for place in range(1, count - 1)]
+    return list(dict.fromkeys([first, *inner, last][:count]))
+
+
+def _grid_point(between: Formula, share: Mapping[Term, Term], integer: bool) -> Term:
+    found = certify(partial(between.enclose, share), digits=_GRID_DIGITS, spare_bits=256)
+    point = read_number(found.text() if found.exact is None else found.exact, "a point of the grid").value
+    return number(fmpq((point + fmpq(1, 2)).floor()) if integer else point)
+
+
+def _require_size(count: int) -> None:
+    if count < 1:
+        raise InputError("a grid needs at least one point")
+    if count > MAX_GRID_POINTS:
+        raise LimitError(f"a grid may have {MAX_GRID_POINTS} points, at most")
