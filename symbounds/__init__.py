@@ -11,9 +11,15 @@ if TYPE_CHECKING:
     from symbounds.bounds.catalogue import CATALOGUE as CATALOGUE
     from symbounds.bounds.catalogue import bound as bound
     from symbounds.bounds.mixtures import Mixture as Mixture
+    from symbounds.bounds.planning import plan as plan
+    from symbounds.bounds.ranking import best as best
     from symbounds.claims.claim import Claim as Claim
     from symbounds.claims.claim import Inequality as Inequality
     from symbounds.claims.claim import Property as Property
+    from symbounds.claims.results import Verification as Verification
+    from symbounds.everyday import assert_claim as assert_claim
+    from symbounds.everyday import exact as exact
+    from symbounds.everyday import verify as verify
     from symbounds.kernel.errors import InputError as InputError
     from symbounds.kernel.errors import LimitError as LimitError
     from symbounds.kernel.errors import ProofError as ProofError
@@ -22,10 +28,16 @@ if TYPE_CHECKING:
     from symbounds.numerics.number import Number as Number
 
 _HOMES = {
+    "verify": "everyday",
+    "assert_claim": "everyday",
+    "exact": "everyday",
+    "Verification": "claims.results",
     "Bound": "bounds.bound",
     "CATALOGUE": "bounds.catalogue",
     "bound": "bounds.catalogue",
     "Mixture": "bounds.mixtures",
+    "best": "bounds.ranking",
+    "plan": "bounds.planning",
     "Minimum": "numerics.minimum",
     "Number": "numerics.number",
     "Claim": "claims.claim",

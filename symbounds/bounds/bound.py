@@ -18,6 +18,7 @@ from symbounds.numerics.minimum import Minimum, minimise
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for, certify
 from symbounds.syntax.names import canonical_name, quoted, unknown_name
 from symbounds.syntax.reader import Definition
+from symbounds.syntax.text import to_text
 
 Standing: TypeAlias = Literal["stated", "published", "derived", "reconstructed", "gap"]
 
@@ -138,12 +139,12 @@ class Bound:
         """What the bound's name stands for in a claim."""
         return Definition(tuple(self.variables.values()), self.term, self.conditions)
 
-    def point(self, *, partial: bool = False, **parameters: object) -> dict[Term, Term]:
+    def point(self, /, *, partial: bool = False, **parameters: object) -> dict[Term, Term]:
         """The parameters' exact values, checked against the domain. With ``partial``, any may be missing."""
         point = self._domain.read(parameters)
         return point if partial else self._domain.complete(point)
 
-    def applies(self, **parameters: object) -> bool:
+    def applies(self, /, **parameters: object) -> bool:
         """Whether these values, which may be only some of the parameters, meet the domain."""
         try:
             self._domain.read(parameters)
@@ -151,30 +152,34 @@ class Bound:
             return False
         return True
 
-    def evaluate(self, *, digits: int = DEFAULT_DIGITS, **parameters: object) -> Number:
+    def evaluate(self, /, *, digits: int = DEFAULT_DIGITS, **parameters: object) -> Number:
         """The value, each digit certified. Without t (or whatever ``over`` names), the minimum over it."""
         return self._evaluate(parameters, digits, locate=True)
 
-    def estimate(self, *, digits: int = ESTIMATE_DIGITS, **parameters: object) -> Number:
+    def estimate(self, /, *, digits: int = ESTIMATE_DIGITS, **parameters: object) -> Number:
         """As ``evaluate``, but quicker: the digits are certified, and t is only good enough to give them."""
         return self._evaluate(parameters, digits, locate=False)
 
-    def minimise(self, *, digits: int = DEFAULT_DIGITS, **parameters: object) -> Minimum:
+    def minimise(self, /, *, digits: int = DEFAULT_DIGITS, **parameters: object) -> Minimum:
         """The least value over t (or whatever ``over`` names), and the smallest t that gives it."""
         least = self.evaluate(digits=digits, **parameters)
         if not isinstance(least, Minimum):
             raise InputError(f"nothing is left to minimise {self.name} over: that takes an integer without a value")
         return least
 
-    def sweep(self, *, digits: int = DEFAULT_DIGITS, **parameters: object) -> Sweep:
+    def sweep(self, /, *, digits: int = DEFAULT_DIGITS, **parameters: object) -> Sweep:
         """Values over a grid: any parameter may be a list, a range, or text such as "1e-3:1:20:log"."""
         return sweep(self, parameters, digits=digits)
 
     def latex(self, **options: Any) -> str:
         """The formula in LaTeX, for math mode. The options are those of ``symbounds latex``."""
-        from symbounds.bounds.typesetting import typeset
+        from symbounds.bounds.typesetting import latex
 
-        return typeset(self, **options)
+        return latex(self, **options)
+
+    def text(self) -> str:
+        """The formula as plain text."""
+        return str(self.expression) if self._formula.computed else to_text(self.term)
 
     def domain_text(self) -> str:
         return str(self._domain)

@@ -41,6 +41,9 @@ def _private(name: str, expression: Any, quantity: str, *more: Any, **record: An
     return _general(name, expression, quantity, **defaults | record)
 
 
+# SymPy would pad an unevaluated sum with factors of 1.
+_NEAR_TYPES = Sum(binomial(d + Z - 2, Z - 2) * exp(-eps * d), (d, 0, N))
+
 with sympy.evaluate(False):
     k = Z - 1
     _TYPES = binomial(N + k, k)
@@ -184,6 +187,15 @@ with sympy.evaluate(False):
             title="Group privacy",
             source=f"{PAPER}, Section IV",
         ),
+        _general(
+            "log_outputs",
+            log(W),
+            "leakage",
+            domain=[W >= 1],
+            assumptions=["the algorithm has W outputs"],
+            title="Any algorithm, by counting outputs",
+            source=f"{PAPER}, Section IV",
+        ),
         _private(
             "finite_output",
             Min(N * eps, log(W)),
@@ -235,7 +247,7 @@ with sympy.evaluate(False):
         ),
         _private(
             "ball_sum",
-            log(_TYPES) - log(Sum(binomial(d + Z - 2, Z - 2) * exp(-(eps * d)), (d, 0, N))),
+            log(_TYPES) - log(_NEAR_TYPES),
             "leakage",
             at_eps_zero=sympy.S.Zero,
             title="The types at every distance",

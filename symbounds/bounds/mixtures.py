@@ -156,14 +156,19 @@ class MixtureBound:
     name: str
     title: str
     source: str
-    text: str
+    plain: str
     typeset: str
     build: Callable[[Mixture, object], Term | None]
-    indexed: bool = False
+    parameters: tuple[str, ...] = ()
+    note: str = ""
+    quantity = "divergence"
+    standing = "published"
+    flagged = False
+    assumptions = ("Q is the mixture of the Q_b, with weights w_b",)
 
     def term(self, mixture: Mixture, *, i: object = None) -> Term | None:
         """The exact value. None stands for infinity, which it is when P has mass where the components have none."""
-        if i is not None and not self.indexed:
+        if i is not None and not self.parameters:
             raise InputError(f"{self.name} takes no index i")
         return self.build(mixture, i)
 
@@ -171,6 +176,12 @@ class MixtureBound:
         bits_for(digits)
         term = self.term(mixture, i=i)
         return Number.infinity(digits) if term is None else certify(partial(Formula(term).enclose, {}), digits=digits)
+
+    def text(self) -> str:
+        return self.plain
+
+    def domain_text(self) -> str:
+        return "any finite mixture with positive weights"
 
     def latex(self) -> str:
         return self.typeset
@@ -202,7 +213,8 @@ _BOUNDS = [
         "KL(P‖Q_i) - log(sum over b of w_b a_b), a_b the largest constant with Q_b >= a_b Q_i",
         rf"{_KL % 'i'} - \log\left(\sum_{{b=1}}^{{M}} \omega_b \alpha_{{b,i}}\right)",
         _lemma3,
-        indexed=True,
+        parameters=("i",),
+        note="Left out, i is the index that minimises eq8.",
     ),
 ]
 MIXTURE_BOUNDS: Mapping[str, MixtureBound] = MappingProxyType({record.name: record for record in _BOUNDS})

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 _NAMES = (
     *("types", "claim1", "claim2"),
     *("prop1", "prop2", "prop2_t", "prop3_t", "prop4_t", "theorem4", "theorem5", "theorem6"),
-    *("theorem8", "theorem8_claim2", "theorem9", "group_privacy", "finite_output", "per_record", "type_entropy"),
+    *("theorem8", "theorem8_claim2", "theorem9", "group_privacy", "log_outputs", "finite_output"),
+    *("per_record", "type_entropy"),
     *("ball_r", "ball", "ball_sum", "binary_exact"),
     *("eq4", "lemma7", "gen_expected", "gen_absolute", "eq3", "gen_tail", "gen_bounded_loss"),
 )

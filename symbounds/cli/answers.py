@@ -1,3 +1,113 @@
+"""The commands that answer how much an algorithm can overfit, and what it takes to overfit little."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from symbounds.cli.output import Alphabet, AsJson, Digits, Epsilon, Records, console, print_json
+
+if TYPE_CHECKING:
+    from symbounds.bounds.ranking import Ranking
+
 app = typer.Typer()
+
+Sigma = Annotated[str | None, typer.Option(metavar="NUMBER", help="The loss is sub-Gaussian with this σ.")]
+LossRange = Annotated[str | None, typer.Option(metavar="A,B", help="The loss lies between these. Default: 0,1.")]
+Confidence = Annotated[str, typer.Option(metavar="NUMBER", help="The probability with which the gap must hold.")]
+Outputs = Annotated[str | None, typer.Option(metavar="NUMBER", help="How many outputs the algorithm has.")]
+Flagged = Annotated[bool, typer.Option("--include-flagged", help="Let reconstructed bounds and Theorem 6 win.")]
+
+
+@app.command()
+def best(
+    records: Records = None,
+    alphabet: Alphabet = None,
+    eps: Epsilon = None,
+    sigma: Sigma = None,
+    loss_range: LossRange = None,
+    confidence: Confidence = "0.95",
+    outputs: Outputs = None,
+    include_flagged: Flagged = False,
+    digits: Digits = 15,
+    as_json: AsJson = False,
+) -> None:
+    """How much can it overfit? Rank every bound that applies, and turn the best into a generalization gap."""
+    from symbounds.bounds import ranking
+
+    found = ranking.best(
+        N=records,
+        Z=alphabet,
+        eps=eps,
+        sigma=sigma,
+        loss_range=loss_range,
+        confidence=confidence,
+        outputs=outputs,
+        include_flagged=include_flagged,
+        digits=digits,
+    )
+    if as_json:
+        print_json(found.to_json())
+    else:
+        _print_ranking(found)
+
+
+@app.command()
+def plan(
+    gap: Annotated[str, typer.Option(metavar="NUMBER", help="The generalization gap to stay within.")],
+    records: Records = None,
+    alphabet: Alphabet = None,
+    eps: Epsilon = None,
+    sigma: Sigma = None,
+    loss_range: LossRange = None,
+    confidence: Confidence = "0.95",
+    expected: Annotated[bool, typer.Option("--expected", help="The target is for |E gen|, not for a tail.")] = False,
+    outputs: Outputs = None,
+    include_flagged: Flagged = False,
+    digits: Digits = 15,
+    as_json: AsJson = False,
+) -> None:
+    """The least N that certifies a target gap; or, given N, the largest ε."""
+    from symbounds.bounds import planning
+
+    found = planning.plan(
+        gap=gap,
+        N=records,
+        Z=alphabet,
+        eps=eps,
+        sigma=sigma,
+        loss_range=loss_range,
+        confidence=confidence,
+        expected=expected,
+        outputs=outputs,
+        include_flagged=include_flagged,
+        digits=digits,
+    )
+    if as_json:
+        print_json(found.to_json())
+        return
+    console().print(str(found), style="bold" if found.feasible else "bold red")
+    console().print("\n".join(found.notes()), style="dim")
+
+
+def _print_ranking(ranking: Ranking) -> None:
+    from rich import box
+    from rich.table import Column, Table
+
+    def table(*headers: str) -> Table:
+        columns = (
+            Column(header, overflow="fold", justify="right" if "most" in header else "left") for header in headers
+        )
+        return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
+
+    entries, gaps = table(*ranking.ENTRY_COLUMNS), table(*ranking.GAP_COLUMNS)
+    for entry in ranking.entries:
+        won = entry is ranking.leakage or entry is ranking.information
+        entries.add_row(*ranking.cells(entry), style="bold green" if won else "yellow" if entry.bound.flagged else None)
+    for guarantee in ranking.guarantees.values():
+        gaps.add_row(*guarantee.cells(), style="red" if guarantee.vacuous else "bold")
+    screen = console()
+    screen.print(ranking.heading, style="bold")
+    screen.print(entries, gaps)
+    screen.print("\n".join(ranking.notes()), style="dim")

@@ -1,3 +1,184 @@
+"""The commands that list the catalogue and evaluate its bounds."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from symbounds.cli.output import Alphabet, AsJson, Digits, Epsilon, Records, console, print_json, progress, warn
+from symbounds.kernel.errors import InputError
+
+if TYPE_CHECKING:
+    from symbounds.bounds.bound import Bound
+    from symbounds.bounds.mixtures import MixtureBound
+    from symbounds.numerics.number import Number
+
 app = typer.Typer()
+
+Name = Annotated[str, typer.Argument(help="A bound, as `symbounds list` names it.", show_default=False)]
+Cells = Annotated[str | None, typer.Option("--t", "-t", metavar="NUMBER", help="Left out, the best t is found.")]
+Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any other parameter.")]
+
+
+@app.command("list")
+def list_bounds(as_json: AsJson = False) -> None:
+    """List the catalogue of bounds."""
+    from rich import box
+    from rich.table import Table
+
+    from symbounds.bounds.catalogue import CATALOGUE
+    from symbounds.bounds.mixtures import MIXTURE_BOUNDS
+
+    records = [bound_json(record) for record in (*CATALOGUE.values(), *MIXTURE_BOUNDS.values())]
+    if as_json:
+        print_json({"bounds": records})
+        return
+    table = Table("name", "bounds", "parameters", "what it is", "standing", box=box.SIMPLE_HEAD, pad_edge=False)
+    for record in records:
+        standing = record["standing"] + (" ⚑" if record["flagged"] else "")
+        cells = record["name"], record["quantity"], " ".join(record["parameters"]), record["title"], standing
+        table.add_row(*cells, style="yellow" if record["flagged"] else None)
+    table.columns[0].style, table.columns[0].no_wrap = "bold", True
+    console().print(table)
+    console().print(
+        "⚑ No guarantee rests on a flagged bound unless you ask. `symbounds show NAME` says more.", style="dim"
+    )
+
+
+def bound_json(bound: Bound | MixtureBound) -> dict[str, Any]:
+    """A bound's record as plain data."""
+    fields = ("name", "title", "quantity", "parameters", "assumptions", "source", "standing", "flagged", "note")
+    return {**{name: getattr(bound, name) for name in fields}, "formula": bound.text(), "domain": bound.domain_text()}
+
+
+def print_bound(bound: Bound | MixtureBound) -> None:
+    """A bound's whole record, for people."""
+    from rich.table import Table
+
+    from symbounds.bounds.bound import QUANTITIES, STANDINGS
+
+    flag = "; flagged, so no guarantee rests on it unless you ask" if bound.flagged else ""
+    rows = {
+        "formula": bound.text(),
+        "domain": bound.domain_text(),
+        "bounds": QUANTITIES[bound.quantity],
+        "assumes": "\n".join(bound.assumptions),
+        "source": bound.source,
+        "standing": STANDINGS[bound.standing] + flag,
+        "note": bound.note,
+    }
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim")
+    table.add_column(overflow="fold")
+    for label, text in rows.items():
+        if text:
+            table.add_row(label, text, style="yellow" if label == "standing" and bound.flagged else None)
+    console().print(f"{bound.name}: {bound.title}" if bound.title else bound.name, style="bold")
+    console().print(table)
+
+
+@app.command("eval")
+def evaluate(
+    name: Name,
+    records: Records = None,
+    alphabet: Alphabet = None,
+    eps: Epsilon = None,
+    t: Cells = None,
+    settings: Settings = None,
+    mixture: Annotated[Path | None, typer.Option(help="A TOML or JSON file, for eq7, eq8 and lemma3.")] = None,
+    digits: Digits = 15,
+    as_json: AsJson = False,
+) -> None:
+    """Evaluate a bound, every digit certified: at its best t, unless one is given."""
+    from symbounds.bounds.mixtures import MIXTURE_BOUNDS
+    from symbounds.bounds.sweeps import number_json
+    from symbounds.numerics.minimum import Minimum
+
+    values = read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
+    if name in MIXTURE_BOUNDS:
+        value = _on_mixture(MIXTURE_BOUNDS[name], mixture, values, digits)
+    else:
+        bound = _named(name)
+        if mixture is not None:
+            raise InputError(f"--mixture is for {', '.join(MIXTURE_BOUNDS)}, not {name}")
+        value = bound.evaluate(digits=digits, **values)
+    if isinstance(value, Minimum) and not value.located:
+        warn(f"the exact best {value.over} is out of reach; the enclosure holds the minimum, and the value at this one")
+    elif not value.certified:
+        warn(f"no precision within the limits confirms {digits} digits; the enclosure holds the truth")
+    if as_json:
+        print_json(number_json(value))
+    else:
+        print(f"{value}\nleast at {value.place}" if isinstance(value, Minimum) else value)
+
+
+@app.command()
+def sweep(
+    name: Name,
+    records: Records = None,
+    alphabet: Alphabet = None,
+    eps: Epsilon = None,
+    t: Cells = None,
+    settings: Settings = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write; .json gives JSON.")] = None,
+    digits: Digits = 15,
+    as_json: AsJson = False,
+) -> None:
+    """Evaluate a bound over a grid, as CSV or JSON.
+
+    Any parameter may be a,b,c or START:STOP:COUNT or START:STOP:COUNT:log; an integer may be START:STOP.
+    """
+    from symbounds.bounds import sweeps
+    from symbounds.syntax.files import write_atomically
+
+    bound, values = _named(name), read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
+    with progress(f"Evaluating {name}") as advance:
+        table = sweeps.sweep(bound, values, digits=digits, progress=advance)
+    if outside := sum(row.value is None for row in table.rows):
+        warn(f"{outside} of the points lie outside the domain ({bound.domain_text()}), and have no value")
+    wants_json = as_json or (output is not None and output.suffix.lower() == ".json")
+    text = json.dumps(table.to_json()) + "\n" if wants_json else table.to_csv()
+    if output is None:
+        print(text, end="")
+    else:
+        write_atomically(output, text)
+
+
+def read_parameters(settings: list[str] | None, **options: str | None) -> dict[str, Any]:
+    """The parameters that a command was given, by their own options and by --set."""
+    from symbounds.syntax.names import canonical_name, quoted
+
+    values = {name: value for name, value in options.items() if value is not None}
+    for setting in settings or []:
+        spelling, equals, value = setting.partition("=")
+        name = canonical_name(spelling)
+        if not (equals and name) or name == "digits":
+            raise InputError(f"--set {quoted(setting)} is not allowed: give a parameter and its value, as in sigma=1/2")
+        if name in values:
+            raise InputError(f"{name} is given twice")
+        values[name] = value
+    return values
+
+
+def _named(name: str) -> Bound:
+    from symbounds.bounds.catalogue import bound
+
+    found = bound(name)
+    if found.flagged:
+        warn(f"{name} is flagged. {found.note}")
+    return found
+
+
+def _on_mixture(bound: MixtureBound, path: Path | None, values: dict[str, Any], digits: int) -> Number:
+    from symbounds.bounds.mixtures import read_mixture
+    from symbounds.syntax.names import unknown_name
+
+    if path is None:
+        raise InputError(f"{bound.name} needs --mixture FILE: TOML or JSON with P, Q and weights")
+    for name in values.keys() - set(bound.parameters):
+        raise unknown_name(f"parameter of {bound.name}:", name, bound.parameters)
+    mixture, index = read_mixture(path)
+    return bound.evaluate(mixture, i=values.get("i", index if bound.parameters else None), digits=digits)

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Records = Annotated[str | None, typer.Option("-N", metavar="NUMBER", help="The number of records.")]
+Alphabet = Annotated[str | None, typer.Option("-Z", metavar="NUMBER", help="The size of the alphabet.")]
+Epsilon = Annotated[str | None, typer.Option("--eps", metavar="NUMBER", help="The privacy parameter ε.")]
 Digits = Annotated[int, typer.Option("--digits", help="Significant digits, each one certified.")]
 
 

@@ -43,6 +43,11 @@ class Minimum(Number):
         """``at``, under the name that the parameter usually has."""
         return self.at
 
+    @property
+    def place(self) -> str:
+        """Such as "t = 100"; with "≈" if the place is not certain."""
+        return f"{self.over} {'=' if self.located else '≈'} {fmpz(self.at)}"
+
     def __repr__(self) -> str:
         return f"Minimum({self}, {self.over}={fmpz(self.at)})"
 

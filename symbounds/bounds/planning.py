@@ -1,0 +1,217 @@
+"""The inverse of ``best``: the least N, or the largest eps, at which a target gap is certified.
+
+Both are found by bisection. That is sound because the least of the catalogue's unflagged bounds rises with eps, and
+is concave in N, so that the gap falls as N grows.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import sympy
+from flint import fmpq
+
+from symbounds.bounds.bound import ESTIMATE_DIGITS, Bound
+from symbounds.bounds.catalogue import CATALOGUE, INVARIANT
+from symbounds.bounds.domain import SETTING, OutsideDomainError, value_text
+from symbounds.bounds.guarantees import DEFAULT_CONFIDENCE, Entry, Guarantee, Kind, Loss, notes_on, read_positive, shown
+from symbounds.bounds.ranking import Ranking, contenders, own_values, rank, read_full_setting
+from symbounds.kernel.balls import working_precision
+from symbounds.kernel.errors import InputError, LimitError
+from symbounds.kernel.points import holds
+from symbounds.kernel.terms import Term, apply, number
+from symbounds.numerics.compiled import Formula
+from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for
+
+MAX_PLAN_EXPONENT = 300  # answers are sought from 10^-this to 10^this
+MAX_PLAN_DIGITS = 100
+_TYPES = CATALOGUE["types"]
+# What the bounds for private algorithms rise towards as eps grows.
+_LOG_TYPES = Bound(
+    "log(types)", sympy.log(_TYPES.expression), domain=_TYPES.domain, quantity="leakage", assumptions=[INVARIANT]
+)
+_COMPARING_DIGITS = (ESTIMATE_DIGITS, 20, 100, 2 * MAX_PLAN_EXPONENT)
+
+
+@dataclass(frozen=True, repr=False)
+class Requirement:
+    """The answer of ``plan``: what ``unknown`` ("N" or "eps") must be. If nothing will do, it is not ``feasible``.
+
+    ``eps`` is rounded down, and is infinite if any will do. ``ranking`` is ``best`` at the answer: at eps = 0 if there
+    is none, and without eps if any will do. ``guarantee`` is the gap there.
+
+    >>> print(plan(gap=0.01, N=100, Z=2))
+    No ε certifies |gen|, with probability 0.95, ≤ 0.01: even ε = 0 gives only 0.135811.
+    """
+
+    unknown: str
+    target: Term
+    N: int | None
+    eps: Number | None
+    guarantee: Guarantee
+    ranking: Ranking
+
+    @property
+    def feasible(self) -> bool:
+        return getattr(self, self.unknown) is not None
+
+    def to_json(self) -> dict[str, Any]:
+        answer = {"N": self.N} if self.unknown == "N" else {"eps": self.eps and self.eps.to_json()}
+        return {**answer, "feasible": self.feasible, "gap": self.guarantee.to_json()}
+
+    def notes(self) -> list[str]:
+        return notes_on([self.guarantee], self.ranking.loss)
+
+    def __str__(self) -> str:
+        statement = self.guarantee.statement
+        aim = f"{statement}{',' if ',' in statement else ''} ≤ {value_text(self.target)}"
+        if self.unknown == "N":
+            return f"N = {self.N} is the least number of records that certifies {aim}."
+        if self.eps is None:
+            return f"No ε certifies {aim}: even ε = 0 gives only {shown(self.guarantee.gap)}."
+        if self.eps.exact is None:
+            return f"Any ε certifies {aim}: so many records need no privacy."
+        return f"ε = {self.eps} is the largest that certifies {aim}."
+
+    def __repr__(self) -> str:
+        return f"<Requirement: {self.unknown} = {getattr(self, self.unknown)}>"
+
+    def _repr_html_(self) -> str:
+        return f"<p><b>{escape(str(self))}</b></p>{self.ranking._repr_html_()}"
+
+
+def plan(
+    *,
+    gap: object,
+    N: object = None,
+    Z: object = None,
+    eps: object = None,
+    sigma: object = None,
+    loss_range: object = None,
+    confidence: object = DEFAULT_CONFIDENCE,
+    expected: bool = False,
+    outputs: object = None,
+    include_flagged: bool = False,
+    bounds: Iterable[Bound] = (),
+    digits: int = DEFAULT_DIGITS,
+) -> Requirement:
+    """The least N, or given N the largest eps, that certifies |gen| <= ``gap`` with the confidence asked for.
+
+    With ``expected``, the target is for |E gen| instead. The other arguments are those of ``best``.
+
+    >>> plan(gap=0.05, Z=2, eps=0.1).N, plan(gap=0.05, N=1000, Z=2, digits=3).eps
+    (1619, Number(0.00542))
+    """
+    if bits_for(digits) > bits_for(MAX_PLAN_DIGITS):
+        raise LimitError(f"digits = {digits} is past the limit of {MAX_PLAN_DIGITS} for a plan")
+    if N is not None and eps is not None:
+        raise InputError("leave out N to find the least N, or eps to find the largest eps; with both, use best")
+    setting, loss = read_full_setting(N=N, Z=Z, eps=eps, outputs=outputs), Loss.read(sigma, loss_range, confidence)
+    unknown = "N" if N is None else "eps"
+    known = contenders("information", [*setting, unknown], bounds)
+    if not known:
+        raise InputError("no bound applies: give Z, the size of the alphabet, or eps, or both")
+    usable = [b for b in known if (include_flagged or not b.flagged) and (expected or b.quantity == "leakage")]
+    target = _Target(_read_gap(gap, loss), "expected" if expected else "tail", loss, setting, usable)
+    least = target.least_records() if N is None else None
+    largest = None if N is None else target.largest_eps(digits)
+    if largest is not None and largest.exact is None:
+        known = _without_privacy(known, setting)
+    else:
+        setting[unknown] = number(least or (largest and largest.exact) or 0)
+    ranking = rank(
+        {name: setting[name] for name in (*SETTING, "W") if name in setting}, loss, known, include_flagged, digits
+    )
+    return Requirement(unknown, target.gap, least, largest, ranking.guarantees[target.kind], ranking)
+
+
+def _read_gap(gap: object, loss: Loss) -> Term:
+    target = read_positive(gap, "gap")
+    if loss.ends is not None and holds(apply(">=", target, loss.sigma * 2), {}):
+        raise InputError(f"gap = {value_text(target)} asks for nothing, and must be less: {loss.vacuity}")
+    return target
+
+
+def _without_privacy(bounds: Iterable[Bound], setting: Mapping[str, Term]) -> list[Bound]:
+    return [bound for bound in bounds if "eps" not in bound.parameters] + [_LOG_TYPES] * ("Z" in setting)
+
+
+@dataclass
+class _Target:
+    gap: Term
+    kind: Kind
+    loss: Loss
+    setting: Mapping[str, Term]
+    bounds: list[Bound]
+
+    def least_records(self) -> int:
+        def fails(records: int) -> bool:
+            return not self._is_met({"N": number(records)})
+
+        if not fails(1):
+            return 1
+        if fails(10**MAX_PLAN_EXPONENT):
+            raise InputError(f"no N up to 1e{MAX_PLAN_EXPONENT} certifies a gap of {value_text(self.gap)}")
+        decade = _last(lambda exponent: fails(10**exponent), 0, MAX_PLAN_EXPONENT)
+        return _last(fails, 10**decade, 10 ** (decade + 1)) + 1
+
+    def largest_eps(self, digits: int) -> Number | None:
+        def meets(figures: int, exponent: int) -> bool:
+            return self._is_met({"eps": number(figures * fmpq(10) ** exponent)})
+
+        if not meets(0, 0):
+            return None
+        if any(self._is_met_by(bound, self.setting) for bound in _without_privacy(self.bounds, self.setting)):
+            return Number.infinity(digits)
+        if not meets(1, -MAX_PLAN_EXPONENT) or meets(1, MAX_PLAN_EXPONENT):
+            raise LimitError(
+                f"the largest eps lies outside the limits of 1e-{MAX_PLAN_EXPONENT} and 1e{MAX_PLAN_EXPONENT}"
+            )
+        shift = _last(lambda exponent: meets(1, exponent), -MAX_PLAN_EXPONENT, MAX_PLAN_EXPONENT) - (digits - 1)
+        figures = _last(lambda figures: meets(figures, shift), 10 ** (digits - 1), 10**digits)
+        return Number.enclosing(figures * fmpq(10) ** shift, digits)
+
+    def _is_met(self, trial: Mapping[str, Term]) -> bool:
+        setting = {**self.setting, **trial}
+        if self.kind == "expected" and self._suffices(
+            lambda digits: self.loss.from_privacy(setting.get("eps"), digits)
+        ):
+            return True
+        for bound in self.bounds:
+            if self._is_met_by(bound, setting):
+                self.bounds.sort(key=lambda other: other is not bound)  # it is likely to do so next time too
+                return True
+        return False
+
+    def _is_met_by(self, bound: Bound, setting: Mapping[str, Term]) -> bool:
+        def guarantee(digits: int) -> Guarantee:
+            entry = Entry(bound, bound.estimate(digits=digits, **own_values(bound, setting)))
+            return self.loss.guarantee(self.kind, entry, setting["N"])
+
+        try:
+            return self._suffices(guarantee)
+        except OutsideDomainError:
+            return False
+
+    def _suffices(self, guarantee: Callable[[int], Guarantee | None]) -> bool:
+        """Whether a gap is certainly within the target, looking more closely while that is in doubt."""
+        for digits in _COMPARING_DIGITS:
+            found = guarantee(digits)
+            if found is None:
+                break
+            with working_precision(bits_for(digits) + 128):
+                slack = Formula(self.gap).enclose({}) - found.gap.enclosure()
+            if slack >= 0 or slack < 0 or not found.gap.certified:
+                return bool(slack >= 0)
+        return False
+
+
+def _last(passes: Callable[[int], bool], low: int, high: int) -> int:
+    """The last integer that passes, given that ``low`` does and ``high`` doesn't."""
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if passes(middle) else (low, middle)
+    return low
