@@ -10,11 +10,17 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from symbounds.kernel.errors import LimitError
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, number
 from symbounds.syntax.conditionals import integrality
 from symbounds.syntax.expressions import ExpressionParser
-from symbounds.syntax.layout import OPERAND_STARTS
+from symbounds.syntax.layout import OPERAND_STARTS, split_abbreviations
+from symbounds.syntax.scope import Scope
+from symbounds.syntax.source import Source
 from symbounds.syntax.spellings import BRACKETS
+from symbounds.syntax.tokens import tokenize
+
+MAX_ABBREVIATIONS = 100
 
 
 @dataclass
@@ -27,6 +33,17 @@ class Clauses:
 
 
 class Parser(ExpressionParser):
+    @classmethod
+    def of(cls, text: str, scope: Scope) -> Parser:
+        """A parser at the start of a text, whose abbreviations have been entered in the scope."""
+        source = Source(text)
+        tokens, abbreviations = split_abbreviations(tokenize(source, scope))
+        if len(abbreviations) > MAX_ABBREVIATIONS:
+            raise LimitError(f"a formula may define {MAX_ABBREVIATIONS} names, at most")
+        for name, formula in abbreviations:
+            scope.abbreviate(source, name, cls(source, formula, scope).whole_term())
+        return cls(source, tokens, scope)
+
     def whole_term(self) -> Term:
         term = self.sum()
         self.refuse_comma_in_number()
@@ -35,7 +52,7 @@ class Parser(ExpressionParser):
 
     def whole_conditions(self) -> list[Term]:
         self.accept("for")
-        relations = self.conjunction()
+        relations = [] if self.at("end") else self.conjunction()
         self.expect("end", "an operator, a relation or the end")
         return relations
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.syntax.layout import nesting_change
+from symbounds.syntax.layout import nesting_change, without_layout
 from symbounds.syntax.names import quoted
 from symbounds.syntax.source import Source, Token
 
@@ -15,7 +15,8 @@ MAX_NESTING = 60  # brackets, signs and exponents inside one another
 
 class Cursor:
     def __init__(self, source: Source, tokens: list[Token]) -> None:
-        self.source, self.tokens = source, tokens
+        end = tokens[-1].end if tokens else 0
+        self.source, self.tokens = source, [*without_layout(tokens), Token("end", "", end, end)]
         self.index = 0
         self.nesting = 0
 

@@ -26,7 +26,6 @@ from symbounds.syntax.names import GREEK, unknown_name
 from symbounds.syntax.scope import Scope
 from symbounds.syntax.source import Source, Token
 from symbounds.syntax.spellings import BRACKETS
-from symbounds.syntax.tokens import tokenize
 from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
 
 MAX_NUMBER_BITS = 4_000_000  # of all the numbers in one formula
@@ -36,8 +35,8 @@ _BRACKET_FUNCTIONS = {r"\lvert": "abs", "⌊": "floor", "⌈": "ceil"}
 
 
 class ExpressionParser(Cursor, ABC):
-    def __init__(self, source: Source, scope: Scope) -> None:
-        super().__init__(source, tokenize(source, scope))
+    def __init__(self, source: Source, tokens: list[Token], scope: Scope) -> None:
+        super().__init__(source, tokens)
         self.scope = scope
         self.in_bars = False  # directly inside |…|, where the next bar closes
         self.number_bits = 0
@@ -245,7 +244,9 @@ class ExpressionParser(Cursor, ABC):
     def call(self) -> Term:
         """A built-in function, perhaps with a base and a power as in log_2^3 x."""
         token = self.advance()
-        function = FUNCTIONS[token.text]
+        is_loggamma = token.text in ("log", "ln") and self.next.text == "Gamma" and self.at("name", "(")
+        function = FUNCTIONS["loggamma" if is_loggamma else token.text]
+        token = self.advance() if is_loggamma else token
         self.scope.functions.setdefault(token.text, (self.source, token))
         base = self.base(token)
         exponent = self.function_power()

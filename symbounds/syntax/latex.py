@@ -22,7 +22,7 @@ _FUNCTIONS = {
     **{name: rf"\operatorname{{{name}}}" for name in ("erf", "erfc")},
     "loggamma": r"\log\Gamma",
 }
-_DELIMITERS = {"abs": (r"\lvert ", r"\rvert "), "floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\lceil ", r"\rceil ")}
+_DELIMITERS = {"abs": (r"\lvert ", r"\rvert"), "floor": (r"\lfloor ", r"\rfloor"), "ceil": (r"\lceil ", r"\rceil")}
 _TALL = re.compile(r"\\(?:frac|binom|left|sum|begin)")
 _LONGEST_EXPONENT = 9  # parts of the term; a longer one is set as exp(…)
 
@@ -35,14 +35,14 @@ def to_latex(formula: Term | Statement, *, symbols: Mapping[str, str] | None = N
     \frac{(|\mathcal{Z}| - 1) \varepsilon N}{t} + \log(1 + e^{-\varepsilon})
     """
     if isinstance(formula, Term):
-        return _tidy(_Writer(symbols or {}, _standing_alone(formula)).write(formula))
+        return _Writer(symbols or {}, _standing_alone(formula)).write(formula)
     alone = _standing_alone(*formula.hypotheses, *formula.conclusions)
-    return _tidy(_Writer(symbols or {}, alone).statement(formula))
+    return _Writer(symbols or {}, alone).statement(formula)
 
 
 def summands_latex(term: Term, *, symbols: Mapping[str, str] | None = None) -> list[str]:
     """The summands of a term, each but the first with its sign: the places where a line may break."""
-    return [_tidy(summand) for summand in _Writer(symbols or {}, _standing_alone(term)).summands(term)]
+    return _Writer(symbols or {}, _standing_alone(term)).summands(term)
 
 
 def name_latex(name: str) -> str:
@@ -75,10 +75,6 @@ def _subscript(text: str) -> str:
     if re.fullmatch(r"[A-Za-z0-9]{1,2}|[0-9]+", text) and text not in GREEK:
         return text
     return text[1:-1] if re.fullmatch(r"\{[A-Za-z0-9+\-,*']+\}", text) else _word(text)
-
-
-def _tidy(latex: str) -> str:
-    return re.sub(r" +(?=[ ,)}^!]|$)", "", latex)
 
 
 def _delimited(inside: str, left: str = "(", right: str = ")") -> str:

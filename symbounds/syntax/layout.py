@@ -10,10 +10,44 @@ from symbounds.syntax.spellings import BRACKETS
 
 OPERAND_STARTS = frozenset([*BRACKETS, "number", "name", "|", "frac", "binom", "sqrt", "√", "indicator", "if"])
 OPERAND_ENDS = frozenset([*BRACKETS.values(), "number", "name", "|", "!", "set", "infinity"])
+END_OF_DISPLAY = "end of display"
+_SEPARATORS = (",", "and", "for", "gap")
 
 
 def nesting_change(token: Token) -> int:
     return (token.kind in BRACKETS) - (token.kind in BRACKETS.values())
+
+
+def split_abbreviations(tokens: list[Token]) -> tuple[list[Token], list[tuple[Token, list[Token]]]]:
+    """Take out each "where name := formula". Returns the other tokens, and each name with its formula's tokens."""
+    rest: list[Token] = []
+    abbreviations = []
+    index = 0
+    while index < len(tokens):
+        is_named = [token.kind for token in tokens[index : index + 2]] == ["name", ":="]
+        if not (is_named and (not rest or rest[-1].kind in _SEPARATORS)):
+            rest.append(tokens[index])
+            index += 1
+            continue
+        end = _end_of_formula(tokens, index + 2)
+        abbreviations.append((tokens[index], tokens[index + 2 : end]))
+        goes_on = end < len(tokens) and tokens[end].kind in (",", "and")
+        index = end + goes_on
+        while not goes_on and rest and rest[-1].kind in _SEPARATORS:
+            rest.pop()
+    while abbreviations and rest and rest[-1].kind in _SEPARATORS:
+        rest.pop()
+    return rest, abbreviations
+
+
+def _end_of_formula(tokens: list[Token], start: int) -> int:
+    depth = 0
+    for index in range(start, len(tokens)):
+        token = tokens[index]
+        depth += nesting_change(token)
+        if depth < 0 or (depth == 0 and (token.kind in (",", "and", "for") or token.text == END_OF_DISPLAY)):
+            return index
+    return len(tokens)
 
 
 def without_layout(tokens: list[Token]) -> list[Token]:

@@ -8,10 +8,12 @@ from collections.abc import Iterable
 
 from symbounds.kernel.errors import InputError
 
-_LOWER_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
-_OTHER_GREEK = "varepsilon vartheta varrho varphi ell Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+_GREEK_COMMANDS = """
+    alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega
+    varepsilon vartheta varrho varphi ell Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega
+"""
 # The letters that LaTeX has a command for.
-GREEK = frozenset(f"{_LOWER_GREEK} {_OTHER_GREEK}".split())
+GREEK = frozenset(_GREEK_COMMANDS.split())
 _MAX_LISTED = 12
 _MAX_QUOTED = 60
 
@@ -56,7 +58,7 @@ def quoted(value: object) -> str:
 
 def nearest_name(name: str, known: Iterable[str]) -> str | None:
     """The known name that was most likely meant, if any is close."""
-    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    by_lower_case = {candidate.lower(): candidate for candidate in reversed(list(known))}
     close = difflib.get_close_matches(name[:_MAX_QUOTED].lower(), by_lower_case, n=1)
     return by_lower_case[close[0]] if close else None
 

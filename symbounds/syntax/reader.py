@@ -12,7 +12,6 @@ from symbounds.syntax.clauses import Clauses, Parser
 from symbounds.syntax.conditionals import integer_subject
 from symbounds.syntax.names import canonical_name, quoted, unknown_name
 from symbounds.syntax.scope import Definition, Scope
-from symbounds.syntax.source import Source
 from symbounds.syntax.vocabulary import CONSTANTS
 
 __all__ = ["Definition", "read_definition", "read_relations", "read_statement", "read_term"]
@@ -112,14 +111,14 @@ class _Reading:
         if not isinstance(item, str):
             read.conclusions += self.relations(item)
             return
-        claim = Parser(Source(item), self.scope).whole_claim()
+        claim = Parser.of(item, self.scope).whole_claim()
         read.hypotheses += claim.hypotheses
         read.conclusions += claim.conclusions
         read.exists = [*read.exists, *claim.exists]
 
     def relations(self, item: object) -> list[Term]:
         if isinstance(item, str):
-            return Parser(Source(item), self.scope).whole_conditions() if item.strip() else []
+            return Parser.of(item, self.scope).whole_conditions()
         if isinstance(item, Term) and item.op in RELATIONS:
             return [self.untyped(item)]
         if not isinstance(item, bool) and not hasattr(item, "free_symbols"):
@@ -131,7 +130,7 @@ class _Reading:
 
     def term(self, item: object) -> Term:
         if isinstance(item, str):
-            return Parser(Source(item), self.scope).whole_term()
+            return Parser.of(item, self.scope).whole_term()
         if hasattr(item, "free_symbols"):
             from symbounds.syntax.symbolic import from_sympy
 
@@ -158,6 +157,7 @@ class _Reading:
         return [relation for relation in dict.fromkeys(map(self.typed, conditions)) if not _says_nothing(relation)]
 
     def typed(self, term: Term) -> Term:
+        term = substitute(term, self.scope.abbreviations)
         types = {
             part: self.known.get(part.name, variable(part.name, integer=part.name in self.integers))
             for part in term.variables

@@ -31,6 +31,7 @@ class Scope:
         self.definitions = definitions
         self.declared = set(declared)
         self.domain: list[Term] = []  # of the definitions used
+        self.abbreviations: dict[Term, Term] = {}  # from "where name := formula", none mentioning another
         self.alone: dict[str, tuple[Source, Token]] = {}
         self.before_bracket: dict[str, tuple[Source, Token]] = {}
         self.functions: dict[str, tuple[Source, Token]] = {}
@@ -52,6 +53,17 @@ class Scope:
         self.domain += [integrality(values[part]) for part in variables if part.op == "int"]
         self.domain += [substitute(relation, values) for relation in definition.domain]
         return substitute(definition.body, values)
+
+    def abbreviate(self, source: Source, name: Token, formula: Term) -> None:
+        short, formula = variable(name.text), substitute(formula, self.abbreviations)
+        taken = name.text in CONSTANTS or name.text in FUNCTIONS or name.text in self
+        if taken or self.abbreviations.get(short, formula) is not formula:
+            raise source.error(f"{name.text} already has a meaning, so it can't be defined", name.start, name.end)
+        if short in formula.variables:
+            raise source.error(f"{name.text} is defined in terms of itself", name.start, name.end)
+        self.implied.add(name.text)
+        self.abbreviations = {key: substitute(value, {short: formula}) for key, value in self.abbreviations.items()}
+        self.abbreviations[short] = formula
 
     def refuse_guesses(self) -> None:
         """Refuse a name that may be an unknown function, or a product of other names."""

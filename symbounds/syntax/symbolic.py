@@ -43,7 +43,7 @@ def from_sympy(expression: Any) -> Term:
 
     >>> x = sympy.Symbol("x")
     >>> from_sympy(sympy.log(1 + x) <= x / 2)
-    log(add(x, 1)) <= div(x, 2)
+    log(add(1, x)) <= div(x, 2)
     """
     return _Translation().term(expression)
 

@@ -9,14 +9,15 @@ from collections.abc import Callable, Container
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.syntax import spellings
 from symbounds.syntax.decimals import DECIMAL
-from symbounds.syntax.layout import without_layout
+from symbounds.syntax.layout import END_OF_DISPLAY
 from symbounds.syntax.names import GREEK, canonical_name, letter_name, nearest_name, quoted
 from symbounds.syntax.source import Source, Token
 from symbounds.syntax.vocabulary import FUNCTIONS, UNSUPPORTED
 
 MAX_LENGTH = 100_000  # characters in one formula
 
-_SPELLED = [*spellings.RELATION_SPELLINGS, *spellings.SYMBOLS, *spellings.REFUSED]
+_ACCEPTED = [*spellings.RELATION_SPELLINGS, *spellings.SYMBOLS]
+_SPELLED = [*_ACCEPTED, *spellings.REFUSED]
 _PUNCTUATION = sorted((symbol for symbol in _SPELLED if not symbol[-1].isascii() or not symbol[-1].isalpha()), key=len)
 _SYMBOL = "|".join(map(re.escape, reversed(_PUNCTUATION)))
 _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
@@ -24,10 +25,10 @@ _ARGUMENT = r"\s*(?:\{\s*(\\?\w+)\s*\}|(\\[A-Za-z]+|\w))"
 _SIZE = r"\\(?:m?left|m?right|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
 _DISPLAYS = r"(?:equation|align|aligned|split|gather|gathered|multline|eqnarray|displaymath)\*?"
 _LAYOUT = (
-    r"[^\S\n]+|[~\u200b\u2060\u2061\ufeff]|\\[,;:!> \n]"
+    r"(?<=\$)\s+\([0-9]+[a-z]?\)\s*(?=\$|\Z)|[^\S\n]+|[~\u200b\u2060\u2061\ufeff]|\\[,;:!> \n]"
     r"|\\(?:displaystyle|textstyle|nonumber|notag|nolimits|limits|thinspace|enspace|allowbreak)(?![A-Za-z])"
-    rf"|\\(?:label|tag\*?|hspace\*?|[hv]?phantom)\s*{_GROUP}|\\(?:begin|end)\s*\{{{_DISPLAYS}\}}"
-    rf"|\\(?:left|right)\s*\.|{_SIZE}|(?<=\$)\s*\([0-9]+[a-z]?\)\s*(?=\$|\Z)"
+    rf"|\\(?:label|tag\*?|hspace\*?|[hv]?phantom)\s*{_GROUP}|\\begin\s*\{{{_DISPLAYS}\}}"
+    rf"|\\(?:left|right)\s*\.|{_SIZE}"
 )
 _BAR = rf"(?:{_SIZE}\s*)?(?:\||\\[lr]?vert(?![A-Za-z]))"
 _SCRIPT_LETTER = r"(?:\\math(?:cal|scr)\s*(?:\{\s*([A-Z])\s*\}|([A-Z]))|\{\s*\\cal\s+([A-Z])\s*\}|([𝒜-𝒵𝓐-𝓩ℬℰℱℋℐℒℳℛ]))"
@@ -40,17 +41,17 @@ _WORD = r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*"
 
 
 def tokenize(source: Source, known: Container[str] = ()) -> list[Token]:
-    """The tokens of a text, ending with one of kind "end". In LaTeX only ``known`` names may have several letters.
+    """The tokens of a text. In LaTeX only ``known`` names may have several letters.
 
     >>> [token.text for token in tokenize(Source(r"\\varepsilon N_1 \\leq 2."))]
-    ['eps', 'N_1', '<=', '2', '']
+    ['eps', 'N_1', '<=', '2', '.']
     """
     if len(source.text) > MAX_LENGTH:
         raise LimitError(f"a formula may have {MAX_LENGTH} characters, at most; this has {len(source.text)}")
     scanner = _Scanner(source, known)
     scanner.scan(len(source.text), latex=source.is_latex)
     scanner.refuse_clashing_sizes()
-    return [*without_layout(scanner.tokens), Token("end", "", len(source.text), len(source.text))]
+    return scanner.tokens
 
 
 class _Scanner:
@@ -259,6 +260,9 @@ class _Scanner:
         self.open_cases -= 1
         self.emit("endcases")
 
+    def end_display(self, match: re.Match[str]) -> None:
+        self.emit("gap", END_OF_DISPLAY)
+
     def line_break(self, match: re.Match[str]) -> None:
         self.emit("row" if self.open_cases else "gap")
 
@@ -274,7 +278,7 @@ class _Scanner:
         elif word in FUNCTIONS or word in UNSUPPORTED:
             self.word(word)
         else:
-            commands = [*(f"\\{name}" for name in sorted([*FUNCTIONS, *GREEK])), *_SPELLED]
+            commands = [*(f"\\{name}" for name in [*FUNCTIONS, *sorted(GREEK)]), *_ACCEPTED]
             nearest = nearest_name(match[0], commands)
             raise self.error(f"unknown command {quoted(match[0])}" + (f"; did you mean {nearest}?" if nearest else ""))
 
@@ -312,6 +316,7 @@ _PATTERNS: list[tuple[str, Callable[[_Scanner, re.Match[str]], None]]] = [
     (rf"{_BAR}\s*{_SCRIPT_LETTER}\s*{_BAR}", _Scanner.size_of_set),
     (r"\\m?(left|right)\s*(?:\||\\vert(?![A-Za-z]))", _Scanner.sized_bar),
     (_LAYOUT, _Scanner.skip),
+    (rf"\\end\s*\{{{_DISPLAYS}\}}", _Scanner.end_display),
     (r"\n", _Scanner.new_line),
     (r"(?<![0-9])%[^\n]*\n", _Scanner.comment),
     (r"\\\\(?:\[[0-9.]+(?:pt|ex|em|mm)\])?", _Scanner.line_break),
