@@ -26,8 +26,12 @@ if TYPE_CHECKING:
     from symbounds.kernel.errors import SymboundsError as SymboundsError
     from symbounds.numerics.minimum import Minimum as Minimum
     from symbounds.numerics.number import Number as Number
+    from symbounds.prover.guided import GuidedProof as GuidedProof
+    from symbounds.prover.guided_tree import StepError as StepError
 
 _HOMES = {
+    "GuidedProof": "prover.guided",
+    "StepError": "prover.guided_tree",
     "verify": "everyday",
     "assert_claim": "everyday",
     "exact": "everyday",

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from symbounds.kernel.errors import InputError
+from symbounds.kernel.errors import InputError, LimitError
 from symbounds.syntax.names import unknown_name
 
-EXPECTATIONS = ("proved", "derived", "tested", "refuted", "undefined", "unknown")
+EXPECTATIONS = ("proved", "derived", "tested", "refuted", "undefined")
 MAX_ID_LENGTH = 100
 # An id names a certificate's file, so it holds nothing that a file system gives a meaning to.
 _ID = re.compile(rf"\w[\w-]{{0,{MAX_ID_LENGTH - 1}}}")
@@ -116,15 +117,14 @@ class Claim:
         _check_id("id", self.id)
         lists = {"also": Inequality, "steps": Inequality, "tests": Property, "premises": str, "citations": str}
         for name, kind in lists.items():
-            given = getattr(self, name)
-            items = tuple(given) if isinstance(given, list | tuple) else (given,)
+            items = listed(getattr(self, name))
             if not all(isinstance(item, kind) for item in items):
                 raise InputError(f"claim {self.id}: {name} must be a list of {kind.__name__}")
             object.__setattr__(self, name, items)
         self._check_shape()
         object.__setattr__(self, "expect", self.expect or self._best_verdict())
         if self.expect not in (("unchecked",) if self.unchecked else EXPECTATIONS):
-            raise unknown_name("verdict", str(self.expect), EXPECTATIONS)
+            raise InputError(f"claim {self.id}: {unknown_name('verdict', self.expect, EXPECTATIONS)}")
 
     @property
     def is_derivation(self) -> bool:
@@ -160,7 +160,8 @@ class Claim:
             and not self.unchecked,
             "a remark has no statement, tests or premises": checkable and bool(self.unchecked),
             "a derivation has steps in place of a statement": stated and self.is_derivation,
-            "where, integers, exists, take, witness, proof and also need a statement": not stated and any(options),
+            "where, integers, exists, take, witness, proof and also need a statement": not stated
+            and any(option not in ((), [], {}, None) for option in options),
             "two of its parts share a name": len(self.inequalities) < stated + len(self.also) + len(self.steps),
         }
         for fault, present in faults.items():
@@ -171,3 +172,17 @@ class Claim:
 def _check_id(what: str, text: object) -> None:
     if not (isinstance(text, str) and _ID.fullmatch(text)):
         raise InputError(f"{what} is {text!r:.120}, and must be 1 to {MAX_ID_LENGTH} letters, digits, '_' or '-'")
+
+
+def listed(given: Any) -> tuple[Any, ...]:
+    """The items of an option that takes one thing or a list of them."""
+    return tuple(given) if isinstance(given, list | tuple) else (given,)
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Put the place of a fault in the input before its message."""
+    try:
+        yield
+    except InputError as error:
+        raise (LimitError if isinstance(error, LimitError) else InputError)(f"{place}: {error}") from None

@@ -1,0 +1,127 @@
+"""TOML claim files. Every key is checked, so that a misspelt one can't silently weaken or drop a claim."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from symbounds.claims.claim import Claim, Inequality, listed, within
+from symbounds.kernel.errors import InputError, LimitError
+from symbounds.syntax.files import FilePath, read_toml
+from symbounds.syntax.names import canonical_name, quoted, unknown_name
+
+VERSION = 1
+MAX_CLAIMS = 10_000
+_SWALLOWED = re.compile(r"[\b\f\r]|\t(au|heta|anh|imes|frac|ext|ilde)\b|\n(u|eq)\b")
+
+# The kind of value that each key takes. Where a list of texts is allowed, so is one text.
+_FILE = {"version": "integer", "title": "text", "variables": "table", "definitions": "table", "claims": "tables"}
+_VARIABLE = {"where": "texts", "integer": "boolean"}
+_STATEMENT = {
+    **dict.fromkeys(("claim", "where", "integers", "exists"), "texts"),
+    **dict.fromkeys(("take", "witness"), "values"),
+}
+_PART = _STATEMENT | dict.fromkeys(("name", "title"), "text")
+_CLAIM = {
+    **dict.fromkeys(("id", "title", "source", "note", "expect", "repair", "unchecked"), "text"),
+    **_STATEMENT,
+    **dict.fromkeys(("also", "steps"), "tables"),
+    **dict.fromkeys(("premises", "citations"), "texts"),
+}
+_KINDS = {
+    "integer": "a whole number",
+    "boolean": "true or false",
+    "text": "text in quotes",
+    "texts": "text in quotes, or a list of texts",
+    "table": "a table",
+    "tables": "a list of tables, each headed with double brackets",
+    "values": "a table of numbers or formulas, such as { x = '1/3' }",
+}
+
+
+@dataclass(frozen=True)
+class Variable:
+    """What a file declares of a variable. It applies to each claim in which the variable occurs."""
+
+    where: tuple[str, ...] = ()
+    integer: bool = False
+
+
+class ClaimFile(NamedTuple):
+    title: str
+    variables: Mapping[str, Variable]
+    claims: tuple[Claim, ...]
+
+
+def read_claim_file(path: FilePath) -> ClaimFile:
+    document = read_toml(path)
+    with within(str(path)):
+        if document.get("version") != VERSION:
+            found = f"has version {quoted(document['version'])}" if "version" in document else "has no version"
+            raise InputError(f"it {found}; a claim file begins with the line `version = {VERSION}`")
+        _check_keys(document, _FILE)
+        rows, definitions = document.get("claims", []), document.get("definitions", {})
+        if not rows:
+            raise InputError("it has no claims; begin each with the line [[claims]]")
+        if len(rows) > MAX_CLAIMS:
+            raise LimitError(f"it has {len(rows)} claims, and the limit is {MAX_CLAIMS}")
+        _check_keys({"definitions": definitions}, {"definitions": "values"})
+        claims = tuple(_claim(row, place, definitions) for place, row in enumerate(rows, 1))
+        return ClaimFile(document.get("title", ""), _variables(document.get("variables", {})), claims)
+
+
+def _variables(table: Mapping[str, Any]) -> dict[str, Variable]:
+    variables = {}
+    for name, given in table.items():
+        with within(f"variable {quoted(name)}"):
+            row = given if isinstance(given, dict) else {"where": given}
+            _check_keys(row, _VARIABLE)
+            if canonical_name(name) in variables:
+                raise InputError("it is declared twice")
+            where = row.get("where", ())
+            variables[canonical_name(name)] = Variable(listed(where), row.get("integer", False))
+    return variables
+
+
+def _claim(row: dict[str, Any], place: int, definitions: Mapping[str, object]) -> Claim:
+    with within(f"claim {quoted(row['id']) if 'id' in row else place}"):
+        _check_keys(row, _CLAIM, needed="id")
+        parts = {key: [_part(part) for part in row[key]] for key in ("also", "steps") if key in row}
+    options: dict[str, Any] = {key: value for key, value in row.items() if key != "claim"} | parts
+    return Claim(statement=row.get("claim"), define=definitions, **options)
+
+
+def _part(row: dict[str, Any]) -> Inequality:
+    _check_keys(row, _PART, needed="claim")
+    return Inequality(row["claim"], **{key: value for key, value in row.items() if key != "claim"})
+
+
+def _check_keys(row: Mapping[str, Any], kinds: Mapping[str, str], needed: str = "") -> None:
+    for key, value in row.items():
+        if key not in kinds:
+            raise unknown_name("key", key, kinds)
+        if not _is(kinds[key], value):
+            raise InputError(f"{key} = {quoted(value)}: expected {_KINDS[kinds[key]]}")
+        if _has_swallowed_backslash(value):
+            raise InputError(f"{key} = {quoted(value)}: put LaTeX in 'single quotes', or TOML reads \\t as a tab")
+    if needed and needed not in row:
+        raise InputError(f"the key {needed!r} is missing")
+
+
+def _is(kind: str, value: Any) -> bool:
+    if kind == "values":
+        return isinstance(value, dict) and all(type(item) in (str, int, Decimal) for item in value.values())
+    if kind in ("texts", "tables") and isinstance(value, list):
+        return all(_is(kind.removesuffix("s"), item) for item in value)
+    return type(value) is {"integer": int, "boolean": bool, "text": str, "texts": str, "table": dict}.get(kind)
+
+
+def _has_swallowed_backslash(value: object) -> bool:
+    r"""Whether ``\frac``, ``\beta``, ``\rho`` or ``\tau`` was written in double quotes, and so lost a letter."""
+    if isinstance(value, str):
+        return _SWALLOWED.search(value) is not None
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(isinstance(item, str) and _has_swallowed_backslash(item) for item in items)

@@ -1,0 +1,124 @@
+"""Running a judge over cases that Hypothesis draws, counting its answers and shrinking the first failure."""
+
+from __future__ import annotations
+
+import tempfile
+import threading
+import zlib
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Literal, TypeAlias
+
+import hypothesis
+from hypothesis import configuration
+from hypothesis.errors import NoSuchExample, Unsatisfiable, UnsatisfiedAssumption
+from hypothesis.internal.conjecture import providers
+from hypothesis.strategies import SearchStrategy
+
+from symbounds.claims.verdict import Verdict
+
+Outcome: TypeAlias = Literal["held", "failed", "undecided", "outside"]
+
+_DRAWS_PER_CASE = 4  # different draws often give the same case
+_one_search_at_a_time = threading.RLock()
+
+
+class _Enough(BaseException):
+    """Ends a search. Hypothesis would take an ordinary exception for a failure."""
+
+
+@dataclass
+class Search:
+    """Counts the outcomes of distinct cases, up to the first that fails."""
+
+    judge: Callable[[Any], Outcome]
+    counts: Counter[Outcome] = field(default_factory=Counter)
+    failures: list[Any] = field(default_factory=list)  # the simplest case that fails, if one was found
+    _seen: dict[Hashable, Outcome] = field(default_factory=dict)
+
+    def run(self, strategy: SearchStrategy[Any] | None, examples: Sequence[Any], cases: int, seed: str) -> None:
+        """Judge the examples, then up to ``cases`` drawn ones. The same seed gives the same cases."""
+        for example in examples:
+            with suppress(UnsatisfiedAssumption):
+                if self._fails(example):
+                    self.failures.append(example)
+                    return
+        if strategy is None or cases == 0:
+            return
+        wanted = self._judged() + cases
+
+        def fails(case: Any) -> bool:
+            if self._judged() >= wanted and not self.counts["failed"]:
+                raise _Enough
+            return self._fails(case)
+
+        with _isolated(), suppress(NoSuchExample, Unsatisfiable, _Enough):
+            settings, random = _settings(_DRAWS_PER_CASE * cases), Random(zlib.crc32(seed.encode()))
+            self.failures.append(hypothesis.find(strategy, fails, settings=settings, random=random))
+
+    def verdict(self) -> Verdict:
+        """What a search without a failure shows. Undecided cases never count in a claim's favour."""
+        held, undecided = self.counts["held"], self.counts["undecided"]
+        if held > undecided:
+            return Verdict("tested", cases=held, undecided=undecided)
+        reason = f"{undecided} of {held + undecided} cases were undecided" if undecided else "no case was in the domain"
+        return Verdict("unknown", reason=reason, cases=held, undecided=undecided)
+
+    def _judged(self) -> int:
+        return self.counts["held"] + self.counts["undecided"]
+
+    def _fails(self, case: Any) -> bool:
+        key = _key(case)
+        if key not in self._seen:
+            self._seen[key] = self.judge(case)
+            if not self.counts["failed"]:
+                self.counts[self._seen[key]] += 1
+        if self._seen[key] == "outside":
+            raise UnsatisfiedAssumption  # Hypothesis then draws another in its place
+        return self._seen[key] == "failed"
+
+
+def _key(case: Any) -> Hashable:
+    """What tells a case from those already judged. One that can't be hashed is taken to be new."""
+    key = tuple(case.items()) if isinstance(case, dict) else case
+    try:
+        hash(key)
+    except (TypeError, ValueError):
+        return object()
+    return key
+
+
+def _settings(cases: int) -> hypothesis.settings:
+    return hypothesis.settings(
+        max_examples=cases,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        database=None,
+        deadline=None,
+        derandomize=False,
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+
+
+@contextmanager
+def _isolated() -> Iterator[None]:
+    """Keep Hypothesis out of the working folder, and its draws independent of which modules happen to be loaded.
+
+    It mixes in constants from the source of local modules, and has no setting to turn that off.
+    """
+    internals = vars(providers)
+    with _one_search_at_a_time, tempfile.TemporaryDirectory() as scratch:
+        home = vars(configuration).get("__hypothesis_home_directory")
+        saved: dict[str, Any] = {
+            name: internals[name] for name in ("_get_local_constants", "CONSTANTS_CACHE") if name in internals
+        }
+        configuration.set_hypothesis_home_dir(scratch)
+        if len(saved) == 2:
+            internals.update(_get_local_constants=internals["Constants"], CONSTANTS_CACHE={})
+        try:
+            yield
+        finally:
+            internals.update(saved)
+            configuration.set_hypothesis_home_dir(home)

@@ -1,0 +1,182 @@
+"""What verifying claims came to: for each part of a claim, for each claim, and for the whole run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from typing import Any, Literal
+
+from symbounds.claims.claim import Claim
+from symbounds.claims.verdict import COLOURS, Verdict
+from symbounds.syntax.names import unknown_name
+
+# Where a part's certificate came from. A stale one no longer checks against the claim, and was not rebuilt.
+Origin = Literal["stored", "built", "stale", "none"]
+Role = Literal["statement", "step", "property"]
+_STRENGTH = ("tested", "derived", "proved")
+_FAILURES = ("refuted", "undefined")
+
+
+@dataclass(frozen=True)
+class PartResult:
+    """One statement, step or property of a claim. ``tests`` is the second opinion on a statement or step."""
+
+    key: str
+    role: Role
+    text: str
+    verdict: Verdict
+    title: str = ""
+    tests: Verdict | None = None
+    origin: Origin = "none"
+
+    @property
+    def counted(self) -> Verdict:
+        """The verdict that holds this part's counts of cases."""
+        return self.verdict if self.tests is None else self.tests
+
+    def to_json(self) -> dict[str, Any]:
+        counts = {"cases": self.counted.cases, "undecided": self.counted.undecided}
+        head = {"key": self.key, "role": self.role, "statement": self.text}
+        return head | self.verdict.to_json() | counts | {"certificate": self.origin}
+
+
+@dataclass(frozen=True, repr=False)
+class ClaimResult:
+    """A claim, with the results of its parts and of its premises."""
+
+    claim: Claim
+    parts: tuple[PartResult, ...] = ()
+    premises: tuple[ClaimResult, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return self.claim.id
+
+    @cached_property
+    def verdict(self) -> str:
+        """One of the six verdicts, or "unchecked" for a remark."""
+        if self.claim.unchecked:
+            return "unchecked"
+        if self.counterexample is not None:
+            return self.counterexample.verdict
+        if any(part.verdict.verdict == "unknown" for part in self.parts):
+            return "unknown"
+        closed = [part for part in self.parts if part.role != "property"]
+        if self.claim.is_derivation and self._is_derived(closed):
+            return "derived"
+        if any(part.role == "statement" for part in closed):
+            return "proved" if all(part.verdict.verdict == "proved" for part in closed) else "tested"
+        return "tested" if len(self.parts) > len(closed) else "unknown"
+
+    def _is_derived(self, steps: list[PartResult]) -> bool:
+        proves_something = steps or any(premise.verdict in ("proved", "derived") for premise in self.premises)
+        sound = all(premise.verdict in _STRENGTH for premise in self.premises)
+        return bool(proves_something) and sound and all(step.verdict.verdict == "proved" for step in steps)
+
+    @property
+    def counterexample(self) -> Verdict | None:
+        """The verdict with the witness and both sides. A false step spoils a derivation, but refutes nothing."""
+        asserted = (part.verdict for part in self.parts if part.role != "step")
+        return next((verdict for verdict in asserted if verdict.verdict in _FAILURES), None)
+
+    @property
+    def cases(self) -> int:
+        return sum(part.counted.cases for part in self.parts)
+
+    @property
+    def undecided(self) -> int:
+        return sum(part.counted.undecided for part in self.parts)
+
+    @property
+    def ok(self) -> bool:
+        """Whether the claim meets its expectation, with no stale certificate. A stronger verdict meets a weaker."""
+        found, expected = self.verdict, self.claim.expect
+        enough = _STRENGTH[_STRENGTH.index(expected) :] if expected in _STRENGTH else (expected,)
+        return found in enough and all(part.origin != "stale" for part in self.parts)
+
+    def problems(self) -> list[str]:
+        """Why the claim is not as expected, a line for each cause."""
+        if self.ok:
+            return []
+        lines = [f"premise {each.id} is {each.verdict}" for each in self.premises if each.verdict not in _STRENGTH]
+        for part in self.parts:
+            settled = part.verdict.verdict == ("tested" if part.role == "property" else "proved")
+            if not settled or part.origin == "stale":
+                lines.append(f"{part.role} {part.text} is {part.verdict.verdict}")
+                lines += [f"  {label}: {text}" for label, text in part.verdict.details()]
+                lines += [f"  {warning}" for warning in part.verdict.warnings]
+        return lines
+
+    def to_json(self) -> dict[str, Any]:
+        claim = self.claim
+        document: dict[str, Any] = {"id": claim.id, "verdict": self.verdict, "expected": claim.expect, "ok": self.ok}
+        if self.counterexample is not None:
+            found = self.counterexample.to_json()
+            document |= {"witness": {}} | {key: found[key] for key in ("witness", "left", "right") if key in found}
+        if claim.is_derivation:
+            document["premises"] = [*claim.premises, *claim.citations]
+        document |= {key: text for key in ("repair", "title", "source") if (text := getattr(claim, key))}
+        document |= {"cases": self.cases, "undecided": self.undecided}
+        return document | {"parts": [part.to_json() for part in self.parts]}
+
+    def __repr__(self) -> str:
+        head = f"{self.id}: {self.verdict}" + ("" if self.ok else f", expected {self.claim.expect}")
+        return "\n".join([head, *(f"  {line}" for line in self.problems())])
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """The results of a run, in the ledger's order but with each repair after what it mends. True if all are ``ok``.
+
+    >>> from symbounds import Claim, verify
+    >>> run = verify(Claim("square", "x^2 >= x"), Claim("square-repaired", "x^2 >= x", where="x >= 1"))
+    >>> run.ok, run["square"].verdict, run["square-repaired"].verdict
+    (False, 'refuted', 'proved')
+    """
+
+    results: tuple[ClaimResult, ...]
+    title: str = ""
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        return all(result.ok for result in self.results)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __iter__(self) -> Iterator[ClaimResult]:
+        return iter(self.results)
+
+    def __getitem__(self, claim_id: str) -> ClaimResult:
+        for result in self.results:
+            if result.id == claim_id:
+                return result
+        raise unknown_name("claim", claim_id, [result.id for result in self.results])
+
+    def summary(self) -> str:
+        counts = Counter(result.verdict for result in self.results)
+        tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in (*COLOURS, "unchecked") if counts[verdict])
+        failed = sum(not result.ok for result in self.results)
+        return f"{tally}; " + (f"{failed} not as expected" if failed else "all as expected")
+
+    def to_json(self) -> dict[str, Any]:
+        claims = [result.to_json() for result in self.results if not result.claim.unchecked]
+        remarks = [{"id": each.id, "unchecked": each.claim.unchecked} for each in self.results if each.claim.unchecked]
+        return {"claims": claims, "remarks": remarks, "ok": self.ok}
+
+    def __repr__(self) -> str:
+        return "\n".join([*map(repr, self.results), self.summary()])
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            f'<tr><td>{escape(result.id)}</td><td style="color:{COLOURS.get(result.verdict, "grey")}">'
+            f"{result.verdict}</td><td>{result.claim.expect}</td>"
+            f'<td style="text-align:left">{escape(result.claim.title)}</td></tr>'
+            for result in self.results
+        )
+        head = "<tr><th>claim</th><th>verdict</th><th>expected</th><th></th></tr>"
+        return f"<table>{head}{rows}</table><p>{self.summary()}</p>"

@@ -1,0 +1,218 @@
+"""The engine behind ``verify``: replays, builds and tests every part of every claim, on all cores."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+from importlib import import_module
+
+from symbounds.claims.certifying import Certifier
+from symbounds.claims.claim import Claim, within
+from symbounds.claims.ledgers import Ledger, describe_crash
+from symbounds.claims.results import ClaimResult, Origin, PartResult, Role, Verification
+from symbounds.claims.verdict import Verdict
+from symbounds.claims.workers import DEFAULT_TIMEOUT, Failure, read_timeout, run_each
+from symbounds.kernel.errors import InputError, ProofError, SymboundsError
+from symbounds.syntax.names import quoted, unknown_name
+from symbounds.syntax.reader import Definition
+from symbounds.syntax.text import to_text
+
+DEFAULT_CASES = 100
+MAX_CASES = 1_000_000
+_GRACE_SECONDS = 10  # past a search's own limit, for the kernel to check what it found
+_LONG_SECONDS = 600  # for a guided proof, or each hundred cases of a test
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    only: Sequence[str] = ()
+    cases: int = DEFAULT_CASES
+    timeout: float = DEFAULT_TIMEOUT
+    jobs: int | None = None
+    reprove: bool = False  # ignore stored certificates
+    frozen: bool = False  # build none: a missing or stale one fails
+    store: bool = False  # write those that are built
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "timeout", read_timeout(self.timeout))
+        if not (isinstance(self.cases, int) and 0 <= self.cases <= MAX_CASES):
+            raise InputError(f"cases = {quoted(self.cases)}: expected a whole number from 0 to {MAX_CASES}")
+        if self.reprove and self.frozen:
+            raise InputError("reprove rebuilds every certificate and frozen builds none; choose one")
+
+
+@dataclass
+class _Task:
+    """Work for another process, and afterwards what it came to."""
+
+    work: Callable[[], Verdict]
+    seconds: float
+    verdict: Verdict = field(init=False)
+
+
+def verify_ledgers(
+    ledgers: Sequence[Ledger],
+    names: Mapping[str, Definition],
+    options: Options,
+    *,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Verification:
+    """Verify the ledgers' claims, or only those named. Bad input raises InputError."""
+    known = [claim.id for ledger in ledgers for claim in ledger.claims]
+    for name in options.only:
+        if name not in known:
+            raise unknown_name("claim", name, known)
+    runs = [_LedgerRun(ledger, names, options) for ledger in ledgers]
+    if options.cases and any(run.tasks for run in runs):
+        import_module("symbounds.claims.properties")  # once, rather than in every worker
+    _perform([task for run in runs for task in run.tasks], options.jobs, progress)
+    results = tuple(result for run in runs for result in run.results())
+    warnings = tuple(warning for run in runs for warning in run.store())
+    return Verification(results, "; ".join(filter(None, (ledger.title for ledger in ledgers))), warnings)
+
+
+def _perform(tasks: list[_Task], jobs: int | None, progress: Callable[[int, int], None]) -> None:
+    done = 0
+    for seconds in sorted({task.seconds for task in tasks}):
+        batch = [task for task in tasks if task.seconds == seconds]
+        with closing(run_each(_attempt, batch, timeout=seconds, jobs=jobs)) as answers:
+            for task, (answer, _) in zip(batch, answers, strict=True):
+                if isinstance(answer, Failure) and isinstance(answer.error, InputError):
+                    raise answer.error
+                task.verdict = Verdict("unknown", reason=answer.message) if isinstance(answer, Failure) else answer
+                progress(done := done + 1, len(tasks))
+
+
+def _attempt(task: _Task) -> Verdict:
+    """A fault in a ledger's own code costs only its own claim, and is shown with its place."""
+    try:
+        return task.work()
+    except (SymboundsError, MemoryError):
+        raise
+    except Exception as error:
+        return Verdict("unknown", reason=describe_crash(error))
+
+
+class _LedgerRun:
+    """One ledger's share of a run: first the tasks that it needs done, then its results."""
+
+    def __init__(self, ledger: Ledger, names: Mapping[str, Definition], options: Options) -> None:
+        self._ledger, self._options = ledger, options
+        self._certifier = Certifier(ledger, names, timeout=options.timeout, reprove=options.reprove)
+        self._shown = [claim for claim in ledger.claims if not options.only or claim.id in options.only]
+        self._needed = ledger.with_premises(claim.id for claim in self._shown)
+        self._settled: dict[str, tuple[Verdict, Origin]] = {}
+        self._builds: dict[str, _Task] = {}
+        self._tests: dict[str, _Task] = {}
+        for claim in self._needed:
+            for key in claim.inequalities:
+                self._plan_certificate(key)
+            self._plan_tests(claim)
+        self.tasks = [*self._builds.values(), *self._tests.values()]
+
+    def _plan_certificate(self, key: str) -> None:
+        reading = self._certifier.reading(key)
+        try:
+            if (stored := self._certifier.stored(key)) is not None:
+                self._settled[key] = stored, "stored"
+                return
+            fault = "it has no stored certificate" if self._options.frozen else ""
+        except ProofError as error:
+            # A user's claims are being edited; an installed ledger promised that its certificates check.
+            fault = f"its certificate is stale: {error}" if self._options.frozen or self._ledger.installed else ""
+        if fault:
+            self._settled[key] = (
+                Verdict("unknown", reading.statement, reason=f"{fault}; rebuild with --reprove"),
+                "stale",
+            )
+            return
+        searches = 3 if reading.take or reading.witness else 1
+        seconds = searches * self._options.timeout + _GRACE_SECONDS + (0 if reading.proof is None else _LONG_SECONDS)
+        self._builds[key] = _Task(partial(self._certifier.build, key), seconds)
+
+    def _plan_tests(self, claim: Claim) -> None:
+        cases = self._options.cases
+        seconds = _LONG_SECONDS * max(1, cases / 100)
+        for key in claim.inequalities if cases else ():
+            self._tests[key] = _Task(partial(self._test_statement, key), seconds)
+        for place, claimed in enumerate(claim.tests):
+            if cases or claimed.examples:
+                key = _property_key(claim, place)
+                self._tests[key] = _Task(partial(self._test_property, claim, place), seconds)
+
+    def _test_statement(self, key: str) -> Verdict:
+        from symbounds.claims.testing import run_statement_tests
+
+        reading = self._certifier.reading(key)
+        return run_statement_tests(reading.statement, cases=self._options.cases, seed=key, take=reading.take)
+
+    def _test_property(self, claim: Claim, place: int) -> Verdict:
+        from symbounds.claims.properties import run_property_tests
+
+        with within(self._ledger.place(claim.id)):
+            return run_property_tests(claim.tests[place], cases=self._options.cases, seed=_property_key(claim, place))
+
+    def results(self) -> list[ClaimResult]:
+        results: dict[str, ClaimResult] = {}
+        for claim in self._needed:
+            premises = tuple(results[premise] for premise in claim.premises)
+            results[claim.id] = ClaimResult(claim, tuple(self._parts(claim)), premises)
+        return [results[name] for name in _repairs_beside(self._shown)]
+
+    def _parts(self, claim: Claim) -> Iterator[PartResult]:
+        for key, inequality in claim.inequalities.items():
+            statement = self._certifier.reading(key).statement
+            verdict, origin = self._settled[key] if key in self._settled else (self._builds[key].verdict, "built")
+            tests = self._tests[key].verdict if key in self._tests else None
+            verdict = _weighed(replace(verdict, statement=statement), tests)
+            origin = "none" if origin == "built" and verdict.certificate is None else origin
+            role: Role = "step" if claim.is_derivation else "statement"
+            yield PartResult(key, role, to_text(statement), verdict, inequality.title, tests, origin)
+        for place, claimed in enumerate(claim.tests):
+            if (key := _property_key(claim, place)) in self._tests:
+                yield PartResult(key, "property", claimed.text, self._tests[key].verdict)
+
+    def store(self) -> list[str]:
+        """Write the certificates that were built, if that is wanted. Returns what went wrong."""
+        if not self._options.store or (self._ledger.installed and not self._options.reprove):
+            return []
+        try:
+            for key, task in self._builds.items():
+                if task.verdict.certificate is not None:
+                    self._certifier.store(key, task.verdict.certificate)
+        except InputError as error:
+            return [f"certificates were not stored: {error}"]
+        return []
+
+
+def _property_key(claim: Claim, place: int) -> str:
+    return f"{claim.id}/{place + 1}"
+
+
+def _weighed(verdict: Verdict, tests: Verdict | None) -> Verdict:
+    """One verdict from the kernel's and the tests' opinions of a statement."""
+    if tests is None or verdict.verdict in ("refuted", "undefined"):
+        return verdict
+    if tests.checked is not None:
+        if verdict.verdict == "proved":
+            reason = f"the kernel accepts both a proof and a counterexample at {tests.witness}; please report this"
+            return Verdict("unknown", verdict.statement, reason=reason)
+        return replace(tests, warnings=(verdict.reason,) if verdict.reason else ())
+    if verdict.verdict == "proved":
+        doubts = [f"the tests gave no second opinion: {tests.reason}"] if tests.verdict == "unknown" else []
+        return replace(verdict, warnings=(*verdict.warnings, *doubts))
+    return replace(tests, reason=verdict.reason, warnings=verdict.warnings) if tests.verdict == "tested" else verdict
+
+
+def _repairs_beside(claims: Iterable[Claim]) -> list[str]:
+    """The ids in their order, but with each repair moved to follow the first claim that it mends."""
+    by_id = {claim.id: claim for claim in claims}
+    repairs = {claim.repair for claim in by_id.values()}
+    ordered: dict[str, None] = {}
+    for name in [*(name for name in by_id if name not in repairs), *by_id]:
+        while name in by_id and name not in ordered:
+            ordered[name] = None
+            name = by_id[name].repair
+    return list(ordered)

@@ -1,0 +1,110 @@
+"""Verified claims, laid out for people: the table of a ledger, and one claim in full."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rich import box
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from symbounds.claims.claim import Claim, listed
+from symbounds.claims.results import ClaimResult, PartResult, Verification
+from symbounds.claims.verdict import Verdict
+from symbounds.cli.output import console
+
+_STYLES = {"proved": "green", "derived": "cyan", "tested": "blue", "unknown": "yellow", "unchecked": "dim"}
+_MAX_WITNESS_CHARACTERS = 300  # in the table; `show` prints it all
+
+
+def print_verification(verification: Verification) -> None:
+    table = Table("", "claim", "verdict", "cases", "", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.columns[1].no_wrap, table.columns[3].justify, table.columns[4].overflow = True, "right", "fold"
+    repair = ""
+    for result in verification:
+        mark = Text("✗", "bold red") if not result.ok else Text("·" if result.claim.unchecked else "✓", "green")
+        name = Text(("↳ " if result.id == repair else "") + result.id, "bold")
+        cases = str(result.cases or "") + (f" +{result.undecided}?" if result.undecided else "")
+        table.add_row(mark, name, _verdict(result.verdict), Text(cases, "dim"), Text("\n").join(_summary(result)))
+        repair = result.claim.repair
+    out = console()
+    if verification.title:
+        out.print(Text(verification.title, "bold"))
+    out.print(table)
+    out.print(Text(verification.summary(), "bold green" if verification.ok else "bold red"))
+    if any(result.undecided for result in verification):
+        out.print("+n? counts the generated cases that were left undecided.", style="dim")
+
+
+def _verdict(kind: str) -> Text:
+    return Text(kind, _STYLES.get(kind, "red"))
+
+
+def _summary(result: ClaimResult) -> Iterator[Text]:
+    claim = result.claim
+    yield Text(claim.title or _as_written(claim) or claim.unchecked)
+    if not result.ok:
+        yield Text("\n".join([f"expected {claim.expect}", *result.problems()]), "red")
+        return
+    if claim.title and claim.unchecked:
+        yield Text(claim.unchecked, "dim")
+    if result.counterexample is not None:
+        yield Text(_in_brief(result.counterexample), "red")
+    if claim.repair:
+        yield Text(f"repaired by {claim.repair}", "dim")
+    if claim.is_derivation:
+        yield Text(f"from {'; '.join([*claim.premises, *claim.citations])}", "dim")
+    yield from (Text(f"warning: {text}", "yellow") for part in result.parts for text in part.verdict.warnings)
+
+
+def _as_written(claim: Claim) -> str:
+    if claim.statement is None:
+        return "; ".join(claimed.text for claimed in claim.tests)
+    conditions = ", ".join(map(str, listed(claim.where)))
+    return " and ".join(map(str, listed(claim.statement))) + (f" for {conditions}" if conditions else "")
+
+
+def _in_brief(verdict: Verdict) -> str:
+    lines = dict(verdict.details())
+    place = lines.get("at", "")
+    place = place if len(place) <= _MAX_WITNESS_CHARACTERS else place[:_MAX_WITNESS_CHARACTERS] + "…"
+    why = verdict.reason if verdict.sides is None else f"left {lines['left']}, right {lines['right']}"
+    return ": ".join(filter(None, (place and f"at {place}", why)))
+
+
+def print_claim(result: ClaimResult, *, full: bool) -> None:
+    """A claim's record, then each part with its proof or its counterexample."""
+    claim, out = result.claim, console()
+    expected = "" if result.ok else f", but expected {claim.expect}"
+    out.print(Text.assemble("\n", (claim.id, "bold"), "  ", _verdict(result.verdict), (expected, "red")))
+    rows = [("claim", claim.title), ("source", claim.source), ("note", claim.note), ("because", claim.unchecked)]
+    rows += [("repaired by", claim.repair)]
+    rows += [("premise", f"{premise.id} ({premise.verdict})  {premise.claim.title}") for premise in result.premises]
+    out.print(_grid([*rows, *(("cited", citation) for citation in claim.citations)]))
+    for part in result.parts:
+        out.print(Text.assemble("\n", (f"{part.role}  ", "bold"), _verdict(part.verdict.verdict), f"  {part.title}"))
+        out.print(_grid(_part_rows(part)))
+        if (certificate := part.verdict.certificate) is not None and certificate.proof:
+            from symbounds.prover.explain import explain
+
+            out.print(Padding(Text(explain(certificate, full=full).text()), (1, 0, 0, 2)))
+
+
+def _part_rows(part: PartResult) -> list[tuple[str, str]]:
+    rows = [("says", part.text), *part.verdict.details()]
+    if part.tests is not None and part.tests.verdict == "tested" and part.verdict.verdict == "proved":
+        rows += part.tests.details()
+    if part.tests is not None and part.tests.witness not in (None, part.verdict.witness):
+        rows.append(("tests found", _in_brief(part.tests)))
+    return rows + [("warning", warning) for warning in part.verdict.warnings]
+
+
+def _grid(rows: list[tuple[str, str]]) -> Padding:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, text in rows:
+        if text:
+            table.add_row(label, Text(text))
+    return Padding(table, (0, 0, 0, 2), expand=False)
