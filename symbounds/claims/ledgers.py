@@ -39,15 +39,10 @@ class Ledger:
     variables: Mapping[str, Variable] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        """Check that every link leads somewhere, and that no claim is its own premise."""
         spellings = Counter(claim.id.casefold() for claim in self.claims)  # some file systems ignore case
         for claim in self.claims:
             if spellings[claim.id.casefold()] > 1:
                 raise InputError(f"two claims have the id {claim.id!r}")
-            for link in filter(None, (*claim.premises, claim.repair)):
-                if link not in self.by_id:
-                    raise InputError(f"claim {claim.id}: {unknown_name('claim', link, self.by_id)}")
-        self.with_premises(self.by_id)
 
     def place(self, key: str) -> str:
         """How a message about one of its claims begins."""
@@ -58,17 +53,22 @@ class Ledger:
         return {claim.id: claim for claim in self.claims}
 
     def with_premises(self, ids: Iterable[str]) -> list[Claim]:
-        """The claims named and all that they rest on, each after its premises."""
+        """The claims named and all that they rest on, each after its premises. Refuses a link that leads nowhere."""
         graph: dict[str, Sequence[str]] = {}
         pending = list(ids)
         while pending:
             if (name := pending.pop()) not in graph:
-                graph[name] = self.by_id[name].premises
+                claim = self.by_id[name]
+                for link in filter(None, (*claim.premises, claim.repair)):
+                    if link not in self.by_id:
+                        raise InputError(f"{self.place(name)}: {unknown_name('claim', link, self.by_id)}")
+                graph[name] = claim.premises
                 pending += graph[name]
         try:
             return [self.by_id[name] for name in TopologicalSorter(graph).static_order()]
         except CycleError as error:
-            raise InputError(f"circular premises: {' <- '.join(error.args[1])}") from None
+            cycle = error.args[1]
+            raise InputError(f"{self.place(cycle[0])}: circular premises: {', '.join(cycle)}") from None
 
 
 def load_ledgers(paths: Iterable[FilePath]) -> list[Ledger]:
