@@ -17,9 +17,13 @@ if TYPE_CHECKING:
     from symbounds.claims.claim import Inequality as Inequality
     from symbounds.claims.claim import Property as Property
     from symbounds.claims.results import Verification as Verification
+    from symbounds.claims.verdict import Verdict as Verdict
     from symbounds.everyday import assert_claim as assert_claim
+    from symbounds.everyday import check as check
     from symbounds.everyday import exact as exact
+    from symbounds.everyday import replay as replay
     from symbounds.everyday import verify as verify
+    from symbounds.kernel.certificates import Certificate as Certificate
     from symbounds.kernel.errors import InputError as InputError
     from symbounds.kernel.errors import LimitError as LimitError
     from symbounds.kernel.errors import ProofError as ProofError
@@ -30,6 +34,10 @@ if TYPE_CHECKING:
     from symbounds.prover.guided_tree import StepError as StepError
 
 _HOMES = {
+    "check": "everyday",
+    "replay": "everyday",
+    "Verdict": "claims.verdict",
+    "Certificate": "kernel.certificates",
     "GuidedProof": "prover.guided",
     "StepError": "prover.guided_tree",
     "verify": "everyday",

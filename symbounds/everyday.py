@@ -4,22 +4,74 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from symbounds.bounds.names import NAMES
 from symbounds.claims.claim import Claim, listed
 from symbounds.claims.ledgers import Ledger, load_ledgers
+from symbounds.claims.replaying import REPLAY_TIMEOUT, read_certificate, replay_certificate, replayed
 from symbounds.claims.results import Verification
+from symbounds.claims.verdict import Verdict
 from symbounds.claims.verification import DEFAULT_CASES, Options, verify_ledgers
-from symbounds.claims.workers import DEFAULT_TIMEOUT
+from symbounds.claims.workers import DEFAULT_TIMEOUT, read_timeout, run_one
+from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.points import holds
 from symbounds.kernel.terms import Term, number, substitute
 from symbounds.syntax.files import FilePath
 from symbounds.syntax.names import canonical_name, quoted
 from symbounds.syntax.numbers import read_integer, read_number
-from symbounds.syntax.reader import Definition, read_definition
+from symbounds.syntax.reader import Definition, read_definition, read_statement
 from symbounds.syntax.text import to_text
+
+
+def check(
+    claim: object,
+    *,
+    where: object = (),
+    integers: object = (),
+    exists: object = (),
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Verdict:
+    """Prove a claim or find where it fails, within ``timeout`` seconds. It may be text, LaTeX or a SymPy relation.
+
+    ``where`` holds its conditions, ``integers`` names the variables that are integers, and ``exists`` those that need
+    only have some value. The search runs in a worker process; calls from several threads run side by side.
+
+    >>> check("log(1+x) <= x", where="x > -1").verdict
+    'proved'
+    >>> check("log(1+x) < x", where="x > -1").witness
+    {'x': '0'}
+    """
+    from symbounds.claims.checking import check_in_worker  # replaying needs no prover
+
+    statement = read_statement(claim, where=where, integers=integers, exists=exists, names=NAMES)
+    return check_in_worker(statement, timeout=timeout)
+
+
+def replay(
+    certificate: Certificate | FilePath,
+    *,
+    claim: object = None,
+    where: object = (),
+    integers: object = (),
+    exists: object = (),
+    timeout: float = REPLAY_TIMEOUT,
+) -> Verdict:
+    """Check a certificate, or the file that holds one, with the kernel alone, and give its verdict.
+
+    Raises ProofError if it doesn't check or, when a ``claim`` is given, is not a proof of that very claim.
+
+    >>> replay(check("x^2 >= 0").certificate, claim="x^2 >= 0").verdict
+    'proved'
+    """
+    if claim is None and (where or integers or exists):
+        raise InputError("where, integers and exists describe a claim: give it as claim=")
+    claimed = (
+        None if claim is None else read_statement(claim, where=where, integers=integers, exists=exists, names=NAMES)
+    )
+    stored = certificate if isinstance(certificate, Certificate) else read_certificate(certificate)
+    return replayed(run_one(partial(replay_certificate, stored, claimed), timeout=read_timeout(timeout)))
 
 
 def verify(

@@ -20,9 +20,13 @@ from typing import Any, Literal, TypeVar
 
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.errors import InputError, SymboundsError
+from symbounds.syntax.names import quoted
+from symbounds.syntax.numbers import read_rational
 
 MAX_MEMORY = 1536 << 20  # bytes that a worker may take beyond what it starts with
 MAX_JOBS = 256
+DEFAULT_TIMEOUT = 10
+MAX_TIMEOUT = 1_000_000
 _STARTUP_SECONDS = 60
 _START = "import sys; sys.path[:] = sys.argv[2:]; from symbounds.claims.workers import main; main(int(sys.argv[1]))"
 
@@ -37,6 +41,20 @@ class Failure:
     cause: Literal["time", "memory", "crash", "error"]
     message: str
     error: SymboundsError | None = None
+
+
+def read_timeout(timeout: object) -> float:
+    seconds = read_rational(timeout, "timeout")
+    if not 0 < seconds <= MAX_TIMEOUT:
+        raise InputError(
+            f"timeout = {quoted(timeout)} is not allowed: it must be over 0 and at most {MAX_TIMEOUT} seconds"
+        )
+    return max(float(seconds), 1e-9)
+
+
+def hard_limit(timeout: float) -> float:
+    """When to end a worker that was asked to stop by itself after ``timeout``: it needs a moment to write up."""
+    return timeout + 0.5 + timeout / 20
 
 
 def run_each(

@@ -1,3 +1,198 @@
+"""The commands ``check`` and ``replay``."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from symbounds.cli.output import AsJson, console, print_json, progress, warn
+from symbounds.kernel.errors import InputError, ProofError
+
+if TYPE_CHECKING:
+    from symbounds.claims.verdict import Verdict
+    from symbounds.kernel.terms import Statement
+
 app = typer.Typer()
+
+_STATUS = {"error": 2, "refuted": 1, "undefined": 1, "unknown": 3, "proved": 0}  # the worst first
+_LOOKS = {"proved": "✓ green", "refuted": "✗ red", "undefined": "✗ red", "unknown": "? yellow", "error": "! magenta"}
+_OPTIONS = ("--where", "--int", "--exists", "--timeout", "--certificate", "--batch", "--jobs", "--json", "--help")
+
+Where = Annotated[list[str] | None, typer.Option("--where", metavar="COND", help="A condition, such as '0 < p < 1'.")]
+Integers = Annotated[list[str] | None, typer.Option("--int", metavar="VAR", help="A variable that is an integer.")]
+Exists = Annotated[
+    list[str] | None, typer.Option("--exists", metavar="VAR", help="A variable that need only have some value.")
+]
+Timeout = Annotated[
+    str | None, typer.Option("--timeout", metavar="SECONDS", help="The time limit.", show_default=False)
+]
+
+
+# Unknown options are let through, because a claim may begin with a minus sign.
+@app.command(context_settings={"ignore_unknown_options": True})
+def check(
+    claim: Annotated[list[str] | None, typer.Argument(metavar="CLAIM", help="Plain text or LaTeX, in quotes.")] = None,
+    where: Where = None,
+    integers: Integers = None,
+    exists: Exists = None,
+    timeout: Timeout = None,
+    certificate: Annotated[Path | None, typer.Option(help="Save the proof or the counterexample here.")] = None,
+    batch: Annotated[Path | None, typer.Option(help="Check each line of a JSON Lines file.")] = None,
+    jobs: Annotated[int | None, typer.Option(help="Processes for a batch; one a core if not given.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Prove an inequality, or find where it fails.
+
+    Exits 0 if proved, 1 if refuted or undefined, 3 if unknown, 2 on bad input. A claim gets 10 seconds by default.
+    """
+    from symbounds.claims.workers import DEFAULT_TIMEOUT, read_timeout
+
+    text, seconds = _only_claim(claim or []), read_timeout(DEFAULT_TIMEOUT if timeout is None else timeout)
+    if batch is not None:
+        if text is not None or where or integers or exists or certificate:
+            raise InputError("--batch takes each claim from the file: it goes only with --timeout, --jobs and --json")
+        raise typer.Exit(_check_batch(batch, seconds, jobs, as_json or not sys.stdout.isatty()))
+    if text is None:
+        raise InputError("give a claim, such as: symbounds check 'log(1+x) <= x' --where 'x > -1'; or --batch FILE")
+    verdict = _check_one(_read(text, where, integers, exists), seconds)
+    _save_certificate(verdict, certificate)
+    _show(verdict, as_json)
+    raise typer.Exit(_STATUS[verdict.verdict])
+
+
+@app.command()
+def replay(
+    file: Annotated[Path, typer.Argument(help="A certificate, as check --certificate saves it.")],
+    claim: Annotated[str | None, typer.Option(help="Also require that it proves this very claim.")] = None,
+    where: Where = None,
+    integers: Integers = None,
+    exists: Exists = None,
+    timeout: Timeout = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a certificate again, with the kernel alone.
+
+    Exits 0 if it is valid, 1 if it doesn't check, 2 if it can't be read. It gets 120 seconds by default.
+    """
+    from symbounds.claims.replaying import REPLAY_TIMEOUT, read_certificate, replay_certificate, replayed
+    from symbounds.claims.workers import read_timeout, run_each
+
+    if claim is None and (where or integers or exists):
+        raise InputError("--where, --int and --exists describe a claim: give it with --claim")
+    seconds = read_timeout(REPLAY_TIMEOUT if timeout is None else timeout)
+    claimed = None if claim is None else _read(claim, where, integers, exists)
+    ((outcome, _),) = run_each(
+        lambda path: replay_certificate(read_certificate(path), claimed), [file], timeout=seconds
+    )
+    try:
+        verdict = replayed(outcome)
+    except ProofError as error:
+        if as_json:
+            print_json({"valid": False, "reason": str(error)})
+        else:
+            console().print(f"✗ the certificate is not accepted: {error}", style="red", soft_wrap=True)
+        raise typer.Exit(1) from None
+    _show(verdict, as_json, replayed=True)
+
+
+def _only_claim(arguments: list[str]) -> str | None:
+    from symbounds.syntax.names import unknown_name
+
+    for argument in arguments:
+        if option := re.fullmatch(r"(--[a-z][-a-z]+)(=[^=].*)?|(-[a-zA-Z]+)", argument):
+            raise unknown_name("option", option[1] or option[3], _OPTIONS)
+    if len(arguments) > 1:
+        raise InputError(f"expected one claim, not {len(arguments)}: quote it, and put --where before each condition")
+    return arguments[0] if arguments else None
+
+
+def _read(claim: str, where: list[str] | None, integers: list[str] | None, exists: list[str] | None) -> Statement:
+    from symbounds.bounds.names import NAMES
+    from symbounds.syntax.reader import read_statement
+
+    return read_statement(claim, where=where or (), integers=integers or (), exists=exists or (), names=NAMES)
+
+
+def _check_one(statement: Statement, seconds: float) -> Verdict:
+    from symbounds.claims.checking import check_statement, verdict_from
+    from symbounds.claims.workers import hard_limit, run_each
+
+    ((outcome, _),) = run_each(
+        lambda item: check_statement(item, timeout=seconds), [statement], timeout=hard_limit(seconds)
+    )
+    return verdict_from(outcome, statement)
+
+
+def _save_certificate(verdict: Verdict, path: Path | None) -> None:
+    from symbounds.syntax.files import write_atomically
+
+    if path is not None and verdict.certificate is not None:
+        write_atomically(path, verdict.certificate.to_json())
+    elif path is not None:
+        warn(f"{path} was not written: an unknown verdict has no certificate")
+
+
+def _show(verdict: Verdict, as_json: bool, *, replayed: bool = False) -> None:
+    for warning in verdict.warnings:
+        warn(warning)
+    document = verdict.to_json()
+    if as_json:
+        print_json({"valid": True, **document} if replayed else document)
+        return
+    lines = verdict.details()
+    if verdict.checked is not None and (steps := len(verdict.checked.certificate.proof)):
+        lines.append(("proof", f"{steps} steps, each checked by the kernel"))
+        lines += [("axioms", ", ".join(verdict.checked.axioms))] if verdict.checked.axioms else []
+    if replayed:
+        lines.append(("certificate", "valid"))
+    _print_verdict(verdict.verdict, document["statement"], lines)
+
+
+def _print_verdict(kind: str, subject: str, lines: list[tuple[str, str]]) -> None:
+    from rich.text import Text
+
+    mark, colour = _LOOKS[kind].split()
+    out = console()
+    out.print(Text.assemble((f"{mark} {kind}", f"bold {colour}"), "  ", (subject, "bold")), soft_wrap=True)
+    width = max((len(label) for label, _ in lines), default=0)
+    for label, text in lines:
+        out.print(Text.assemble((f"  {label:<{width}}  ", "dim"), text), soft_wrap=True)
+
+
+def _check_batch(path: Path, seconds: float, jobs: int | None, as_json: bool) -> int:
+    from symbounds.bounds.names import NAMES
+    from symbounds.claims.batch import check_batch, read_batch
+
+    rows, tally, held = read_batch(path), Counter[str](), []
+    with progress("Checking") as advance, closing(check_batch(rows, NAMES, timeout=seconds, jobs=jobs)) as results:
+        advance(0, len(rows))
+        for result in results:
+            tally[result["verdict"]] += 1
+            advance(tally.total(), len(rows))
+            if sys.stdout.isatty():
+                held.append(result)  # printed once the progress bar has left the screen
+            else:
+                print(json.dumps(result), flush=True)
+    for result in held:
+        (print_json if as_json else _print_row)(result)
+    print(", ".join(f"{tally[kind]} {kind}" for kind in reversed(_STATUS) if tally[kind]), file=sys.stderr)
+    return next(status for kind, status in _STATUS.items() if tally[kind])
+
+
+def _print_row(result: dict[str, Any]) -> None:
+    at = ", ".join(f"{name} = {value}" for name, value in result.get("witness", {}).items())
+    lines = [
+        ("at", at),
+        ("note", result.get("reason", "")),
+        *(("warning", text) for text in result.get("warnings", ())),
+    ]
+    _print_verdict(
+        result["verdict"], f"{result['id']}  ({result['seconds']:.2f} s)", [line for line in lines if line[1]]
+    )

@@ -14,6 +14,7 @@ from symbounds.kernel.terms import ONE, RELATIONS, ZERO, E, Term, apply, number,
 MAX_DEGREE = 24
 MAX_ROOTS = 8
 _MAX_SIZE = 2000
+_BRANCHING = ("min", "max", "if")
 _UNKNOWN = variable("?")
 Polynomial = list[Term]  # coefficients, the constant one first
 
@@ -36,7 +37,7 @@ def _solve(term: Term, target: Term, unknown: Term) -> Iterator[Term]:
     moving = [arg for arg in term.args if unknown in arg.variables]
     if term is unknown:
         yield target
-    elif term.op in ("min", "max", "if") or (term.op == "mul" and target is ZERO):
+    elif term.op in _BRANCHING or (term.op == "mul" and target is ZERO):
         for arg in moving:
             if arg.op not in RELATIONS:
                 yield from _solve(arg, target, unknown)
@@ -108,6 +109,8 @@ def _solve_rational(term: Term, unknown: Term) -> Iterator[Term]:
     parts = [part for part in subterms(term) if unknown in part.variables and part.op not in RELATIONS]
     atoms = [part for part in parts if part is unknown or not _is_rational_operation(part)]
     for atom in atoms[:4]:
+        if atom.op not in _BRANCHING and sum(unknown in arg.variables for arg in atom.args) > 1:
+            continue  # solving for it would come straight back here
         renamed = {atom: _UNKNOWN}
         if atom.op == "sqrt" and atom.args[0] is unknown:
             renamed[unknown] = _UNKNOWN * _UNKNOWN

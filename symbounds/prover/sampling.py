@@ -81,6 +81,7 @@ class Sampler:
         ]
         self._roots: dict[tuple[Term, int], list[FloatFunction]] = {}
         self._fixed_cells: dict[int, list[tuple[float, float]]] = {}
+        self.moves = 0
         self._found: list[Point] = []
 
     def contains(self, point: Sequence[float]) -> bool:
@@ -147,6 +148,7 @@ class Sampler:
         reach: int,
         twins: Sequence[float] = (),
     ) -> bool:
+        self.moves += 1
         before = point[place]
         for _ in range(5 if cells else 0):
             low, high = self.random.choice(cells)

@@ -1,0 +1,130 @@
+"""From a statement to a verdict: the refuter and the prover take turns, and the kernel judges what they find."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from symbounds.claims.evidence import broken_conclusion, verdict_of
+from symbounds.claims.verdict import Stretch, Verdict
+from symbounds.claims.workers import Failure, hard_limit, read_timeout, run_one
+from symbounds.kernel.certificates import Checked, replay
+from symbounds.kernel.errors import InputError, LimitError, ProofError
+from symbounds.kernel.rules import Goal
+from symbounds.kernel.terms import ZERO, Statement, apply
+from symbounds.prover.refute import Refuter
+from symbounds.prover.refute_existence import refute_existence
+from symbounds.prover.refute_stretch import failing_stretch
+from symbounds.prover.search import Stuck, prove_statement
+from symbounds.syntax.text import to_text
+
+NO_DOMAIN_POINT = "no point was found at which the conditions hold; if there is none, the claim says nothing"
+_MAX_GOAL_CHARACTERS = 1000
+
+
+def check_statement(statement: Statement, *, timeout: float, stretch: bool = True) -> Verdict:
+    """The verdict, found in this process. One long step can outlast ``timeout``; a worker makes the limit hard.
+
+    ``stretch=False`` saves the proof of an interval around the witness of a claim in one variable.
+    """
+    started = time.monotonic()
+    check = _Check(statement, read_timeout(timeout))
+    verdict = check.verdict()
+    if stretch and verdict.verdict == "refuted":
+        verdict = replace(verdict, stretch=check.stretch(verdict))
+    return replace(verdict, seconds=time.monotonic() - started)
+
+
+def check_in_worker(statement: Statement, *, timeout: float) -> Verdict:
+    """As ``check_statement``, under hard limits on time and memory."""
+    seconds = read_timeout(timeout)
+    outcome = run_one(partial(check_statement, statement, timeout=seconds), timeout=hard_limit(seconds))
+    return verdict_from(outcome, statement)
+
+
+def verdict_from(outcome: Verdict | Failure, statement: Statement) -> Verdict:
+    """Bad input that a worker met is raised; a worker that gave no answer leaves the claim open."""
+    if not isinstance(outcome, Failure):
+        return outcome
+    if outcome.error is not None:
+        raise outcome.error
+    return Verdict("unknown", statement, reason=f"the whole claim: {outcome.message}")
+
+
+class _Check:
+    """Each turn gets a fixed share of the timeout, so that the verdict doesn't depend on the earlier turns' pace."""
+
+    def __init__(self, statement: Statement, timeout: float) -> None:
+        self.statement, self.timeout, self.deadline = statement, timeout, time.monotonic() + timeout
+        self.absurdity = Statement(statement.hypotheses, (apply(">", ZERO, ZERO),))
+        self.refuter = Refuter(statement, self.deadline)
+        self.left_open = "the whole claim: the time ran out"
+
+    def verdict(self) -> Verdict:
+        checked = None if self.statement.exists else self.refuter.glance()
+        inhabited = checked is not None or self._domain_has_a_point()
+        checked = (
+            checked
+            or self._prove(self.statement, 0.04)
+            or self._refute(0.1)
+            or self._prove(self.statement, 0.8)
+            or self._refute(0.4)
+        )
+        if checked is None:
+            return Verdict("unknown", self.statement, reason=self.left_open)
+        vacuous = checked.verdict == "proved" and not (inhabited or self.refuter.knows_domain_point())
+        return replace(verdict_of(checked), warnings=(NO_DOMAIN_POINT,) if vacuous else ())
+
+    def _domain_has_a_point(self) -> bool:
+        """Whether a point is known. Only on an empty domain does 0 > 0 hold, and any point refutes it."""
+        if not self.statement.hypotheses or self.refuter.knows_domain_point():
+            return True
+        finder = Refuter(self.absurdity, self.deadline)
+        for share in (0.005, 0.1):
+            if finder.search(self.timeout * share / 2):
+                return True
+            if self._prove(self.absurdity, share):
+                conditions = " and ".join(map(to_text, self.statement.hypotheses))
+                raise InputError(f"the conditions have no solution: {_shortened(conditions)}")
+        return False
+
+    def _refute(self, share: float) -> Checked | None:
+        if self.statement.exists:
+            return refute_existence(self.statement, self.timeout * share, self.deadline)
+        return self.refuter.search(self.timeout * share)
+
+    def _prove(self, statement: Statement, share: float) -> Checked | None:
+        seconds = min(self.timeout * share, self.deadline - time.monotonic())
+        if seconds <= 0:
+            return None
+        try:
+            return replay(prove_statement(statement, timeout=seconds))
+        except Stuck as stuck:
+            left_open = _goal_text(stuck.goal)
+        except (LimitError, ProofError) as error:
+            left_open = f"the whole claim: {error}"
+        if statement is self.statement:
+            self.left_open = _shortened(left_open)
+        return None
+
+    def stretch(self, verdict: Verdict) -> Stretch | None:
+        if len(self.statement.variables) != 1 or self.statement.exists or verdict.certificate is None:
+            return None
+        ((name, witness),) = verdict.certificate.point.items()
+        with suppress(LimitError):
+            if ends := failing_stretch(self.statement, broken_conclusion(verdict.certificate), witness, self.deadline):
+                return Stretch(name.name, *(to_text(number(end)) for end in ends))
+        return None
+
+
+def _goal_text(goal: Goal) -> str:
+    claimed = goal.conclusion
+    if isinstance(claimed, Statement):
+        return to_text(claimed)
+    return to_text(Statement(tuple(goal.context.hypotheses), (claimed,)))
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _MAX_GOAL_CHARACTERS else text[:_MAX_GOAL_CHARACTERS] + "…"

@@ -1,0 +1,50 @@
+"""Checking a stored certificate again, with the kernel alone."""
+
+from __future__ import annotations
+
+from symbounds.claims.evidence import verdict_of
+from symbounds.claims.verdict import Verdict
+from symbounds.claims.workers import Failure
+from symbounds.kernel.certificates import MAX_CHARACTERS, Certificate, replay
+from symbounds.kernel.errors import InputError, LimitError, ProofError
+from symbounds.kernel.terms import Statement, Term, apply
+from symbounds.syntax.files import FilePath, read_text
+from symbounds.syntax.text import to_text
+
+REPLAY_TIMEOUT = 120
+_MIRRORED = {">": "<", ">=": "<="}
+
+
+def read_certificate(path: FilePath) -> Certificate:
+    text = read_text(path, limit=MAX_CHARACTERS)
+    try:
+        return Certificate.from_json(text)
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def replay_certificate(certificate: Certificate, claimed: Statement | None = None) -> Verdict:
+    """The certificate's verdict. Raises ProofError if it doesn't check, or is no proof of the statement claimed."""
+    checked = replay(certificate)
+    if claimed is not None and _meaning(claimed) != _meaning(checked.statement):
+        raise ProofError(f"it is about another claim: {to_text(checked.statement)}")
+    if claimed is not None and checked.verdict != "proved":
+        raise ProofError(f"it is no proof of the claim: it shows the claim to be {checked.verdict}")
+    return verdict_of(checked)
+
+
+def replayed(outcome: Verdict | Failure) -> Verdict:
+    """What a worker made of ``replay_certificate``."""
+    if isinstance(outcome, Failure):
+        raise outcome.error or LimitError(f"the certificate could not be replayed: {outcome.message}")
+    return outcome
+
+
+def _meaning(statement: Statement) -> tuple[frozenset[Term], ...]:
+    """The order of relations, and which way round each is written, make no difference."""
+
+    def upright(relation: Term) -> Term:
+        return apply(_MIRRORED[relation.op], *relation.args[::-1]) if relation.op in _MIRRORED else relation
+
+    relations = (frozenset(map(upright, part)) for part in (statement.hypotheses, statement.conclusions))
+    return (*relations, frozenset(statement.exists))

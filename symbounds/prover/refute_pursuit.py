@@ -1,0 +1,96 @@
+"""One descent and what follows from it: going on along the edge that stopped it, or naming where the sides touch."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from itertools import islice
+
+from flint import fmpq
+
+from symbounds.kernel.terms import Term, number
+from symbounds.prover.charts import Chart
+from symbounds.prover.refute_descent import Axis, descend
+from symbounds.prover.refute_looking import Looker, Seen
+from symbounds.prover.refute_numbers import closed_form, convergents
+from symbounds.prover.refute_places import edges, just_inside
+from symbounds.prover.refute_probe import Point, Probe, State
+
+_TOUCHING = 15  # a fall of the margin's logarithm that suggests that it goes to zero
+
+
+def pursue(looker: Looker, probe: Probe, seen: Seen) -> None:
+    """Descend from a good one of the points seen, measuring the margin against one of its scales."""
+    random = looker.random
+    scale = 0 if random.random() < 0.2 else random.randrange(len(probe.scales))
+    entrants = random.choices(seen, k=random.choice((1, 3, 10, 40)))
+    start, _ = min(entrants, key=lambda entrant: entrant[1].height(scale))
+    onward: tuple[Probe, Point] | None = (probe, start)
+    while onward is not None:
+        onward = _descend(looker, *onward, scale)
+
+
+def _descend(looker: Looker, probe: Probe, start: Point, scale: int) -> tuple[Probe, Point] | None:
+    """Returns where to go on, with one variable fewer."""
+    if not start:
+        looker.look(probe, start)
+        return None
+    recent: deque[Term | None] = deque(maxlen=20 * len(start))
+
+    def height(point: Point) -> float:
+        looker.meter.spend(15 + 10 * len(point))
+        reading = looker.look(probe, point, scale)
+        recent.append(reading.blocked_by)
+        return reading.height(scale)
+
+    lowest, fall = descend(height, _axes(looker, probe.chart, start), looker.random.choice((1, 2, 4, 12)))
+    if probe.strict and fall > _TOUCHING:
+        _try_closed_forms(looker, probe, lowest)
+    if len(start) == 1:
+        return None
+    if probe.strict and fall > _TOUCHING and looker.random.random() < 0.7:
+        return _with_one_fixed(looker, probe, looker.random.choice((start, lowest)))
+    for hypothesis, _ in Counter(blocker for blocker in recent if blocker is not None).most_common(1):
+        pieces = probe.chart.where_zero(just_inside(hypothesis, looker.random.choice((8, 40))))
+        return _continued(looker, probe, lowest, pieces)
+    return None
+
+
+def _with_one_fixed(looker: Looker, probe: Probe, point: Point) -> tuple[Probe, Point] | None:
+    """The sides may touch along a curve: look for a point of it at which one coordinate is simple."""
+    chart, place = probe.chart, looker.random.randrange(len(point))
+    near = [value for value in islice(convergents(point[place]), 4) if value.height_bits() < 12]
+    return _continued(looker, probe, point, [chart.with_solution(chart.free[place], number(value)) for value in near])
+
+
+def _continued(looker: Looker, probe: Probe, point: Point, pieces: list[Chart]) -> tuple[Probe, Point] | None:
+    values = dict(zip(probe.chart.free, point, strict=True))
+    for piece in pieces:
+        onward, start = looker.probe(piece, probe.original), tuple(values[name] for name in piece.free)
+        if looker.look(onward, start).state is not State.OUTSIDE:
+            return onward, start
+    return None
+
+
+def _axes(looker: Looker, chart: Chart, start: Point) -> list[Axis]:
+    """Steps are either sums, which can change a sign, or factors, which can go far or creep up to an edge."""
+    axes, scaling = [], looker.random.random() < 0.6
+    for name, value in zip(chart.free, start, strict=True):
+        ends = [edge for edge in (fmpq(0), *edges(chart, name)) if edge != value]
+        nearest = min(ends, key=lambda edge: abs(edge - value), default=None)
+        size = fmpq(1) if nearest is None else (value - nearest) * looker.random.choice((1, -1))
+        if name.op == "int" and abs(size) < 4:
+            axes.append(Axis(value, fmpq(2), integer=True))
+        else:
+            axes.append(Axis(value, size, name.op == "int", nearest if scaling else None))
+    return axes
+
+
+def _try_closed_forms(looker: Looker, probe: Probe, point: Point) -> None:
+    chart = probe.chart
+    for name, value in zip(probe.chart.free, point, strict=True):
+        looker.meter.spend(400)
+        form = closed_form(value)
+        if form is None:
+            return
+        chart = chart.with_solution(name, form)
+    looker.look(looker.probe(chart, probe.original), ())
