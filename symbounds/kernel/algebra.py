@@ -13,6 +13,7 @@ from flint import fmpq
 from symbounds.kernel.balls import EXACT_BITS
 from symbounds.kernel.boxes import Box
 from symbounds.kernel.definitions import DEFINITIONS
+from symbounds.kernel.effort import spend
 from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.polynomials import (
     UNIT,
@@ -68,7 +69,9 @@ class Algebra:
         """weight * Π atom^exponent, with whole powers of primes and sums multiplied out."""
         if weight.height_bits() > EXACT_BITS:
             raise LimitError(f"a coefficient would have more than {EXACT_BITS} bits")
+        spend(10 + 3 * len(powers) + weight.height_bits() // 32)
         for atom, exponent in powers.items():
+            spend((exponent.numerator.bit_length() + exponent.denominator.bit_length()) ** 2 // 10_000)
             if (atom.op in ("add", "neg") and exponent >= 1) or (atom.op == "num" and not 0 < exponent < 1):
                 base, whole = atom, math.floor(exponent)
             elif atom.op == "abs" and exponent >= 2:
@@ -80,15 +83,17 @@ class Algebra:
         return {frozenset(powers.items()): weight}
 
     def power(self, base: Poly, exponent: Exponent) -> Poly:
-        if exponent == 0 or (not base and exponent > 0):
-            return constant(1 if exponent == 0 else 0)
+        if exponent == 0:
+            return constant(1)
         if exponent.denominator == 1 and exponent > 0 and len(base) > 1:
             if exponent > _MAX_EXPANSION:
                 raise LimitError(f"a sum is multiplied out to the power {_MAX_EXPANSION} at most")
             half = self.power(base, exponent // 2)
             return self.times(self.times(half, half), base if exponent % 2 else constant(1))
+        if exponent > 0 and self.is_zero(base):
+            return {}
         weight, factors = self.factor(base)
-        if exponent.denominator != 1:
+        if exponent.denominator != 1:  # the base is not negative, so it equals its absolute value
             return self.product({atom: e * exponent for atom, e in self._sizes(weight, factors).items()}, fmpq(1))
         if abs(weight) != 1 and weight.height_bits() * abs(int(exponent)) > EXACT_BITS:
             raise LimitError(f"a coefficient would have more than {EXACT_BITS} bits")
@@ -139,9 +144,10 @@ class Algebra:
         """Powers of atoms, none of them negative, whose product is the absolute value of the given one."""
         pairs: list[tuple[Term, Exponent]] = []
         for whole, direction in ((abs(weight.p), 1), (weight.q, -1)):
+            spend(whole.bit_length() ** 2 // 10_000)
             pairs += [(number(int(prime)), direction * int(times)) for prime, times in whole.factor_smooth(16)]
         for atom, exponent in factors.items():
-            signs = {1} if exponent.denominator != 1 else self.box.bounds(atom).signs
+            signs = {1} if exponent.denominator != 1 else self.box.bounds(atom).signs  # under a root, so not negative
             pairs.append((atom if -1 not in signs else -atom if 1 not in signs else apply("abs", atom), exponent))
         return merged([], pairs)
 
@@ -156,11 +162,9 @@ class Algebra:
         if op == "if":
             condition, then, otherwise = term.args
             signs, wanted = self.signs(difference(condition)), RELATIONS[condition.op]
-            return (
-                of_atom(term)
-                if signs & wanted and signs - wanted
-                else self.normal(then if signs & wanted else otherwise)
-            )
+            if signs & wanted and signs - wanted:
+                return of_atom(term)
+            return self.normal(then if signs & wanted else otherwise)
         if op == "div":
             return self.times(self.normal(term.args[0]), self._reciprocal(term.args[1]))
         if op == "pow":
@@ -217,6 +221,7 @@ class Algebra:
         return self.product(merged([], pairs), fmpq(1))
 
     def _log(self, poly: Poly) -> Poly:
+        # The argument is positive, so it equals its absolute value, and none of its factors is zero.
         return total(
             scaled(self.normal(atom.args[0]) if atom.op == "exp" else of_atom(apply("log", atom)), exponent)
             for atom, exponent in self._sizes(*self.factor(poly)).items()

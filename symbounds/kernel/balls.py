@@ -10,11 +10,13 @@ from typing import TypeAlias
 from flint import arb, ctx, fmpq, fmpz
 
 from symbounds.kernel import terms  # noqa: F401  # so that a fork takes its lock after ours, as all code does
-from symbounds.kernel.errors import UndecidedError, UndefinedError
+from symbounds.kernel.effort import spend
+from symbounds.kernel.errors import LimitError, UndecidedError, UndefinedError
 
 Value: TypeAlias = fmpq | arb
 
 EXACT_BITS = 1 << 17  # longer rationals become balls
+_SQUARED_BITS_PER_UNIT = {"polygamma": 500, **dict.fromkeys(["loggamma", "factorial", "binomial", "erf", "erfc"], 5000)}
 _precision_lock = threading.RLock()
 if hasattr(os, "register_at_fork"):  # a child must not inherit a lock that another thread holds
     os.register_at_fork(
@@ -29,6 +31,8 @@ def working_precision(bits: int) -> Iterator[None]:
         previous, ctx.prec = ctx.prec, bits
         try:
             yield
+        except RecursionError:  # all the kernel's recursion runs in here
+            raise LimitError("a term is nested too deeply to work with") from None
         finally:
             ctx.prec = previous
 
@@ -46,8 +50,10 @@ def magnitude(ball: arb) -> int:
 
 def compute(op: str, *values: Value) -> Value:
     """Apply an operator at the working precision, after checking its domain."""
+    spend(10 + ctx.prec**2 // _SQUARED_BITS_PER_UNIT.get(op, 1_000_000))
     result = _OPERATORS[op](*values)
     if isinstance(result, fmpq):
+        spend(len(values) * (1 + result.height_bits() // 32))
         return result if result.height_bits() <= EXACT_BITS else arb(result)
     if not result.is_finite() or magnitude(result).bit_length() > EXACT_BITS:
         raise UndecidedError(f"{op} is beyond the working precision")

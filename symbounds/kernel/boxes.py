@@ -10,6 +10,7 @@ from flint import fmpq
 
 from symbounds.kernel import intervals
 from symbounds.kernel.definitions import DEFINITIONS
+from symbounds.kernel.effort import spend
 from symbounds.kernel.intervals import WHOLE, Interval, add, meet, multiply, negate, point
 from symbounds.kernel.terms import ONE, RELATIONS, Term, apply, difference, is_integer, number
 
@@ -33,6 +34,7 @@ def _summands(term: Term) -> Summands:
     for arg in term.args[term.op == "mul" :]:
         for part, weight in _summands(arg):
             total[part] = total.get(part, 0) + scale * weight
+            spend(2 + total[part].height_bits() // 32)
     return tuple(sorted(((part, weight) for part, weight in total.items() if weight), key=lambda pair: pair[0].order))
 
 
@@ -41,7 +43,8 @@ def _view(summands: Summands, chosen: Summands) -> View:
     key = chosen[0][0]
     if len(chosen) > 1:
         key = apply("add", *(number(weight / scale) * part for part, weight in chosen))
-    return scale, key, tuple(pair for pair in summands if pair not in chosen)
+    taken = dict(chosen)
+    return scale, key, tuple(pair for pair in summands if pair[0] not in taken)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -59,12 +62,14 @@ class Box:
 
     def __init__(self, ranges: Iterable[tuple[Term, Interval]] = ()) -> None:
         self.ranges = dict(ranges)
+        spend(len(self.ranges))
         self.is_empty = False
         self._bounds: dict[Term, Interval] = {}
 
     def bounds(self, term: Term) -> Interval:
         found = self._bounds.get(term)
         if found is None:
+            spend(10)
             found = self._evaluate(term)
             if term in self.ranges:
                 found = _narrowed(found, self.ranges[term])

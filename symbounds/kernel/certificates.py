@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 
 from flint import fmpq
 
+from symbounds.kernel.effort import STEP_EFFORT, TOTAL_EFFORT, at_most
 from symbounds.kernel.encoding import Reader, Writer, expect, fields
 from symbounds.kernel.errors import InputError, LimitError, ProofError, UndecidedError, UndefinedError
 from symbounds.kernel.points import evaluate, holds
-from symbounds.kernel.rules import BITS, Proof, opening, reduce
-from symbounds.kernel.terms import Statement, Term, is_integer, negation, substitute
+from symbounds.kernel.rules import BITS, RULES, Proof, opening, reduce
+from symbounds.kernel.terms import RELATIONS, Statement, Term, is_integer, negation, substitute
 
 FORMAT = "symbounds-certificate"
 VERSION = 1
@@ -66,13 +67,11 @@ class Certificate:
         if data.get("format") != FORMAT or expect(data.get("version"), int, "'version'") != VERSION:
             raise InputError(f"not a certificate of format {FORMAT!r}, version {VERSION}")
         fields(data, ("format", "version", "verdict", "statement", "point", "steps", "terms"), "the certificate")
-        reader = Reader(data.get("terms"))
-        pairs = [reader.terms(pair) for pair in expect(data.get("point"), list, "'point'")]
-        if any(len(pair) != 2 for pair in pairs):
-            raise InputError("'point' must be a list of [variable, value] pairs")
-        steps = (reader.step(step, place) for place, step in enumerate(expect(data.get("steps"), list, "'steps'"), 1))
-        statement, verdict = reader.statement(data.get("statement")), expect(data.get("verdict"), str, "'verdict'")
-        return Certificate(statement, verdict, tuple(steps), {pair[0]: pair[1] for pair in pairs})
+        with at_most(STEP_EFFORT):
+            reader = Reader(data.get("terms"))
+            statement = reader.main_statement(data.get("statement"))
+            verdict = expect(data.get("verdict"), str, "'verdict'")
+            return Certificate(statement, verdict, reader.proof(data.get("steps")), reader.point(data.get("point")))
 
 
 @dataclass(frozen=True)
@@ -110,19 +109,28 @@ def denial(statement: Statement, point: Mapping[Term, Term]) -> Statement:
 
 
 def replay(certificate: Certificate) -> Checked:
+    with at_most(TOTAL_EFFORT):
+        if certificate.verdict != "proved":
+            _check_counterexample(certificate)
+        elif certificate.point:
+            raise ProofError("a proof has no use for a point")
+        else:
+            _check_proof(certificate.statement, certificate.proof)
+    return Checked(certificate, _SEAL)
+
+
+def _check_counterexample(certificate: Certificate) -> None:
     statement, point = certificate.statement, certificate.point
-    if certificate.verdict == "proved":
-        _check_proof(statement, certificate.proof)
-        return Checked(certificate, _SEAL)
     try:
         _check_domain(statement, point)
         if statement.exists and certificate.verdict == "refuted":
             _check_proof(denial(statement, point), certificate.proof)
+        elif certificate.proof:  # or steps that nobody checked would be shown as part of the evidence
+            raise ProofError("step 1: no goal is left for it")
         elif statement.exists or certificate.verdict not in {_verdict_at(c, point) for c in statement.conclusions}:
             raise ProofError(f"the statement is not {certificate.verdict} at the point")
     except (UndecidedError, UndefinedError) as error:
         raise ProofError(f"the point can't be confirmed: {error}") from None
-    return Checked(certificate, _SEAL)
 
 
 def _check_proof(statement: Statement, proof: Proof) -> None:
@@ -132,15 +140,15 @@ def _check_proof(statement: Statement, proof: Proof) -> None:
             if not goals:
                 raise ProofError("no goal is left for it")
             goals += reversed(reduce(goals.pop(), step))
-        except (ProofError, InputError, RecursionError) as error:
-            kind = LimitError if isinstance(error, LimitError | RecursionError) else ProofError
-            raise kind(f"step {place} ({step.rule[:40]}): {str(error)[:500]}") from None
+        except (ProofError, InputError) as error:
+            kind = LimitError if isinstance(error, LimitError) else ProofError
+            raise kind(f"step {place} ({step.rule if step.rule in RULES else '?'}): {str(error)[:500]}") from None
     if goals:
         raise ProofError(f"the proof ends after step {len(proof)} with {len(goals)} goal(s) still open")
 
 
 def _check_domain(statement: Statement, point: Mapping[Term, Term]) -> None:
-    if set(point) != set(statement.variables) or any(value.variables for value in point.values()):
+    if set(point) != set(statement.variables) or any(c.variables or c.op in RELATIONS for c in point.values()):
         raise ProofError("the point must give each variable of the statement a constant value")
     for variable, value in point.items():
         found = evaluate(value, {}, 8 * BITS)

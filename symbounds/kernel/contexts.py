@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.boxes import Box
+from symbounds.kernel.effort import spend
 from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.intervals import NONNEGATIVE, POSITIVE, negate, point
 from symbounds.kernel.polynomials import as_term
@@ -22,6 +23,7 @@ class Context:
         self.hypotheses: tuple[Term, ...] = tuple(dict.fromkeys((*(within.hypotheses if within else ()), *hypotheses)))
         if len(self.hypotheses) > MAX_HYPOTHESES:
             raise LimitError(f"a goal may have {MAX_HYPOTHESES} hypotheses at most")
+        spend(20 + len(self.hypotheses))
         self.box: Box = Box(within.box.ranges.items() if within else ())
         self.box.is_empty = within is not None and within.box.is_empty
         self.algebra = Algebra(self.box)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from symbounds.kernel.contexts import Context
+from symbounds.kernel.effort import spend
 from symbounds.kernel.terms import Term, apply, is_integer
 
 
@@ -22,7 +23,7 @@ def conditions(term: Term, context: Context) -> list[Term]:
         return []
     base, exponent = args
     value = context.box.bounds(exponent).only_value
-    if value is None:
+    if value is None:  # a base of zero needs an exponent that is not negative
         zero_base = apply(">=", apply("if", apply("!=", base, 0), 0, exponent), 0)
         return [zero_base] if is_integer(exponent) else [apply(">=", base, 0), zero_base]
     if value.q == 1:
@@ -34,6 +35,7 @@ def evaluated_parts(term: Term, seen: set[Term]) -> Iterator[Term]:
     """The parts that must be defined if the term is, innermost first: all but the branches of an ``if``."""
     if term not in seen:
         seen.add(term)
+        spend(2 + len(term.args))
         for arg in term.args[:1] if term.op == "if" else term.args:
             yield from evaluated_parts(arg, seen)
         yield term

@@ -5,12 +5,14 @@ from typing import Any, TypeVar
 
 from flint import fmpq, fmpz
 
+from symbounds.kernel.effort import spend
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.kernel.rules import Step
+from symbounds.kernel.rules import Proof, Step
 from symbounds.kernel.terms import Statement, Term, apply, number, subterms, variable
 
 MAX_NUMBER_LENGTH = 100_000
 _NUMBER = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
+_PLAIN_NAME = re.compile(r"(?!e$|pi$)[^\W\d][\w']*(?:\{[^\s{}]*\}[\w']*)*")
 _PARTS = ("hypotheses", "conclusions", "exists")
 T = TypeVar("T")
 
@@ -60,6 +62,7 @@ class Reader:
                 raise type(error)(f"term {place}: {error}") from None
 
     def terms(self, places: object) -> tuple[Term, ...]:
+        spend(10)
         found = [expect(place, int, "a reference to a term") for place in expect(places, list, "a list of terms")]
         if not all(0 <= place < len(self._terms) for place in found):
             raise InputError("a reference is to no earlier term")
@@ -69,14 +72,32 @@ class Reader:
         data = fields(value, _PARTS, "a statement")
         return Statement(*(self.terms(data.get(part)) for part in _PARTS))
 
-    def step(self, value: object, place: int) -> Step:
+    def main_statement(self, value: object) -> Statement:
+        """People judge a certificate by this as it prints, so no variable may pass for a constant or a formula."""
+        statement = self.statement(value)
+        for part in statement.variables + statement.exists:
+            if not _PLAIN_NAME.fullmatch(part.name):
+                raise InputError(f"{part.name[:40]!r} can't name a variable of a certificate's statement")
+        return statement
+
+    def point(self, value: object) -> dict[Term, Term]:
+        pairs = [self.terms(pair) for pair in expect(value, list, "'point'")]
+        point = {pair[0]: pair[1] for pair in pairs if len(pair) == 2}
+        if len(point) < len(pairs):
+            raise InputError("'point' must be a list of [variable, value] pairs, one for each variable")
+        return point
+
+    def proof(self, value: object) -> Proof:
+        return tuple(self._step(step, place) for place, step in enumerate(expect(value, list, "'steps'"), 1))
+
+    def _step(self, value: object, place: int) -> Step:
         try:
             data = fields(value, ("rule", "terms", "name", "statement"), "a step")
             inner = self.statement(data["statement"]) if "statement" in data else None
             rule, name = expect(data.get("rule"), str, "'rule'"), expect(data.get("name", ""), str, "'name'")
             return Step(rule, self.terms(data.get("terms", [])), name, inner)
         except InputError as error:
-            raise InputError(f"step {place}: {error}") from None
+            raise type(error)(f"step {place}: {error}") from None
 
     def _term(self, row: list[object]) -> Term:
         op = expect(row[0] if row else None, str, "an operator")

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 from flint import arb, ctx, fmpq
 
 from symbounds.kernel.balls import Value, compute, magnitude
+from symbounds.kernel.effort import spend
 from symbounds.kernel.errors import UndecidedError, UndefinedError
 
 # (infinity, value, nudge). The first is -1, 0 or 1. An open end is nudged inwards: (0, v, 1) is "just above v".
@@ -67,6 +68,7 @@ def _mirror(end: End) -> End:
 
 def _below(value: Value, nudge: int) -> End:
     """A lower end at or below a value, short enough to go on computing with."""
+    spend(5 + value.height_bits() // 32 if isinstance(value, fmpq) else 10)
     if isinstance(value, fmpq) and value.height_bits() <= 2048 + 4 * ctx.prec:
         return 0, value, nudge
     bound = arb(value).lower()
@@ -96,7 +98,7 @@ def _corner(x: End, y: End) -> End:
     """The product of two ends, with a nudge of 1 if it is not attained."""
     if ORIGIN in (x, y):
         return ORIGIN
-    if x[0] or y[0]:
+    if x[0] or y[0]:  # an open zero times infinity counts as an open zero: the other corners supply the rest
         direction = (x[0] or x[1]) * (y[0] or y[1])
         return (direction > 0) - (direction < 0), _NIL, 1
     return 0, x[1] * y[1], abs(x[2] or y[2])

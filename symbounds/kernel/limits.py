@@ -49,13 +49,9 @@ class _Finder:
         return lead.weight if growth == 0 else {}
 
     def _log_of_level(self, level: Exponent) -> Term:
-        return (
-            self.u**-level
-            if level > 0
-            else -apply("log", self.u)
-            if level == 0
-            else apply("log", self._log_of_level(0))
-        )
+        if level > 0:
+            return self.u**-level
+        return -apply("log", self.u) if level == 0 else apply("log", self._log_of_level(0))
 
     def _separate(self, monomial: Monomial, weight: fmpq) -> tuple[Poly, list[tuple[Term, Exponent]]]:
         moving = sorted((pair for pair in monomial if self.u in pair[0].variables), key=lambda pair: pair[0].order)
@@ -96,7 +92,7 @@ class _Finder:
         scale: Scale = {}
         for atom, exponent in moving:
             lead = self._of_atom(atom)
-            if exponent < 0:
+            if exponent < 0:  # a root needs no such check: its atom is not negative, and so neither is the weight
                 self._require("!=", lead.weight)
             fixed = self.algebra.times(fixed, self.algebra.power(lead.weight, exponent))
             for level, rate in lead.scale.items():
@@ -123,6 +119,7 @@ class _Finder:
             x = atom.args[0]
             tail = apply("exp", -(x**2)) / (x * apply("sqrt", PI))
             return self._leading(self.normal(tail) if self._sign(lead.weight) > 0 else constant(2))
+        # What is left is erfc, loggamma or polygamma, each continuous where it is defined.
         value = apply(atom.op, *atom.args[:-1], as_term(self.finite_limit(argument)))
         if not all(map(self.context.shows, conditions(value, self.context))):
             raise ProofError(f"the limit needs {value} to be defined, which is not evident")

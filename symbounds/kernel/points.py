@@ -59,7 +59,7 @@ class _Evaluation:
                 algebra = Algebra(Box())
                 poly = algebra.reduced(algebra.normal(substitute(term, self._point)))
                 return _Evaluation({}, may_sharpen=False).value(as_term(poly))
-            except (LimitError, UndecidedError):
+            except (LimitError, UndecidedError, UndefinedError):  # only the term itself can show that it is undefined
                 pass
         return self.value(term)
 

@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from symbounds.kernel.effort import spend
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, number
 
 Exponent: TypeAlias = int | Fraction
@@ -41,12 +42,14 @@ def as_exponent(value: fmpq) -> Exponent:
 def total(polys: Iterable[Poly]) -> Poly:
     result: Poly = {}
     for poly in polys:
+        spend(len(poly))
         for monomial, weight in poly.items():
             result[monomial] = result[monomial] + weight if monomial in result else weight
     return {monomial: weight for monomial, weight in result.items() if weight}
 
 
 def scaled(poly: Poly, scale: fmpq | Exponent) -> Poly:
+    spend(len(poly) * (2 + (scale.numerator.bit_length() + scale.denominator.bit_length()) // 32))
     factor = fmpq(scale.numerator, scale.denominator)
     return {monomial: weight * factor for monomial, weight in poly.items()} if factor else {}
 
@@ -70,8 +73,9 @@ def atoms(poly: Poly) -> list[Term]:
 
 
 def least_exponents(poly: Poly) -> dict[Term, Exponent]:
-    rows = [dict(monomial) for monomial in poly]
-    return {atom: least for atom in atoms(poly) if (least := min(row.get(atom, 0) for row in rows))}
+    generators, rows = atoms(poly), [dict(monomial) for monomial in poly]
+    spend(len(generators) * len(rows) // 4)
+    return {atom: least for atom in generators if (least := min(row.get(atom, 0) for row in rows))}
 
 
 def leading_weight(poly: Poly) -> fmpq:
@@ -85,6 +89,7 @@ def irreducible_factors(poly: Poly) -> list[tuple[Poly, int]]:
     degrees = [tuple(int(row.get(a, 0) * root) for a, root in zip(generators, roots, strict=True)) for row in rows]
     if not 1 < max(map(sum, degrees)) <= _MAX_FACTOR_DEGREE or len(poly) > _MAX_FACTOR_SIZE:
         return [(poly, 1)]
+    spend(max(map(sum, degrees)) * sum(len(generators) + weight.height_bits() // 32 for weight in poly.values()))
     ring = fmpq_mpoly_ctx.get(("x", len(generators)))
     content, factors = ring.from_dict(dict(zip(degrees, poly.values(), strict=True))).factor()
 
@@ -126,5 +131,6 @@ def monomial_term(monomial: Monomial) -> Term:
 
 
 def as_term(poly: Poly) -> Term:
+    spend(10 * len(poly))
     ordered = sorted(poly, key=lambda monomial: (poly[monomial] < 0, _rank(monomial)))
     return _joined("add", [_weighted(monomial_term(monomial), poly[monomial]) for monomial in ordered], ZERO)

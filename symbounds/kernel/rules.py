@@ -13,6 +13,7 @@ from symbounds.kernel.boxes import Box
 from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.domains import conditions, context_of, evaluated_parts
+from symbounds.kernel.effort import STEP_EFFORT, at_most, spend
 from symbounds.kernel.errors import ProofError, UndefinedError
 from symbounds.kernel.limits import limit
 from symbounds.kernel.points import MAX_BITS
@@ -68,15 +69,15 @@ Proof: TypeAlias = tuple[Step, ...]
 
 
 def opening(statement: Statement) -> Goal:
-    with working_precision(BITS):
+    with at_most(STEP_EFFORT), working_precision(BITS):
         return Goal(context_of(statement.hypotheses), statement)
 
 
 def reduce(goal: Goal, step: Step) -> list[Goal]:
     if step.rule not in RULES:
-        raise ProofError(f"there is no rule {step.rule!r}")
+        raise ProofError(f"there is no rule {step.rule[:40]!r}")
     try:
-        with working_precision(BITS):
+        with at_most(STEP_EFFORT), working_precision(BITS):
             return RULES[step.rule](goal, step)
     except UndefinedError as error:
         raise ProofError(f"a term is defined nowhere: {error}") from None
@@ -95,6 +96,7 @@ def _terms(step: Step, kinds: str) -> tuple[Term, ...]:
 
 
 def _require_fresh(goal: Goal, variable: Term, op: str, others: Sequence[Term]) -> None:
+    spend(len(others))
     taken = goal.mentions(variable) or any(variable in term.variables for term in others)
     _require(variable.op == op and not taken, f"{variable} must be a new variable of type {op}")
 
@@ -129,7 +131,8 @@ def _side_conditions(context: Context, *relations: Term) -> list[Goal]:
 
 def _assignment(variables: Sequence[Term], values: Sequence[Term]) -> dict[Term, Term]:
     for variable, value in zip(variables, values, strict=True):
-        _require(variable.op != "int" or is_integer(value), f"{variable} is an integer, and {value} may not be")
+        if variable.op == "int" and not is_integer(value):
+            raise ProofError(f"{variable} is an integer, and {value} may not be")
     return dict(zip(variables, values, strict=True))
 
 
@@ -192,6 +195,7 @@ def _substitute(goal: Goal, step: Step) -> list[Goal]:
     """(old, new): show them equal, then put new for old in the conclusion and in copies of the hypotheses."""
     old, new = _terms(step, "vv")
     known = goal.context.hypotheses
+    # Where old and new are defined and equal, a copy is defined and true just where its original is.
     copies = [copy for hypothesis in known if (copy := substitute(hypothesis, {old: new})) is not hypothesis]
     result = Goal(goal.context.assume(*copies), substitute(goal.relation, {old: new}))
     return [*_side_conditions(goal.context, apply("==", old, new)), result]
@@ -221,7 +225,7 @@ def _instantiate(goal: Goal, step: Step, fact: Statement) -> list[Goal]:
 
 def _axiom(goal: Goal, step: Step) -> list[Goal]:
     """(values…): use the named axiom, at these values of its variables."""
-    _require(step.name in AXIOMS, f"there is no axiom {step.name!r}")
+    _require(step.name in AXIOMS, f"there is no axiom {step.name[:40]!r}")
     return _instantiate(goal, step, AXIOMS[step.name])
 
 
@@ -262,20 +266,22 @@ def _monotone(goal: Goal, step: Step) -> list[Goal]:
     if lows and highs:
         may_coincide = order == ">=" and all(end.op == "<=" for end in ends)
         side += _side_conditions(context, apply("<=" if may_coincide else "<", *places))
-    function = smoothed(function, s)
+    function = smoothed(function, s)  # so that, being defined on the whole segment, it is continuous there
     side += _define(context.assume(*ends), function)[0]
     inside = context.assume(*(apply("<", *end.args) for end in ends))
     side += _establish(inside, apply(order, derivative(function, s), 0))
+    at_high, at_low = _end_value(function, s, highs, -1, context), _end_value(function, s, lows, 1, context)
+    return [*side, Goal(context.assume(apply(order, at_high, at_low)), goal.conclusion)]
 
-    def value_at(end: list[Term], inwards: int) -> Term:
-        if not end:
-            return limit(substitute(function, {s: number(-inwards) / s}), s, context)
-        place = end[0].args[inwards < 0]
-        if end[0].op == "<=":
-            return substitute(function, {s: place})
-        return limit(substitute(function, {s: place + number(inwards) * s}), s, context)
 
-    return [*side, Goal(context.assume(apply(order, value_at(highs, -1), value_at(lows, 1))), goal.conclusion)]
+def _end_value(function: Term, s: Term, end: list[Term], inwards: int, context: Context) -> Term:
+    """The value at a closed end, else the limit. In a limit, s falls to 0 and measures the way to the end."""
+    if not end:
+        return limit(substitute(function, {s: number(-inwards) / s}), s, context)
+    place = end[0].args[inwards < 0]
+    if end[0].op == "<=":
+        return substitute(function, {s: place})
+    return limit(substitute(function, {s: place + number(inwards) * s}), s, context)
 
 
 RULES: dict[str, Callable[[Goal, Step], list[Goal]]] = {

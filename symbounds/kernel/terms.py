@@ -5,9 +5,9 @@ Terms are never simplified as they are built, so ``x/x`` keeps its pole. Equal t
 
 from __future__ import annotations
 
+import hashlib
 import os
 import threading
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,6 +16,7 @@ from weakref import WeakValueDictionary
 
 from flint import fmpq
 
+from symbounds.kernel.effort import spend
 from symbounds.kernel.errors import InputError, LimitError
 
 MAX_DEPTH = 150
@@ -53,8 +54,8 @@ class Term:
     value: fmpq  # of a number
     variables: frozenset[Term]
     depth: int
-    size: int
-    order: int  # a sort key that is the same in every run
+    size: int  # its parts, written out as a tree; a long number or name counts as several
+    order: int  # a sort key that is the same on every machine; stored proofs depend on it
 
     def __add__(self, other: Operand) -> Term:
         return apply("add", self, other)
@@ -81,6 +82,8 @@ class Term:
         return _intern, (self.op, self.args, self.name, self.value)
 
     def __repr__(self) -> str:
+        if self.size > 1000:
+            return "…"
         if self.op == "num":
             return str(self.value)
         if self.op in RELATIONS:
@@ -91,17 +94,20 @@ class Term:
 def _intern(op: str, args: tuple[Term, ...] = (), name: str = "", value: fmpq = fmpq(0)) -> Term:  # noqa: B008
     digits = (int(value.p), int(value.q)) if op == "num" else ()
     key = (op, args, name, digits)
+    spend(3 + len(args))
     with _interning:
         term = _interned.get(key)
         if term is None:
             term = Term()
             term.op, term.args, term.name, term.value = op, args, name, value
             term.depth = 1 + max((arg.depth for arg in args), default=0)
-            term.size = 1 + sum(arg.size for arg in args)
+            term.size = 1 + len(name) // 32 + value.height_bits() // 128 + sum(arg.size for arg in args)
             if term.depth > MAX_DEPTH or term.size > MAX_SIZE:
                 raise LimitError(f"a term may be nested {MAX_DEPTH} deep and have {MAX_SIZE} parts, at most")
             term.variables = frozenset([term] if name else []).union(*(arg.variables for arg in args))
-            term.order = hash((zlib.crc32((op + name).encode()), digits, *(arg.order for arg in args)))
+            spend(20 + 2 * len(term.variables))
+            outline = " ".join([op, name, *map(hex, digits), *(hex(arg.order) for arg in args)])
+            term.order = int.from_bytes(hashlib.blake2b(outline.encode(), digest_size=7).digest())
             _interned[key] = term
     return term
 
@@ -112,7 +118,7 @@ def number(value: int | Fraction | fmpq) -> Term:
 
 def variable(name: str, *, integer: bool = False) -> Term:
     if not (name and name.isprintable()):
-        raise InputError(f"{name!r} can't name a variable")
+        raise InputError(f"{name[:40]!r} can't name a variable")
     return _intern("int" if integer else "real", name=name)
 
 
@@ -120,7 +126,7 @@ def apply(op: str, *operands: Operand) -> Term:
     """Build ``op(operands…)``. Relations are built this way too: ``apply("<=", x, 1)``."""
     args = tuple(operand if isinstance(operand, Term) else number(operand) for operand in operands)
     if op not in ARITY or (len(args) < 2 if ARITY[op] is None else len(args) != ARITY[op]):
-        raise InputError(f"there is no operator {op!r} of {len(args)} arguments")
+        raise InputError(f"there is no operator {op[:40]!r} of {len(args)} arguments")
     if any((arg.op in RELATIONS) != (op == "if" and place == 0) for place, arg in enumerate(args)):
         raise InputError(f"{op!r} has a relation in place of a value, or the reverse")
     if op == "polygamma" and not (args[0].op == "num" and args[0].value.q == 1 and 0 <= args[0].value <= 20):
@@ -148,6 +154,7 @@ def subterms(*terms: Term) -> Iterator[Term]:
     def visit(term: Term) -> Iterator[Term]:
         if term not in seen:
             seen.add(term)
+            spend(2 + len(term.args))
             for arg in term.args:
                 yield from visit(arg)
             yield term
@@ -176,6 +183,7 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
 
 def is_integer(term: Term) -> bool:
     """Whether the form of a term shows that its value, where it has one, is an integer."""
+    spend(2)
     if term.op == "num":
         return term.value.q == 1
     if term.op == "pow":
@@ -196,7 +204,9 @@ class Statement:
     def __post_init__(self) -> None:
         if not self.conclusions or any(term.op not in RELATIONS for term in self.hypotheses + self.conclusions):
             raise InputError("a statement is made of relations, and has at least one conclusion")
-        if any(not bound.name or any(bound in h.variables for h in self.hypotheses) for bound in self.exists):
+        spend(sum(1 + len(term.variables) for term in self.hypotheses + self.conclusions))
+        assumed = {part for hypothesis in self.hypotheses for part in hypothesis.variables}
+        if any(not bound.name or bound in assumed for bound in self.exists):
             raise InputError("only a variable that no hypothesis mentions can be said to exist")
         named = {*self.variables, *self.exists}
         if len({term.name for term in named}) < len(self.variables) + len(self.exists):
