@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from symbounds.kernel.errors import SymboundsError as SymboundsError
     from symbounds.numerics.minimum import Minimum as Minimum
     from symbounds.numerics.number import Number as Number
+    from symbounds.prover.explain import Explanation as Explanation
+    from symbounds.prover.explain import explain as explain
     from symbounds.prover.guided import GuidedProof as GuidedProof
     from symbounds.prover.guided_tree import StepError as StepError
 
@@ -38,6 +40,8 @@ _HOMES = {
     "replay": "everyday",
     "Verdict": "claims.verdict",
     "Certificate": "kernel.certificates",
+    "explain": "prover.explain",
+    "Explanation": "prover.explain",
     "GuidedProof": "prover.guided",
     "StepError": "prover.guided_tree",
     "verify": "everyday",

@@ -1,0 +1,84 @@
+"""Theorem 6: its two forms, and how it compares with the earlier bound and with Theorem 5."""
+
+from symbounds import Claim, GuidedProof, Inequality
+
+SPREAD = {"A": "sqrt(N * log(N))"}
+
+
+def by_the_indicator(p: GuidedProof) -> None:
+    p.cases("t >= 2")
+
+
+def neither_t_will_do(p: GuidedProof) -> None:
+    """At N = 2 the only values of t are 1 and 2."""
+    one, two = p.cases("t == 1")
+    one.rewrite("t == 1")
+    two.rewrite("t == 2")
+
+
+def at_the_ceiling(p: GuidedProof) -> None:
+    """With y = 2 eps A, Theorem 6 is at most 1 + log(2(y + 1)) + 4 eps/N, and Theorem 5 at least 1 + log(eps N/2)."""
+    p.let(x="eps*N", y="2*eps*A")
+    p.take(t="ceil(y)")
+    p.axiom("floor", x="-y")
+    p.axiom("floor", x="2*A")
+    p.have("y <= A")
+    p.use(p.lemma("sqrt(n*log(n)) <= n/12", where="n >= 1000"), n="N")
+    p.have("y <= x/6")
+    p.use(p.lemma("1 + log(x) <= x/s + log(s)", where=["x > 0", "s > 0"]))
+    upper, middle, lower = p.chain(
+        "theorem6(Z = 2, t = t)",
+        "<= 1 + 1/500 + log(2*t)",
+        "<= 1 + log(x) - log(2)",
+        "<= theorem5(Z = 2, t = s)",
+    )
+    upper.have("y/t <= 1")
+    upper.have("4*eps/N <= 1/500")
+    upper.cases("t >= 2")
+    middle.logs("t <= 13*x/60")
+    lower.cases("s >= 2")
+
+
+CLAIMS = [
+    Claim(
+        "thm6-le-prop4",
+        "theorem6 <= prop4_t",
+        proof=by_the_indicator,
+        also=[Inequality("theorem6 < prop4_t", where="t >= 2", name="strict")],
+        title="Theorem 6 improves the earlier cover of the typical set, strictly from t = 2 on",
+        source="the sentence before Theorem 6",
+        note="prop4_t is reconstructed.",
+    ),
+    Claim(
+        "thm6-le-thm5",
+        "theorem6 <= theorem5(t = s)",
+        exists="t",
+        witness={"N": 2, "Z": 2, "eps": 1, "s": 2},
+        proof=neither_t_will_do,
+        expect="refuted",
+        repair="thm6-le-thm5-large-n",
+        title="At each one's best t, Theorem 6 improves Theorem 5",
+        source="the sentence before Theorem 6",
+        note="For each s that Theorem 5 may take, some t of Theorem 6 should do as well.",
+    ),
+    Claim(
+        "thm6-le-thm5-large-n",
+        "theorem6(Z = 2) <= theorem5(Z = 2, t = s)",
+        where=["N >= 1000", "eps*N >= 20", "eps <= 1/2"],
+        exists="t",
+        take={"t": "ceil(2*eps*A)"},
+        proof=at_the_ceiling,
+        define=SPREAD,
+        title="Theorem 6 does improve Theorem 5 for two symbols, N ≥ 1000 and 20/N ≤ ε ≤ 1/2",
+        source="the sentence before Theorem 6, repaired",
+        note="These conditions are enough; they are not the weakest possible.",
+    ),
+    Claim(
+        "thm6-equivalent-form",
+        "theorem6 == eps*Z*A/t - indicator(t >= 2) * log(1 + exp(-eps*(ceil(2*A/t) + 1))) + 2*Z*eps/N"
+        " + indicator(t >= 2) * (Z*log(t) - max(log(t/Z), 0))",
+        define=SPREAD,
+        title="The two forms of (11) are equal",
+        source="the display after Theorem 6",
+    ),
+]
