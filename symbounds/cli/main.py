@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from symbounds.cli import answers, budget, catalogue, check, figures, latex, mechanisms, verify
+from symbounds.cli import answers, axioms, budget, catalogue, check, figures, latex, mechanisms, verify
 from symbounds.kernel.errors import SymboundsError
 
 app = typer.Typer(
@@ -13,7 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (check, verify, catalogue, latex, answers, mechanisms, figures):
+for module in (check, verify, axioms, catalogue, latex, answers, mechanisms, figures):
     app.add_typer(module.app)
 app.add_typer(budget.app, name="budget")
 
