@@ -1,0 +1,107 @@
+"""Tactics that split a goal into cases."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+
+from symbounds.kernel.polynomials import as_term
+from symbounds.kernel.terms import RELATIONS, Term, apply, difference, subterms
+from symbounds.prover.drafts import Draft, Script, slack
+from symbounds.prover.problems import Problem
+
+
+def split_on(problem: Problem, relation: Term) -> Script:
+    """Split on a relation, or prove it or its negation outright where the other case seems not to arise."""
+    signs = problem.evidence.signs(difference(relation))
+    if problem.evidence.points and signs and signs <= RELATIONS[relation.op] and problem.effort % 2 == 0:
+        return lambda draft: draft.have(relation, news=True)
+    return partial(Draft.split, relation=relation)
+
+
+def branches(problem: Problem) -> Iterator[Script]:
+    """Resolve an abs, a min, a max, an indicator, or a power whose base may be zero."""
+    for part in subterms(problem.term):
+        if part.variables and (question := _question(problem, part)) is not None:
+            yield _either_way(problem, question)
+            return
+
+
+def hidden_branches(problem: Problem) -> Iterator[Script]:
+    """Resolve an abs, a min, a max or an indicator in a hypothesis."""
+    for hypothesis in problem.given:
+        for part in subterms(as_term(problem.normal(slack(hypothesis)))):
+            if part.variables and (question := _question(problem, part)) is not None:
+                yield partial(_split_and_reread, question=question, hypothesis=hypothesis)
+                return
+
+
+def _split_and_reread(draft: Draft, question: Term, hypothesis: Term) -> None:
+    for case in draft.split(question):
+        plain = as_term(case.goal.context.algebra.normal(difference(hypothesis)))
+        restated = apply(hypothesis.op, plain, 0)
+        proving, using = case.claim(restated)
+        proving.close_as(slack(hypothesis))
+        using.given = (*(h for h in case.given if h is not hypothesis), restated)
+
+
+def _either_way(problem: Problem, question: Term) -> Script:
+    gap = difference(question)
+    if question.op == ">=" and problem.evidence.signs(gap) == {-1, 0}:
+        return split_on(problem, apply("<=", gap, 0))
+    return split_on(problem, question)
+
+
+def _question(problem: Problem, part: Term) -> Term | None:
+    if part.op == "abs":
+        question = apply(">=", part.args[0], 0)
+    elif part.op == "if":
+        condition = part.args[0]
+        question = condition
+        if condition.op in ("==", "!="):
+            above = 1 in problem.algebra.signs(difference(condition))
+            question = apply(">" if above else "<", *condition.args)
+    elif part.op == "pow" and part.args[1].op != "num":
+        question = apply(">", part.args[0], 0)
+    else:
+        return None
+    signs, wanted = problem.algebra.signs(difference(question)), RELATIONS[question.op]
+    if signs & wanted and signs - wanted:
+        return question
+    if part.op == "pow" and signs == {0} and problem.algebra.signs(part.args[1]) == {0, 1}:
+        return apply(">", part.args[1], 0)
+    return None
+
+
+def unequal(problem: Problem) -> Iterator[Script]:
+    """Turn a hypothesis a != b into the cases a > b and a < b."""
+    for hypothesis in problem.given:
+        if hypothesis.op == "!=" and 0 in problem.box.bounds(difference(hypothesis)).signs:
+            yield partial(_above_or_below, hypothesis=hypothesis)
+            return
+
+
+def _above_or_below(draft: Draft, hypothesis: Term) -> None:
+    above, rest = draft.split(apply(">", *hypothesis.args))
+    proving, below = rest.claim(hypothesis)
+    proving.close()
+    for case, op in ((above, ">"), (below, "<")):
+        case.given = (*(h for h in draft.given if h is not hypothesis), apply(op, *hypothesis.args))
+
+
+def boundary(problem: Problem) -> Iterator[Script]:
+    """Treat the points on a closed edge apart from the rest."""
+    for x in problem.variables:
+        for edge in problem.edges(x)[:3]:
+            inside = edge._replace(strict=True).relation(x)
+            if not edge.strict and not problem.context.shows(inside):
+                yield partial(Draft.split, relation=inside)
+
+
+def order(problem: Problem) -> Iterator[Script]:
+    """Split on the order of two variables, or on the sign of one."""
+    gaps = [*(x - y for x, y in combinations(problem.variables, 2)), *problem.variables]
+    unsigned = [x for x in problem.variables if not problem.direction(x)]
+    for gap in (unsigned[:1] if problem.effort % 2 else []) + gaps:
+        if not problem.direction(gap):
+            yield partial(Draft.split, relation=apply(">=", gap, 0))
+            return

@@ -1,0 +1,180 @@
+"""Tactics that add up hypotheses, their products, and squares, until the denial of the goal gives 0 > 0."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
+
+from symbounds.kernel.polynomials import (
+    Monomial,
+    Poly,
+    atoms,
+    constant,
+    least_exponents,
+    merged,
+    monomial_term,
+    product_term,
+)
+from symbounds.kernel.terms import ONE, Term, apply, negation, number
+from symbounds.prover.drafts import Draft, Script, sign_fact, slack
+from symbounds.prover.problems import Problem
+from symbounds.prover.simplex import vanishing_combination
+
+_MAX_FACTS = 500
+
+
+class _Fact(NamedTuple):
+    """A term that intervals show is not negative, once the goal is denied."""
+
+    term: Term
+    poly: Poly
+    strict: bool
+
+
+def linear(problem: Problem) -> Iterator[Script]:
+    """Add up hypotheses and the ranges of monomials."""
+    if any(h.size > 3 or len(h.variables) > 1 for h in problem.context.hypotheses):
+        yield from _solve(problem, _stated(problem))
+
+
+def products(problem: Problem) -> Iterator[Script]:
+    """Add up products of hypotheses, their multiples by monomials, and squares."""
+    stated = _stated(problem)
+    simple = [*stated, *_ranges(problem, (a for fact in stated for a in atoms(fact.poly) if a.variables))]
+    simple = [fact for fact in _distinct(simple) if len(fact.poly) <= 12][:24]
+    facts = [*stated, *_multiples(problem, stated, simple)]
+    facts += [_times(problem, a, b) for a, b in combinations_with_replacement(simple, 2)]
+    squares = _squares(problem, stated)
+    yield from _solve(problem, [*facts, *squares])
+    if problem.effort > 1 and len(simple) <= 14:
+        facts += [_times(problem, a, _times(problem, b, c)) for a, b, c in combinations_with_replacement(simple, 3)]
+        facts += [_times(problem, square, fact) for square in squares[:24] for fact in simple]
+        yield from _solve(problem, [*facts, *squares], room=3)
+
+
+def _solve(problem: Problem, facts: list[_Fact], room: int = 1) -> Iterator[Script]:
+    facts = _distinct(facts)[: _MAX_FACTS * room]
+    monomials = dict.fromkeys(monomial for fact in facts for monomial in fact.poly if monomial)
+    facts += [_Fact(ONE, constant(1), True), *_ranges(problem, map(monomial_term, monomials))]
+    strict = {place for place, fact in enumerate(facts) if fact.strict}
+    weights = vanishing_combination([fact.poly for fact in facts], strict, problem.check_time)
+    if weights is not None:
+        zero = apply("add", *(facts[j].term * number(w) for j, w in sorted(weights.items())), number(0))
+        yield lambda draft: draft.deny().contradict(zero)
+
+
+def _distinct(facts: Iterable[_Fact]) -> list[_Fact]:
+    found: dict[object, _Fact] = {}
+    for fact in facts:
+        found.setdefault((frozenset((m, str(w)) for m, w in fact.poly.items()), fact.strict), fact)
+    return list(found.values())
+
+
+def _stated(problem: Problem) -> list[_Fact]:
+    """The denial of the goal, then the hypotheses, each also with its denominators cleared."""
+    facts = []
+    for relation in (negation(problem.relation), *reversed(problem.context.hypotheses)):
+        gap = slack(relation)
+        for term in () if relation.op == "!=" else (gap, -gap) if relation.op == "==" else (gap,):
+            fact = _Fact(term, problem.normal(term), relation.op in ("<", ">"))
+            below = {atom: -e for atom, e in least_exponents(fact.poly).items() if e < 0}
+            facts += [fact, *(_times(problem, fact, size) for size in _signed(problem, product_term(below)) if below)]
+    return facts
+
+
+def _times(problem: Problem, a: _Fact, b: _Fact) -> _Fact:
+    return _Fact(a.term * b.term, problem.algebra.times(a.poly, b.poly), a.strict and b.strict)
+
+
+def _signed(problem: Problem, term: Term) -> list[_Fact]:
+    signs = problem.box.bounds(term).signs
+    term = -term if -1 in signs else term
+    return [] if {-1, 1} <= signs else [_Fact(term, problem.normal(term), 0 not in signs)]
+
+
+def _ranges(problem: Problem, terms: Iterable[Term]) -> list[_Fact]:
+    gaps = [
+        (slack(edge.relation(term)), edge.strict) for term in dict.fromkeys(terms) for edge in problem.range_edges(term)
+    ]
+    return [_Fact(gap, problem.normal(gap), strict) for gap, strict in gaps]
+
+
+def _multiples(problem: Problem, stated: list[_Fact], simple: list[_Fact]) -> list[_Fact]:
+    """Hypotheses times the monomials that make one of their terms cancel a term of the goal, or of such a multiple."""
+    equal = {side for h in problem.context.hypotheses if h.op == "==" for side in (slack(h), -slack(h))}
+    found: list[_Fact] = []
+    seen: set[tuple[Term, Monomial]] = set()
+    targets = list(dict.fromkeys(m for fact in stated[:2] for m in fact.poly))
+    for _ in range(2 + min(problem.effort, 2)):
+        start = len(found)
+        for fact, target, own in ((f, t, m) for t in targets[:40] for f in simple if len(f.poly) > 1 for m in f.poly):
+            ratio = frozenset(merged(target, [(atom, -e) for atom, e in own]).items())
+            if own and ratio and (fact.term, ratio) not in seen and len(found) < _MAX_FACTS // 2:
+                seen.add((fact.term, ratio))
+                if _is_multiplier(problem, ratio, target):
+                    size = monomial_term(ratio)
+                    sizes = [_Fact(size, problem.normal(size), False)] if fact.term in equal else _signed(problem, size)
+                    found += [_times(problem, fact, each) for each in sizes]
+        targets = [m for m in dict.fromkeys(m for fact in found[start:] for m in fact.poly) if m not in targets]
+    return found
+
+
+def _is_multiplier(problem: Problem, ratio: Monomial, target: Monomial) -> bool:
+    """It brings in no new denominator or root, and so is defined."""
+    present = dict(target)
+    return all(
+        (e > 0 or present.get(atom, 0) < 0 or (atom.op == "exp"))
+        and (e.denominator == 1 or -1 not in problem.box.bounds(atom).signs)
+        for atom, e in ratio
+    )
+
+
+def _squares(problem: Problem, stated: list[_Fact]) -> list[_Fact]:
+    """(a ± b)^2, for monomials a and b whose squares occur."""
+    halves = {ONE: None}
+    for monomial in (monomial for fact in stated for monomial in fact.poly):
+        if all(e % 2 == 0 or atom.op == "exp" for atom, e in monomial):
+            halves[product_term({atom: Fraction(e) / 2 for atom, e in monomial})] = None
+    halves |= dict.fromkeys(atom for fact in stated for atom in atoms(fact.poly) if atom.name)
+    terms = [gap**2 for a, b in combinations(list(halves)[:9], 2) for gap in (a - b, a + b)]
+    return [_Fact(term, problem.normal(term), False) for term in terms]
+
+
+def comparisons(problem: Problem) -> Iterator[Script]:
+    """Compare values of one increasing function, whose arguments seem to keep their order, and add up again."""
+    polys = [problem.poly, *(problem.normal(slack(h)) for h in problem.given)]
+    values = list(dict.fromkeys(part for poly in polys for monomial in poly for part in _increasing_parts(monomial)))
+    facts = []
+    for a, b in combinations(values[:10], 2):
+        if a.op == b.op and a.args[1:] == b.args[1:] and (side := problem.evidence.direction(a - b)):
+            gap = a - b if side > 0 else b - a
+            fact = sign_fact(gap, strict=problem.strict and problem.evidence.signs(gap) == {1})
+            if not problem.context.shows(fact) and len(problem.normal(gap - problem.term)) > 0:
+                facts.append(fact)
+    if facts:
+        yield partial(_with_facts, problem=problem, facts=facts)
+
+
+def _increasing_parts(monomial: Monomial) -> list[Term]:
+    rates = {atom: e for atom, e in monomial if atom.op == "exp"}
+    parts = [product_term(rates)] if rates else []
+    for atom, e in sorted(monomial, key=lambda pair: pair[0].order):
+        if atom.op in ("log", "erfc", "floor"):
+            parts.append(atom)
+        elif e.denominator > 1 and atom.op != "exp":
+            parts.append(atom ** (e % 1))
+    return [part for part in parts if part.variables]
+
+
+def _with_facts(draft: Draft, problem: Problem, facts: list[Term]) -> None:
+    finish_by_combining(draft.have(*facts), problem)
+
+
+def finish_by_combining(draft: Draft, problem: Problem) -> None:
+    """Close a goal by adding up what is known; the kernel refuses if that can't be done."""
+    inner = problem.beside(draft)
+    script = (
+        None if draft.goal.context.shows(inner.relation) else next(linear(inner), None) or next(products(inner), None)
+    )
+    (script or Draft.close)(draft)

@@ -1,0 +1,144 @@
+"""What sample points suggest about signs. It steers the search away from false subgoals, and proves nothing."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from flint import arb, fmpq
+
+from symbounds.kernel import balls
+from symbounds.kernel.errors import SymboundsError
+from symbounds.kernel.terms import RELATIONS, Term, difference
+from symbounds.prover.floats import compile_terms
+
+Point = tuple[arb, ...]
+_NAN = arb("nan")
+
+
+def _checked(op: str) -> Callable[..., arb]:
+    def operation(*args: arb) -> arb:
+        try:
+            return arb(balls.compute(op, *args)) if all(arg.is_finite() for arg in args) else _NAN
+        except SymboundsError:
+            return _NAN
+
+    return operation
+
+
+def _power(base: arb, exponent: arb) -> arb:
+    result = base**exponent
+    return result if result.is_finite() or not exponent.is_integer() else _whole_power(base, exponent)
+
+
+def _whole_power(base: arb, exponent: arb) -> arb:
+    return base * base ** (exponent - 1) if exponent == 1 else arb(0, base.abs_upper() ** exponent)
+
+
+def _relation(wanted: set[int]) -> Callable[[arb, arb], bool | None]:
+    return lambda left, right: None if (found := balls.sign(left - right)) is None else found in wanted
+
+
+_OPERATIONS: dict[str, Any] = {
+    **{op: getattr(arb, op) for op in ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "erf", "min", "max")},
+    **{op: _checked(op) for op in ("floor", "ceil", "factorial", "binomial", "loggamma", "polygamma")},
+    **{op: _relation(wanted) for op, wanted in RELATIONS.items()},
+    "e": arb.const_e,
+    "pi": arb.pi,
+    "erfc": balls.erfc,
+    "div": operator.truediv,
+    "pow": _power,
+    "abs": abs,
+    "if": lambda holds, a, b: _NAN if holds is None else a if holds else b,
+}
+
+
+@lru_cache(maxsize=4096)
+def compile_balls(term: Term, variables: tuple[Term, ...]) -> Callable[..., tuple[arb]]:
+    return compile_terms([term], variables, _OPERATIONS, arb)
+
+
+def ground_value(term: Term) -> arb:
+    return compile_balls(term, ())()[0]
+
+
+def simplest_between(low: fmpq, high: fmpq) -> fmpq:
+    """The fraction of least denominator in a closed interval."""
+    if low <= 0 <= high:
+        return fmpq(0)
+    if high < 0:
+        return -simplest_between(-high, -low)
+    whole = fmpq(low.ceil())
+    return whole if whole <= high else whole - 1 + 1 / simplest_between(1 / (high - whole + 1), 1 / (low - whole + 1))
+
+
+class Evidence:
+    def __init__(self, variables: tuple[Term, ...], points: Sequence[Point]) -> None:
+        self.variables, self.points = variables, list(points)
+        # Only at plain points is a ball around zero taken for a zero; elsewhere it is likelier to be cancellation.
+        self._plain = [all((x * 16).is_integer() and abs(x) <= 8 for x in point) for point in self.points]
+        self._values: dict[Term, list[arb]] = {}
+        self._signs: dict[Term, set[int]] = {}
+
+    def values(self, term: Term) -> list[arb]:
+        if term not in self._values:
+            function = compile_balls(term, self.variables)
+            self._values[term] = [function(*point)[0] for point in self.points]
+        return self._values[term]
+
+    def signs(self, term: Term) -> set[int]:
+        """The signs seen."""
+        if term not in self._signs:
+            seen = set()
+            for value, plain in zip(self.values(term), self._plain, strict=True):
+                found = balls.sign(value)
+                if found is not None or (plain and value.rad() < 1e-30):
+                    seen.add(found or 0)
+            self._signs[term] = seen
+        return self._signs[term]
+
+    def direction(self, term: Term) -> int:
+        """1 if the term seems never negative, -1 if never positive, and 0 if it changes sign."""
+        signs = self.signs(term)
+        return 1 if -1 not in signs else -1 if 1 not in signs else 0
+
+    def allows(self, relation: Term) -> bool:
+        return self.signs(difference(relation)) <= RELATIONS[relation.op]
+
+    def is_defined(self, term: Term) -> bool:
+        """Nearly everywhere: far out, a ball may overflow."""
+        return 10 * sum(value.is_finite() for value in self.values(term)) >= 8 * len(self.points)
+
+    def vanishes(self, term: Term) -> bool:
+        return self.signs(term) <= {0} and self.is_defined(term)
+
+    def where(self, *relations: Term) -> Evidence:
+        """The points that don't break the relations. Equalities were sampled in floats, and are let through."""
+        tests = [(self.values(difference(r)), RELATIONS[r.op]) for r in relations if r.op != "=="]
+        kept = [
+            point
+            for place, point in enumerate(self.points)
+            if all(values[place].is_finite() and (balls.sign(values[place]) or 0) in wanted for values, wanted in tests)
+        ]
+        return Evidence(self.variables, kept)
+
+
+def grid(low: arb | None, high: arb | None, *, integer: bool) -> list[arb]:
+    """Increasing points of a closed interval, crowding towards its ends. None is an infinite end."""
+    if low is not None and high is not None:
+        near = [arb(2) ** -k for k in (40, 30, 22, 16, 12, 10, 8, 7, 6)]
+        shares = [*near, *(arb(k) / 32 for k in range(1, 32)), *(1 - share for share in reversed(near))]
+        points = [low, *(low + share * (high - low) for share in shares), high]
+    else:
+        steps = [arb(2) ** k for k in (-40, -30, -22, -16, -12, -9, -7, -5, -4, -3)]
+        steps += [arb(k) / 4 for k in (1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 64, 96, 128)]
+        steps += [arb(2) ** k for k in (6, 7, 8, 10, 12, 15, 20, 26, 33, 40, 60)]
+        start = low if low is not None else high if high is not None else arb(0)
+        scale = (abs(start) / 8).max(arb(1)).mid()
+        points = [start - step * scale for step in reversed(steps)] if low is None else []
+        points += [start, *(start + step * scale for step in steps if high is None)]
+    if integer:
+        return [arb(whole) for whole in sorted({point.mid().floor().fmpq() for point in points})]
+    return points

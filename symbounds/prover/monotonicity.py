@@ -1,0 +1,296 @@
+"""Tactics that move one variable to a bound, along which the slack only falls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from flint import fmpq
+
+from symbounds.kernel.calculus import derivative, smoothed
+from symbounds.kernel.errors import InputError, ProofError
+from symbounds.kernel.limits import limit
+from symbounds.kernel.polynomials import Poly, as_term, atoms, monomial_term
+from symbounds.kernel.rules import Step
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, difference, number, substitute, subterms
+from symbounds.prover.drafts import Draft, Script, product_of, sign_fact, sum_of
+from symbounds.prover.isolation import roots
+from symbounds.prover.problems import Edge, Problem, by_power
+
+_MAX_MONOMIALS = 60
+_WEIGHTS = {"log": 6, "erfc": 9, "loggamma": 9, "polygamma": 8, "exp": 3}
+
+
+@dataclass(frozen=True)
+class Slope:
+    """The slack divided by something positive, and its derivative in one variable."""
+
+    x: Term
+    divisor: Term
+    function: Term
+    derivative: Term
+    factors: tuple[Term, ...]  # those of the derivative whose signs are not evident
+    difficulty: tuple[int, ...]
+
+
+@lru_cache(maxsize=16)
+def slopes(problem: Problem) -> list[Slope]:
+    """Ways to differentiate the slack, those with the simplest derivative first."""
+    if len(problem.poly) > _MAX_MONOMIALS * (1 + problem.effort):
+        return []
+    found = []
+    for x in problem.variables:
+        for divisor in _divisors(problem, x):
+            problem.check_time()
+            try:
+                found.append(_slope(problem, x, divisor))
+            except (ProofError, InputError):  # not smooth in x, or too large
+                continue
+    return sorted(found, key=lambda slope: slope.difficulty)
+
+
+def _divisors(problem: Problem, x: Term) -> list[Term]:
+    """1, and what must be divided out for some atom's highest or lowest power to stand alone."""
+    moving = [atom for atom in problem.atoms if x in atom.variables]
+    found = [ONE]
+    for atom in moving[:5] if moving != [x] or not problem.is_univariate else ():
+        groups = by_power(problem.poly, atom)
+        for exponent in (max(groups), min(groups)):
+            part = problem.part(groups[exponent], lambda factor: x in factor.variables)
+            found.append(part)
+            if exponent and (atom.op == "exp" or problem.box.bounds(atom).signs == {1}):
+                found.append(as_term(problem.normal(part * atom**exponent)) if part is ONE else part * atom**exponent)
+    signed = [(term, problem.direction(term)) for term in dict.fromkeys(found)]
+    return [term if side > 0 else -term for term, side in signed if side and 0 not in problem.evidence.signs(term)]
+
+
+def _slope(problem: Problem, x: Term, divisor: Term) -> Slope:
+    function = problem.term if divisor is ONE else _quotient(problem, divisor)
+    s = problem.draft.fresh(x.name)
+    rate = problem.normal(substitute(derivative(smoothed(substitute(function, {x: s}), s), s), {s: x}))
+    powers = {} if problem.algebra.is_zero(rate) else problem.algebra.factor(rate)[1]
+    factors = tuple(a for a, e in powers.items() if e % 2 and {-1, 1} <= problem.box.bounds(a).signs)
+    polys = [problem.normal(factor) for factor in factors]
+    difficulty = (max((complexity(poly) for poly in polys), default=0), sum(map(len, polys)), function.size)
+    return Slope(x, divisor, function, as_term(rate), factors, difficulty)
+
+
+def _quotient(problem: Problem, divisor: Term) -> Term:
+    """The slack over a divisor, cancelled within the coefficient of each product of functions."""
+    inverse = problem.normal(ONE / divisor)
+    groups: dict[Term, Poly] = {}
+    for monomial, weight in problem.poly.items():
+        key = monomial_term(frozenset(pair for pair in monomial if pair[0].op in _WEIGHTS and pair[0].op != "exp"))
+        groups.setdefault(key, {})[monomial] = weight
+    parts = [as_term(problem.algebra.reduced(problem.algebra.times(group, inverse))) for group in groups.values()]
+    whole = problem.normal(apply("add", *parts, ZERO))
+    for atom in atoms(whole):
+        if atom.name and len(powers := by_power(whole, atom)) > 1:
+            parts = [as_term(problem.algebra.reduced(c)) * atom**e for e, c in powers.items()]
+            candidate = problem.normal(apply("add", *parts))
+            whole = candidate if len(candidate) < len(whole) else whole
+    return as_term(whole)
+
+
+def complexity(poly: Poly) -> int:
+    """How far a normal form is from a polynomial in independent unknowns."""
+    varying = [atom for atom in atoms(poly) if atom.variables]
+    score = 0
+    for atom in varying:
+        groups = by_power(poly, atom)
+        shared = any(other is not atom and other.variables & atom.variables for other in varying)
+        if atom.args and (shared or atom.op != "exp"):
+            nested = sum(_WEIGHTS.get(part.op, 0) for part in subterms(atom) if part.variables)
+            score += max(nested, 2) * min(len(groups) - 1, 3)
+        elif shared and any(e.denominator > 1 for e in groups):
+            score += 1
+    return score
+
+
+def monotone(problem: Problem) -> Iterator[Script]:
+    """Move a variable to a bound, or split where the derivative's sign is decided."""
+    splits: set[Term] = set()
+    for slope in slopes(problem)[: 4 + 4 * problem.effort + 2 * len(problem.variables)]:
+        side = problem.evidence.direction(slope.derivative)
+        if side:
+            yield from _moves(problem, slope, side)
+            continue
+        for relation in _turning_points(problem, slope):
+            if relation not in splits:
+                splits.add(relation)
+                yield partial(Draft.split, relation=relation)
+
+
+def _turning_points(problem: Problem, slope: Slope) -> Iterator[Term]:
+    x = slope.x
+    changing = [factor for factor in slope.factors if not problem.direction(factor)]
+    for factor in changing:
+        if x not in factor.variables:
+            yield sign_fact(factor)
+            return
+    others = [y for y in problem.variables if y is not x]
+    guesses = [ZERO, *others, ONE, number(fmpq(1, 2)), *(guess for y in others[:2] for guess in (ONE - y, -y, ONE / y))]
+    for place in [*guesses, *(root for factor in changing[:2] for root in roots(factor, x)[:3])]:
+        stationary = substitute(slope.derivative, {x: place})
+        if not problem.direction(x - place) and problem.evidence.vanishes(stationary):
+            below, above = (problem.evidence.where(apply(op, x, place)) for op in ("<", ">"))
+            touches = problem.evidence.vanishes(substitute(slope.function, {x: place}))
+            if touches or (above.direction(slope.derivative) and below.direction(slope.derivative)):
+                yield apply(">=", x, as_term(problem.normal(place)))
+                return
+
+
+def _moves(problem: Problem, slope: Slope, side: int) -> Iterator[Script]:
+    """``side`` is 1 if the function rises, so that the variable moves down."""
+    for edge in _destinations(problem, slope.x, side):
+        end = _value_at(problem, slope, edge, side)
+        if end is None or not problem.evidence.allows(sign_fact(end[0])):
+            continue
+        value, is_limit = end
+        if edge is not None and is_limit and not edge.strict:
+            yield partial(Draft.split, relation=edge._replace(strict=True).relation(slope.x))
+            return
+        move = partial(_move, slope=slope, side=side, edge=edge, is_limit=is_limit)
+        firm = problem.evidence.signs(value) == {1}
+        if not problem.strict or (firm and not value.variables) or (edge is not None and not edge.strict):
+            yield partial(move, strict_end=problem.strict, strict_slope=False)
+        else:
+            if 0 not in problem.evidence.signs(slope.derivative):
+                yield partial(move, strict_end=False, strict_slope=True)
+            if firm:
+                yield partial(move, strict_end=True, strict_slope=False)
+
+
+def _destinations(problem: Problem, x: Term, side: int) -> Iterator[Edge | None]:
+    """The bounds on that side, nearest first; None is infinity."""
+    if problem.is_univariate:
+        edges = [edge for edge in problem.span(x) if edge is not None and edge.side == side]
+    else:
+        edges = [edge for edge in problem.edges(x) if edge.side == side] + list(_solved_edges(problem, x, side))
+    nearest = [
+        edge
+        for place, edge in enumerate(edges)
+        if not any(_is_nearer(problem, other, edge, earlier=k < place) for k, other in enumerate(edges) if k != place)
+    ]
+    yield from nearest
+    if problem.effort:
+        yield from (edge for edge in edges if edge not in nearest and not edge.place.variables)
+    if not edges:
+        yield None
+
+
+def _is_nearer(problem: Problem, edge: Edge, than: Edge, *, earlier: bool) -> bool:
+    signs = problem.evidence.signs(edge.place - than.place)
+    if signs <= {0}:
+        return edge.strict > than.strict or (edge.strict == than.strict and earlier)
+    return -edge.side not in signs
+
+
+def _solved_edges(problem: Problem, x: Term, side: int) -> Iterator[Edge]:
+    for hypothesis in problem.given:
+        if x in hypothesis.variables and not problem.edges_from(hypothesis, x):
+            for root in roots(difference(hypothesis), x)[:2]:
+                if problem.evidence.is_defined(root) and problem.evidence.direction(x - root) == side:
+                    yield Edge(as_term(problem.normal(root)), side, hypothesis.op in ("<", ">"))
+
+
+def _value_at(problem: Problem, slope: Slope, edge: Edge | None, side: int) -> tuple[Term, bool] | None:
+    """The function at an edge, and whether that is only a limit."""
+    if edge is not None:
+        value = substitute(slope.function, {slope.x: edge.place})
+        if problem.evidence.is_defined(value) and _is_plainly_defined(problem, value):
+            return value, False
+    s = problem.draft.fresh(slope.x.name)
+    near = number(-side) / s if edge is None else edge.place + number(side) * s
+    try:
+        return limit(substitute(slope.function, {slope.x: near}), s, problem.context), True
+    except (ProofError, InputError):
+        return None
+
+
+def _is_plainly_defined(problem: Problem, value: Term) -> bool:
+    try:
+        problem.normal(value)
+    except InputError:
+        return False
+    return True
+
+
+def rise(
+    draft: Draft,
+    function: Term,
+    x: Term,
+    ends: tuple[Term | None, Term | None],
+    *,
+    open_end: int = 0,
+    strict: bool = False,
+) -> tuple[Draft, Draft]:
+    """The goal that a function of x rises between two ends, and this goal with the two values compared.
+
+    ``open_end`` is 1 or -1 if the function only has a limit at the lower or the upper one.
+    """
+    s = draft.fresh(x.name.rstrip("'"), function)
+    segment = [
+        Edge(place, side, open_end == side).relation(s)
+        for place, side in zip(ends, (1, -1), strict=True)
+        if place is not None
+    ]
+    step = Step("monotone", (substitute(function, {x: s}), s, *segment), "strict" if strict else "")
+    *_, slope, using = draft.apply(step, adds_news=False)
+    return slope, using
+
+
+def _move(
+    draft: Draft, slope: Slope, side: int, edge: Edge | None, is_limit: bool, strict_end: bool, strict_slope: bool
+) -> None:
+    draft = draft.have(sign_fact(slope.divisor, strict=True))
+    place = None if edge is None else edge.place
+    function, ends = (slope.function, (place, slope.x)) if side > 0 else (-slope.function, (slope.x, place))
+    _, using = rise(draft, function, slope.x, ends, open_end=side * is_limit, strict=strict_slope)
+    conclude_from_end(using, side, slope.divisor, strict=strict_end)
+
+
+def conclude_from_end(draft: Draft, side: int, divisor: Term, *, strict: bool) -> None:
+    """Finish after ``rise``: the slack over the divisor is its gain since the end, plus its value there."""
+    compared = draft.goal.context.hypotheses[-1]
+    value = compared.args[1] if side > 0 else -compared.args[0]
+    plain = as_term(draft.goal.context.algebra.normal(value))
+    draft.have(sign_fact(plain, strict=strict)).close_as(product_of(sum_of(difference(compared), plain), divisor))
+
+
+def concave(problem: Problem) -> Iterator[Script]:
+    """A function that is concave in a variable is least at one of its two bounds."""
+    for slope in slopes(problem):
+        low, high = (next(_destinations(problem, slope.x, side), None) for side in (1, -1))
+        if slope.divisor is not ONE or low is None or high is None or problem.evidence.direction(slope.derivative):
+            continue
+        s = problem.draft.fresh(slope.x.name)
+        bend = substitute(derivative(smoothed(substitute(slope.derivative, {slope.x: s}), s), s), {s: slope.x})
+        ends = [_value_at(problem, slope, edge, edge.side) for edge in (low, high)]
+        if 1 not in problem.evidence.signs(bend) and all(
+            end is not None and problem.evidence.allows(problem.claim_of(end[0])) for end in ends
+        ):
+            limits = [end is not None and end[1] for end in ends]
+            yield partial(_to_either_end, slope=slope, edges=(low, high), limits=limits, strict=problem.strict)
+
+
+def _to_either_end(draft: Draft, slope: Slope, edges: tuple[Edge, Edge], limits: list[bool], strict: bool) -> None:
+    x = slope.x
+    for case, edge, is_limit in zip(draft.split(sign_fact(slope.derivative)), edges, limits, strict=True):
+        side, case.given = edge.side, draft.given
+        function, rate = (slope.function, slope.derivative) if side > 0 else (-slope.function, -slope.derivative)
+        rising, using = rise(case, function, x, (edge.place, x)[::side], open_end=side * is_limit)
+        s = case.step.terms[1] if case.step else x
+        _, steeper = rise(rising, -slope.derivative, x, (s, x)[::side])
+        steeper.close_as(sum_of(difference(steeper.goal.context.hypotheses[-1]), rate))
+        conclude_from_end(using, side, ONE, strict=strict)
+
+
+def nearer_bound(problem: Problem) -> Iterator[Script]:
+    """Split on which of two bounds of a variable is the nearer."""
+    for x in problem.variables:
+        for side in (1, -1):
+            places = [edge.place for edge in _destinations(problem, x, side) if edge is not None]
+            if len(places) > 1 and not problem.direction(places[0] - places[1]):
+                yield partial(Draft.split, relation=apply(">=", *places[:2]))

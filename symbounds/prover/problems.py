@@ -1,0 +1,170 @@
+"""A goal as the tactics see it: a normal form that should be positive, sample points, and bounds on its variables."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from symbounds.kernel.errors import LimitError, UndefinedError
+from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, constant_value, product_term, scaled
+from symbounds.kernel.terms import Term, apply, number
+from symbounds.prover.drafts import Draft, sign_fact, slack
+from symbounds.prover.evidence import Evidence, grid, ground_value, simplest_between
+from symbounds.prover.sampling import sample_domain
+
+_SAMPLES = 48
+
+
+class OutOfTimeError(Exception):
+    """Unwinds the search."""
+
+
+class Edge(NamedTuple):
+    """A bound on an atom: from below if ``side`` is 1, from above if it is -1."""
+
+    place: Term
+    side: int
+    strict: bool
+
+    def relation(self, atom: Term) -> Term:
+        return apply("<" if self.strict else "<=", *(self.place, atom)[:: self.side])
+
+
+def by_power(poly: Poly, atom: Term) -> dict[Exponent, Poly]:
+    """The coefficient of each power of an atom, lowest first."""
+    groups: dict[Exponent, Poly] = {}
+    for monomial, weight in poly.items():
+        exponent = dict(monomial).get(atom, 0)
+        groups.setdefault(exponent, {})[monomial - {(atom, exponent)}] = weight
+    return dict(sorted(groups.items()))
+
+
+def variables_of(terms: Iterable[Term]) -> tuple[Term, ...]:
+    return tuple(sorted({x for term in terms for x in term.variables}, key=lambda x: (x.name, x.op)))
+
+
+def shortened(value: fmpq, side: int) -> fmpq:
+    """A nearby plain number on the outside of a bound."""
+    if value.height_bits() <= 48:
+        return value
+    return simplest_between(*sorted((value, value - side * abs(value) / 10**6)))
+
+
+@lru_cache(maxsize=512)
+def sampled(hypotheses: tuple[Term, ...], variables: tuple[Term, ...]) -> Evidence:
+    points = sample_domain(hypotheses, variables, _SAMPLES + 8 * len(variables))
+    return Evidence(variables, [tuple(map(arb, point)) for point in points]).where(*hypotheses)
+
+
+class Problem:
+    def __init__(self, draft: Draft, effort: int, deadline: float) -> None:
+        self.draft, self.effort, self._deadline = draft, effort, deadline
+        self.given, self.relation, self.context = draft.given, draft.goal.relation, draft.goal.context
+        self.algebra, self.box, self.normal = self.context.algebra, self.context.box, self.context.algebra.normal
+        self.strict = self.relation.op in ("<", ">")
+        self._edges: dict[Term, list[Edge]] = {}
+
+    def beside(self, draft: Draft) -> Problem:
+        """Another goal of the same search."""
+        return Problem(draft, self.effort, self._deadline)
+
+    def check_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise OutOfTimeError
+
+    @cached_property
+    def poly(self) -> Poly:
+        return self.normal(slack(self.relation))
+
+    @cached_property
+    def term(self) -> Term:
+        return as_term(self.poly)
+
+    @cached_property
+    def variables(self) -> tuple[Term, ...]:
+        """Those that the normal form depends on."""
+        return variables_of([self.term])
+
+    @cached_property
+    def atoms(self) -> list[Term]:
+        """The atoms that vary, largest first."""
+        return sorted((atom for atom in atoms(self.poly) if atom.variables), key=lambda atom: -atom.size)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        variables = variables_of((*self.given, self.relation))
+        if len(variables) != 1:
+            return sampled(self.given, variables) if variables else Evidence((), [()])
+        ends = (None if edge is None else ground_value(edge.place) for edge in self.span(variables[0]))
+        points = grid(*ends, integer=variables[0].op == "int")
+        return Evidence(variables, [(point,) for point in points]).where(*self.given)
+
+    @property
+    def is_univariate(self) -> bool:
+        return len(self.evidence.variables) == 1
+
+    def claim_of(self, term: Term) -> Term:
+        """That a term is positive, as strictly as the goal asks."""
+        return sign_fact(term, strict=self.strict)
+
+    def direction(self, term: Term) -> int:
+        """1 or -1 if a term seems to keep that sign, else 0."""
+        signs = self.box.bounds(term).signs
+        return 1 if -1 not in signs else -1 if 1 not in signs else self.evidence.direction(term)
+
+    def part(self, poly: Poly, keep: Callable[[Term], bool]) -> Term:
+        """The product of some of the factors of a normal form."""
+        return product_term({atom: e for atom, e in self.algebra.factor(poly)[1].items() if keep(atom)})
+
+    def span(self, x: Term) -> tuple[Edge | None, Edge | None]:
+        """The tightest constant bounds on a variable."""
+        ends: list[Edge | None] = []
+        for side in (1, -1):
+            edges = [edge for edge in self.edges(x) if edge.side == side and not edge.place.variables]
+            ends.append(max(edges, key=lambda e: (e.side * ground_value(e.place).mid(), e.strict), default=None))
+        return ends[0], ends[1]
+
+    def edges(self, atom: Term) -> list[Edge]:
+        """Bounds on an atom: those that hypotheses state, then those of its range."""
+        if atom not in self._edges:
+            stated = [edge for hypothesis in reversed(self.given) for edge in self.edges_from(hypothesis, atom)]
+            self._edges[atom] = list(dict.fromkeys([*stated, *self.range_edges(atom)]))
+        return self._edges[atom]
+
+    def range_edges(self, term: Term) -> list[Edge]:
+        ends = zip(self.box.bounds(term), (1, -1), strict=True)
+        return [Edge(number(shortened(end[1], side)), side, bool(end[2])) for end, side in ends if not end[0]]
+
+    def edges_from(self, hypothesis: Term, atom: Term) -> list[Edge]:
+        """A hypothesis solved for an atom, if it is linear in it with a coefficient of known sign."""
+        if hypothesis.op == "!=" or not atom.variables <= hypothesis.variables:
+            return []
+        try:
+            solved = self._solved(self.normal(slack(hypothesis)), atom)
+        except (LimitError, UndefinedError):
+            return []
+        if solved is None:
+            return []
+        place, side = solved
+        sides = (1, -1) if hypothesis.op == "==" else (side,)
+        return [Edge(place, side, hypothesis.op in ("<", ">")) for side in sides]
+
+    def _solved(self, poly: Poly, atom: Term) -> tuple[Term, int] | None:
+        groups = by_power(poly, atom)
+        if groups.keys() <= {-1, 0} and self.box.bounds(atom).signs == {1}:
+            groups = {exponent + 1: coefficient for exponent, coefficient in groups.items()}
+        if 1 not in groups or not groups.keys() <= {0, 1}:
+            return None
+        slope, rest = groups[1], groups.get(0, {})
+        signs = self.box.bounds(as_term(slope)).signs
+        if signs not in ({1}, {-1}) or any(atom in as_term(part).variables for part in (slope, rest)):
+            return None
+        value = constant_value(slope)
+        place = (
+            scaled(rest, -1 / value) if value else self.algebra.times(scaled(rest, -1), self.algebra.power(slope, -1))
+        )
+        return as_term(place), min(signs)

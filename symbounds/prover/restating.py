@@ -1,0 +1,211 @@
+"""Tactics that restate a goal with fewer variables, fewer hypotheses or plainer terms."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from symbounds.kernel.contexts import Context
+from symbounds.kernel.polynomials import as_term, atoms
+from symbounds.kernel.rules import Step
+from symbounds.kernel.terms import (
+    RELATIONS,
+    Statement,
+    Term,
+    apply,
+    difference,
+    negation,
+    number,
+    substitute,
+    subterms,
+    variable,
+)
+from symbounds.prover.drafts import Draft, Script, slack
+from symbounds.prover.isolation import roots
+from symbounds.prover.problems import Problem, sampled, variables_of
+
+_MAX_HYPOTHESES = 24
+
+
+def equation(problem: Problem) -> Iterator[Script]:
+    """Prove == as two inequalities, and != as one."""
+    gap = difference(problem.relation)
+    if problem.relation.op == "==":
+        yield lambda draft: draft.have(apply(">=", gap, 0), apply("<=", gap, 0)).close()
+    elif problem.relation.op == "!=" and (side := problem.direction(gap)):
+        yield lambda draft: draft.have(apply(">" if side > 0 else "<", gap, 0)).close()
+    elif problem.relation.op == "!=":
+        yield _nonzero
+
+
+def _nonzero(draft: Draft) -> None:
+    """Left to show: that equality contradicts the hypotheses."""
+    draft.deny().claim(apply(">", 0, 0))[1].close()
+
+
+def equals(problem: Problem) -> Iterator[Script]:
+    """Put in the value of a variable that the hypotheses fix."""
+    for x in variables_of([problem.relation]):
+        if (value := fixed_value(problem, x)) is not None:
+            yield partial(Draft.apply, step=Step("substitute", (x, value)))
+
+
+def fixed_value(problem: Problem, x: Term) -> Term | None:
+    if (value := problem.box.bounds(x).only_value) is not None:
+        return number(value)
+    # A variable is only ever replaced by later ones, or by anything if no other could be: no circle can form.
+    for value in _pinned(problem, x):
+        rivals = [y for y in value.variables if _pinned(problem, y)]
+        if all((y.op == "int", y.name) > (x.op == "int", x.name) for y in rivals):
+            return value
+    return None
+
+
+def _pinned(problem: Problem, x: Term) -> list[Term]:
+    edges = problem.edges(x)
+    return [low.place for low in edges if low.side > 0 and low._replace(side=-1) in edges]
+
+
+def focus(problem: Problem) -> Iterator[Script]:
+    """Eliminate the variables that only hypotheses mention, where that loses nothing."""
+    yield from _without_bystanders(problem, exactly=True)
+
+
+def forget(problem: Problem) -> Iterator[Script]:
+    """Drop the variables that only hypotheses mention, keeping what is easily said without them."""
+    yield from _without_bystanders(problem, exactly=False)
+
+
+def _without_bystanders(problem: Problem, *, exactly: bool) -> Iterator[Script]:
+    wanted = set(problem.variables)
+    hypotheses, dropped = list(problem.given), False
+    for x in variables_of((*problem.given, problem.relation)):
+        if x not in wanted and (projected := _projection(problem, hypotheses, x, exactly=exactly)) is not None:
+            hypotheses, dropped = projected, True
+    if dropped and (wanted or problem.box.bounds(problem.term).signs & RELATIONS[">" if problem.strict else ">="]):
+        conclusion = problem.relation
+        if conclusion.variables != wanted and conclusion.op not in ("==", "!="):
+            conclusion = problem.claim_of(problem.term)
+        kept = variables_of((*hypotheses, conclusion))
+        statement = Statement(tidied([*ranges(problem, kept), *hypotheses]), (conclusion,))
+        yield partial(_as_renamed, statement=statement)
+
+
+def _as_renamed(draft: Draft, statement: Statement) -> None:
+    """Primes are dropped from names where they can be, so that a goal met twice is proved once."""
+    taken = {x.name for x in statement.variables}
+    names = {}
+    for x in statement.variables:
+        if (plain := x.name.rstrip("'")) and plain not in taken:
+            names[x] = variable(plain, integer=x.op == "int")
+            taken.add(plain)
+    draft.follow_from(renamed(statement, names), {new: old for old, new in names.items()})
+
+
+def renamed(statement: Statement, names: dict[Term, Term]) -> Statement:
+    parts = (statement.hypotheses, statement.conclusions)
+    return Statement(*(tuple(substitute(relation, names) for relation in part) for part in parts))
+
+
+def ranges(problem: Problem, terms: Iterable[Term]) -> list[Term]:
+    return [edge.relation(term) for term in terms for edge in problem.range_edges(term)]
+
+
+def _projection(problem: Problem, hypotheses: list[Term], x: Term, *, exactly: bool) -> list[Term] | None:
+    """Fourier-Motzkin elimination of one variable."""
+    others = [h for h in hypotheses if x not in h.variables]
+    solved = [problem.edges_from(h, x) for h in hypotheses if x in h.variables]
+    edges = [edge for found in solved for edge in found]
+    if (value := fixed_value(problem, x)) is not None and value.variables <= set(variables_of(hypotheses)):
+        if x.op == "int" and value.variables and exactly:
+            return None
+        return [substitute(h, {x: value}) for h in hypotheses]
+    if x.op == "int":
+        edges += problem.range_edges(x)
+    if exactly and (not all(solved) or (x.op == "int" and any(_is_fractional(edge.place) for edge in edges))):
+        return None
+    lows, highs = ([edge for edge in edges if edge.side == side] for side in (1, -1))
+    if len(others) + len(lows) * len(highs) > _MAX_HYPOTHESES and exactly:
+        return None
+    pairs = [apply("<" if low.strict or high.strict else "<=", low.place, high.place) for low in lows for high in highs]
+    return others + [pair for pair in pairs if pair.variables][:_MAX_HYPOTHESES]
+
+
+def _is_fractional(place: Term) -> bool:
+    return bool(place.variables) and any(p.op == "div" or (p.op == "num" and p.value.q > 1) for p in subterms(place))
+
+
+def tidied(hypotheses: Iterable[Term]) -> tuple[Term, ...]:
+    """The hypotheses, without those that plainer ones evidently imply."""
+    kept = Context()
+    for hypothesis in sorted(dict.fromkeys(hypotheses), key=lambda h: (len(h.variables), h.size)):
+        if not kept.shows(hypothesis):
+            kept = kept.assume(hypothesis)
+    return tuple(h for h in kept.hypotheses if not _is_outdone(h, kept.hypotheses))
+
+
+def _is_outdone(hypothesis: Term, hypotheses: tuple[Term, ...]) -> bool:
+    later = hypotheses[hypotheses.index(hypothesis) + 1 :]
+    rivals = [h for h in later if h.variables == hypothesis.variables and h.size == 3]
+    return hypothesis.size == 3 and bool(rivals) and Context(*rivals).shows(hypothesis)
+
+
+def contrapose(problem: Problem) -> Iterator[Script]:
+    """Refute one hypothesis from the others and the negation of the goal."""
+    denial = [negation(problem.relation)] if problem.relation.variables else []
+    for hypothesis in sorted(problem.given, key=lambda h: -h.size)[:3]:
+        if hypothesis.op != "==" and (hypothesis.size > 3 or not problem.evidence.points):
+            others = [h for h in problem.given if h is not hypothesis]
+            statement = Statement((*others, *denial), (negation(hypothesis),))
+            yield partial(_refute, statement=statement, hypothesis=hypothesis)
+
+
+def _refute(draft: Draft, statement: Statement, hypothesis: Term) -> None:
+    using = draft.deny().lemma(statement, {})
+    if not using.goal.context.box.is_empty:
+        using = using.claim(hypothesis)[1]
+    using.close()
+
+
+def abstract(problem: Problem) -> Iterator[Script]:
+    """Name a subterm that holds every occurrence of some variable, and keep only its range."""
+    parts = [part for part in subterms(problem.relation) if part.args and part.variables and part.op not in RELATIONS]
+    options = []
+    for part in parts:
+        name = problem.draft.fresh("u")
+        general = substitute(problem.relation, {part: name})
+        gone = problem.relation.variables - general.variables
+        if gone and general.size > 3 and (len(gone) > 1 or part.op not in ("add", "neg", "mul")):
+            options.append((len(general.variables), general.size, len(options), part, name, general))
+    for *_, part, name, general in sorted(options)[:3]:
+        known = (*ranges(problem, [part, *variables_of([general])]), *problem.given)
+        hypotheses = [h for h in (substitute(h, {part: name}) for h in known) if h.variables <= general.variables]
+        if sampled(tuple(hypotheses), variables_of([general])).allows(general):
+            statement = Statement(tidied(hypotheses), (general,))
+            yield partial(Draft.follow_from, statement=statement, values={name: part})
+
+
+def change_variable(problem: Problem) -> Iterator[Script]:
+    """Make a ratio, a product or a function of variables a variable, where that leaves fewer inside functions."""
+    name = problem.draft.fresh("u")
+    before = _entanglement(problem.context, problem.relation)
+    parts = (part for part in subterms(problem.relation) if part.args and part.variables and part.op not in RELATIONS)
+    for part in [part for part in parts if part.size <= 24][:24]:
+        for x in variables_of([part]):
+            problem.check_time()
+            for value in roots(part - name, x)[:1] if x.op == "real" else ():
+                if not problem.algebra.is_zero(problem.normal(substitute(value, {name: part}) - x)):
+                    continue
+                own = [substitute(h, {part: name}) for h in ranges(problem, [part])]
+                *hypotheses, general = (
+                    substitute(substitute(r, {part: name}), {x: value}) for r in (*problem.given, problem.relation)
+                )
+                if _entanglement(Context(*own, *hypotheses), general) < before:
+                    statement = Statement(tidied([*own, *hypotheses]), (general,))
+                    yield partial(Draft.follow_from, statement=statement, values={name: part})
+
+
+def _entanglement(context: Context, relation: Term) -> int:
+    """How many variables stand inside functions or under roots, in the factors whose sign is open."""
+    factors = context.algebra.factor(context.algebra.normal(slack(relation)))[1]
+    polys = [context.algebra.normal(atom) for atom in factors if len(context.box.bounds(atom).signs) > 1]
+    inside = {x for poly in polys for atom in atoms(poly) if atom.args for x in atom.variables}
+    return len(inside) + len(variables_of(map(as_term, polys)))
