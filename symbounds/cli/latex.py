@@ -1,3 +1,66 @@
+"""The command that prints a bound in LaTeX."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
 import typer
 
+from symbounds.cli.catalogue import Name, Settings, read_parameters
+from symbounds.cli.output import Alphabet, AsJson, Epsilon, Records, print_json, warn
+from symbounds.kernel.errors import InputError
+
 app = typer.Typer()
+
+Cells = Annotated[str | None, typer.Option("--t", "-t", metavar="NUMBER", help="Left out, t stays a symbol.")]
+Limit = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME=VALUE", help="Such as eps=0 or N=oo: the limit, or if that is infinite the leading terms."
+    ),
+]
+Terms = Annotated[
+    str | None, typer.Option(metavar="COUNT", help="With --limit: so many terms, and the order of the rest.")
+]
+Minus = Annotated[str | None, typer.Option(metavar="NAME", help="Subtract another bound.")]
+Aligned = Annotated[bool, typer.Option("--aligned", help="Break a long formula into aligned lines.")]
+_OPTIONS = ("minus", "limit", "terms", "aligned")
+
+
+@app.command()
+def latex(
+    name: Name,
+    records: Records = None,
+    alphabet: Alphabet = None,
+    eps: Epsilon = None,
+    t: Cells = None,
+    settings: Settings = None,
+    limit: Limit = None,
+    terms: Terms = None,
+    minus: Minus = None,
+    aligned: Aligned = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print a bound as math-mode LaTeX, simplified for the parameters given."""
+    from symbounds.bounds.catalogue import bound
+    from symbounds.bounds.mixtures import MIXTURE_BOUNDS
+
+    values = read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
+    for option in values.keys() & _OPTIONS:
+        raise InputError(f"{option} is not a parameter; use --{option}")
+    if len(limit or ()) > 1:
+        raise InputError("only one parameter can tend to a limit; give the other a value")
+    if name in MIXTURE_BOUNDS:
+        if values or limit or terms or minus:
+            raise InputError(f"{name} is a function of a finite mixture, and is printed only as it stands")
+        formula = MIXTURE_BOUNDS[name].latex()
+    else:
+        first, second = bound(name), None if minus is None else bound(minus)
+        formula = first.latex(minus=second, limit=limit[0] if limit else None, terms=terms, aligned=aligned, **values)
+        for shown in (first, second):
+            if shown is not None and shown.flagged:
+                warn(f"{shown.name} is flagged. {shown.note}")
+    if as_json:
+        print_json({"latex": formula})
+    else:
+        print(formula)

@@ -142,7 +142,7 @@ class Parser(ExpressionParser):
         if not self.at("relation"):
             self.refuse_comma_in_number()
             raise self.unexpected("a relation such as <= or >")
-        relations = []
+        relations: list[Term] = []
         while self.at("relation"):
             op = self.advance().text
             if op == "<" and (self.accept("infinity") or self.accept("+", "infinity")):

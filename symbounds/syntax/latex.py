@@ -145,11 +145,8 @@ class _Writer:
         first, *rest = term.args
         written = self.summands(first)
         for summand in rest:
-            latex, binding = self.form(summand)
-            if binding == SIGNED:
-                written.append("- " + latex[1:])
-            else:
-                written.append("+ " + (latex if binding > SIGNED else _delimited(latex)))
+            head, *tail = self.summands(summand)
+            written += ["- " + head[1:] if head.startswith("-") else "+ " + head, *tail]
         return written
 
     def product(self, factors: list[Term]) -> tuple[str, int]:
@@ -171,6 +168,8 @@ class _Writer:
         return r" \cdot " if runs_together or (is_callable and right.startswith(("(", r"\left("))) else " "
 
     def fraction(self, above: Term, below: Term) -> str:
+        if above.op == "pow" and "\\left" in self.write(above) and not self.small:  # too tall for a numerator
+            return rf"\frac{{1}}{{{self.write(below)}}} {self.write(above)}"
         if not self.small:
             return rf"\frac{{{self.write(above)}}}{{{self.write(below)}}}"
         numerator = self.at_least(PRODUCT, above)
@@ -188,7 +187,7 @@ class _Writer:
         if op == "polygamma":
             return r"\operatorname{polygamma}" + _delimited(", ".join(map(self.write, args)))
         inside, binding = self.form(args[0])
-        if op == "log" and not args[0].args and binding == ATOM and not brackets:
+        if op == "log" and (not args[0].args or args[0].op == "binomial") and binding == ATOM and not brackets:
             return rf"\log {inside}"
         return _FUNCTIONS[op] + _delimited(inside)
 

@@ -1,0 +1,280 @@
+"""A bound in LaTeX: as it was written, at fixed parameters, near a limit, or less another bound."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import sympy
+
+from symbounds.bounds import translation
+from symbounds.bounds.bound import Bound
+from symbounds.bounds.domain import EPS, SETTING
+from symbounds.bounds.typesetting_checks import check_equal, check_remainder, sample_points
+from symbounds.bounds.typesetting_forms import Simplifier
+from symbounds.bounds.typesetting_limits import Approach, Expansion
+from symbounds.bounds.typesetting_series import CONSTANT, NoExpansionError, Series, TooShortError
+from symbounds.bounds.typesetting_sums import Sum, without_sums
+from symbounds.kernel.errors import InputError
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, substitute, subterms, variable
+from symbounds.numerics.compiled import Formula, Point
+from symbounds.syntax.latex import ALPHABET_SIZE, name_latex, summands_latex, to_latex
+from symbounds.syntax.names import canonical_name, quoted, unknown_name
+from symbounds.syntax.numbers import read_integer, read_number
+from symbounds.syntax.text import to_text
+
+MAX_TERMS = 6
+_LINE_WIDTH = 42  # about how many symbols fill a column of a two-column paper
+_INFINITY = ("oo", "+oo", "inf", "+inf", "infinity", "∞", r"\infty")
+
+
+def latex(
+    bound: Bound,
+    /,
+    *,
+    minus: Bound | None = None,
+    limit: Mapping[str, object] | str | None = None,
+    terms: int | str | None = None,
+    aligned: bool = False,
+    **parameters: object,
+) -> str:
+    r"""Math-mode LaTeX for a bound, or for ``bound`` less ``minus``, with any parameters fixed.
+
+    ``limit``, such as "eps=0" or {"N": "oo"}, gives the limit if that is finite, and else the leading terms with the
+    order of the rest. ``terms`` asks for so many leading terms in either case.
+
+    >>> from symbounds.bounds.catalogue import bound
+    >>> print(latex(bound("theorem4"), Z=2, t=1))
+    \varepsilon N
+    >>> print(latex(bound("theorem8"), limit="N=oo", Z=3))
+    2 \log N + O\left(\frac{1}{N}\right)
+    """
+    if minus is not None and not isinstance(minus, Bound):
+        raise InputError(f"minus = {quoted(minus)} is not allowed: it must be a Bound")
+    if terms is not None and limit is None:
+        raise InputError("leading terms need a limit, such as eps=0 or N=oo")
+    bounds = [bound] if minus is None else [bound, minus]
+    problem = _Problem.of(bounds, _read_point(bounds, parameters))
+    form = problem.simplified()
+    if limit is not None:
+        form = _near_limit(problem, form, _read_limit(limit, problem), _read_count(terms))
+    return _laid_out(form, problem.symbols, aligned=aligned)
+
+
+@dataclass(frozen=True)
+class _Form:
+    """What is printed: term + O(order)."""
+
+    term: Term
+    sums: dict[Term, Sum]
+    abbreviations: list[tuple[str, Term]]
+    order: Term | None = None
+
+    def formula(self, term: Term) -> Formula:
+        return Formula(term, {name: total.compute for name, total in self.sums.items() if name in term.variables})
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """The formula as written, and the parameters to be fixed in it."""
+
+    original: _Form
+    point: Point
+    variables: dict[str, Term]  # those left free
+    conditions: tuple[Term, ...]  # on those
+    symbols: Mapping[str, str]
+
+    @classmethod
+    def of(cls, bounds: list[Bound], point: Point) -> _Problem:
+        first, *others = forms = [_as_written(bound, point) for bound in bounds]
+        sums = {name: total for form in forms for name, total in form.sums.items()}
+        abbreviations = [pair for form in forms for pair in form.abbreviations]
+        original = _Form(first.term - others[0].term if others else first.term, sums, abbreviations)
+        written = (condition for bound in bounds for condition in bound.conditions)
+        conditions = dict.fromkeys(substitute(condition, point) for condition in written)
+        variables = {name: term for bound in bounds for name, term in bound.variables.items() if term not in point}
+        has_alphabet = any(SETTING["Z"].args[0] in bound.variables.values() for bound in bounds)
+        free_conditions = tuple(condition for condition in conditions if condition.variables)
+        return cls(original, point, variables, free_conditions, ALPHABET_SIZE if has_alphabet else {})
+
+    def simplified(self) -> _Form:
+        original = self.original
+        pieces = [original.term, *(total.summand for total in original.sums.values())]
+        keep = original.term.args if original.term.op == "add" else pieces
+        simplify = Simplifier(self.conditions, keep=[*keep, *pieces[1:]])
+        term = simplify(substitute(original.term, self.point))
+        sums = {name: total.fixed(self.point, simplify) for name, total in original.sums.items()}
+        if term is not original.term or self.point:
+            self._check(original.term, term, self.conditions)
+            for name, total in sums.items():
+                in_range = [apply(">=", total.index, total.first), apply("<=", total.index, total.last)]
+                self._check(original.sums[name].summand, total.summand, (*self.conditions, *in_range))
+        abbreviations = [(name, simplify(substitute(part, self.point))) for name, part in original.abbreviations]
+        return _Form(term, sums, abbreviations)
+
+    def _check(self, original: Term, simplified: Term, conditions: tuple[Term, ...]) -> None:
+        """Here a sum's stand-in is one more positive variable, since simplifying around it must hold for any value."""
+        positive = [apply(">", name, 0) for name in self.original.sums]
+        points = sample_points([*conditions, *positive], original.variables - self.point.keys())
+        check_equal(Formula(original), Formula(simplified), ({**self.point, **point} for point in points))
+
+
+def _as_written(bound: Bound, point: Point) -> _Form:
+    known = tuple(bound.variables.values())
+    if point.get(EPS) is ZERO and bound.at_eps_zero is not None:
+        expression, formula = translation.read_formula(bound.at_eps_zero, known)
+        term, sums = without_sums(expression, bound.name) if formula.computed else (formula.term, {})
+    elif bound.expression.has(sympy.Sum):
+        term, sums = without_sums(bound.expression, bound.name)
+    else:
+        term, sums = bound.term, {}
+    parts = [(name, translation.read_formula(part, known)[1].term) for name, part in bound.abbreviations.items()]
+    return _Form(term, sums, parts)
+
+
+def _read_point(bounds: list[Bound], parameters: Mapping[str, object]) -> Point:
+    """The fixed parameters, with any that the domain of one bound fixes for the other."""
+    known = {name: term for bound in bounds for name, term in bound.variables.items()}
+    if any(known[name] is not term for bound in bounds for name, term in bound.variables.items()):
+        raise InputError("a parameter is an integer in one of these bounds, and real in the other")
+    values = {name: value for name, value in parameters.items() if value is not None}
+    if len(bounds) > 1:
+        given = set(map(canonical_name, values))
+        equalities = (condition.args for bound in bounds for condition in bound.conditions if condition.op == "==")
+        values |= {name.name: at for name, at in equalities if name.name not in {"", *given} and not at.variables}
+    point: dict[Term, Term] = {}
+    for bound in bounds:
+        foreign = known.keys() - bound.variables.keys()
+        point |= bound.point(partial=True, **{k: v for k, v in values.items() if canonical_name(k) not in foreign})
+    return point
+
+
+def _read_count(terms: int | str | None) -> int | None:
+    count = None if terms is None else read_integer(terms, "terms")
+    if count is not None and not 1 <= count <= MAX_TERMS:
+        raise InputError(f"terms = {quoted(terms)} is not allowed: it must be from 1 to {MAX_TERMS}")
+    return count
+
+
+def _read_limit(limit: Mapping[str, object] | str, problem: _Problem) -> Approach:
+    pairs = list(limit.items()) if isinstance(limit, Mapping) else [tuple(re.split("=|->|→", str(limit)))]
+    if len(pairs) != 1 or len(pairs[0]) != 2:
+        raise InputError(f"limit = {quoted(limit)} is not allowed: give one parameter and its limit, as eps=0 or N=oo")
+    name, target = canonical_name(str(pairs[0][0])), pairs[0][1]
+    if any(name == fixed.name for fixed in problem.point):
+        raise InputError(f"{name} has a value, so it can't also tend to a limit")
+    if name not in problem.variables and name not in SETTING:
+        raise unknown_name("parameter", name, problem.variables)
+    moving = problem.variables.get(name, SETTING[name].args[0] if name in SETTING else ZERO)
+    if str(target).strip().lower() in _INFINITY:
+        return Approach(moving)
+    if moving.op == "int":
+        raise InputError(f"{name} = {quoted(target)} is no limit for an integer: give it that value, or let it be oo")
+    return Approach(moving, read_number(target, f"the limit of {name}"))
+
+
+def _near_limit(problem: _Problem, form: _Form, approach: Approach, count: int | None) -> _Form:
+    fixed = tuple(condition for condition in problem.conditions if approach.variable not in condition.variables)
+    simplify = Simplifier(fixed, keep=[form.term])
+    where = f"{approach.variable} tends to {'infinity' if approach.target is None else to_text(approach.target)}"
+    try:
+        approach = _from_inside(approach, problem.conditions, simplify)
+        expansion, series = _leading_terms(form, approach, simplify, count)
+    except NoExpansionError as error:
+        raise InputError(f"the formula can't be expanded as {where}: {error}") from None
+    kept = expansion.summed(series)
+    order = None if series.error is None else expansion.written(series.error, shift=series.shift)
+    points = [
+        {**problem.point, **point}
+        for point in sample_points(fixed, set(problem.variables.values()) - {approach.variable})
+    ]
+    formulas = map(problem.original.formula, (problem.original.term, kept, ONE if order is None else order))
+    check_remainder(*formulas, series.error or CONSTANT, approach, points)
+    if count is None and _converges(series, simplify):
+        return replace(form, term=series.terms.get(CONSTANT, ZERO) if series.shift is ZERO else ZERO)
+    return replace(form, term=kept, order=order)
+
+
+def _from_inside(approach: Approach, conditions: tuple[Term, ...], simplify: Simplifier) -> Approach:
+    """The approach from a side on which the domain lies."""
+    broken = []
+    for candidate in (approach, replace(approach, side=-1)):
+        expansion = Expansion(candidate, {}, simplify, 4)
+        broken = [c for c in conditions if approach.variable in c.variables and not expansion.eventually(c)]
+        if not broken:
+            return candidate
+    raise NoExpansionError(f"that leaves its domain, which needs {to_text(broken[0])}")
+
+
+def _leading_terms(
+    form: _Form, approach: Approach, simplify: Simplifier, count: int | None
+) -> tuple[Expansion, Series]:
+    """So many terms, or else those that don't vanish. Terms cancel, so longer and longer series are tried."""
+    shortest = (count or 1) + 2
+    for length in (shortest, shortest + 2, shortest + 5):
+        expansion, is_last = Expansion(approach, form.sums, simplify, length), length == shortest + 5
+        try:
+            series = expansion.of(expansion.settled(form.term))
+        except TooShortError:
+            if is_last:
+                raise
+            continue
+        lasting = sum(order >= CONSTANT for order in series.terms) if series.shift is ZERO else 1
+        is_complete = len(series.terms) > count if count else series.error is None or series.error < CONSTANT
+        if is_complete or series.error is None or is_last:
+            break
+    return expansion, series.first(count or lasting)
+
+
+def _converges(series: Series, simplify: Simplifier) -> bool:
+    if series.size is None:
+        return True
+    if series.shift is not ZERO:
+        return series.size.scale <= 0 and simplify.sign(series.shift + series.size.power) == -1
+    return series.size <= CONSTANT and series.error != CONSTANT
+
+
+def _laid_out(form: _Form, symbols: Mapping[str, str], *, aligned: bool) -> str:
+    symbols = {**symbols, **{name.name: total.latex(symbols) for name, total in form.sums.items()}}
+    term, definitions = _abbreviated(form)
+    summands = summands_latex(term, symbols=symbols)
+    if form.order is not None:
+        order = rf"O\left({to_latex(form.order, symbols=symbols)}\right)"
+        summands = [order] if term is ZERO else [*summands, f"+ {order}"]
+    first, *rest = _broken(summands) if aligned else [" ".join(summands)]
+    lines = [first, *(rf"\quad {{}}{line}" for line in rest)]
+    for place, (name, part) in enumerate(definitions.items()):
+        lines.append(
+            rf"\text{{{'and' if place else 'where'} }} {name_latex(name)} := {to_latex(part, symbols=symbols)}"
+        )
+    if len(lines) == 1:
+        return first
+    return "\\begin{aligned}\n" + " \\\\\n".join(f"  &{line}" for line in lines) + "\n\\end{aligned}"
+
+
+def _abbreviated(form: _Form) -> tuple[Term, dict[str, Term]]:
+    """The term with a name for each abbreviated part that is still there, and still long enough to be worth one."""
+    term, definitions = form.term, {}
+    for name, part in form.abbreviations:
+        if part.variables and part.depth > 2 and part in set(subterms(term)):
+            while name in definitions or any(name == other.name for other in form.term.variables):
+                name += "'"
+            term, definitions[name] = substitute(term, {part: variable(name)}), part
+    return term, definitions
+
+
+def _broken(summands: list[str]) -> list[str]:
+    lines = summands[:1]
+    for summand in summands[1:]:
+        if _width(f"{lines[-1]} {summand}") <= _LINE_WIDTH:
+            lines[-1] += f" {summand}"
+        else:
+            lines.append(summand)
+    return lines
+
+
+def _width(latex: str) -> int:
+    """Roughly the number of symbols that some LaTeX sets."""
+    visible = re.sub(r"\\(?:left|right|frac|binom|math[a-z]+)|[{}^_ ]", "", latex)
+    return len(re.sub(r"\\(?!log|min|max|exp|tanh)[A-Za-z]+", "x", visible))
