@@ -13,7 +13,7 @@ from symbounds.claims.workers import Failure, hard_limit, read_timeout, run_one
 from symbounds.kernel.certificates import Checked, replay
 from symbounds.kernel.errors import InputError, LimitError, ProofError
 from symbounds.kernel.rules import Goal
-from symbounds.kernel.terms import ZERO, Statement, apply
+from symbounds.kernel.terms import ZERO, Statement, apply, number
 from symbounds.prover.refute import Refuter
 from symbounds.prover.refute_existence import refute_existence
 from symbounds.prover.refute_stretch import failing_stretch
@@ -60,6 +60,7 @@ class _Check:
         self.statement, self.timeout, self.deadline = statement, timeout, time.monotonic() + timeout
         self.absurdity = Statement(statement.hypotheses, (apply(">", ZERO, ZERO),))
         self.refuter = Refuter(statement, self.deadline)
+        self.exhausted: list[Statement] = []  # more time would not help the prover with these
         self.left_open = "the whole claim: the time ran out"
 
     def verdict(self) -> Verdict:
@@ -97,12 +98,13 @@ class _Check:
 
     def _prove(self, statement: Statement, share: float) -> Checked | None:
         seconds = min(self.timeout * share, self.deadline - time.monotonic())
-        if seconds <= 0:
+        if seconds <= 0 or statement in self.exhausted:
             return None
         try:
             return replay(prove_statement(statement, timeout=seconds))
         except Stuck as stuck:
             left_open = _goal_text(stuck.goal)
+            self.exhausted += [] if stuck.out_of_time else [statement]
         except (LimitError, ProofError) as error:
             left_open = f"the whole claim: {error}"
         if statement is self.statement:
@@ -113,8 +115,9 @@ class _Check:
         if len(self.statement.variables) != 1 or self.statement.exists or verdict.certificate is None:
             return None
         ((name, witness),) = verdict.certificate.point.items()
+        broken = broken_conclusion(verdict.certificate)
         with suppress(LimitError):
-            if ends := failing_stretch(self.statement, broken_conclusion(verdict.certificate), witness, self.deadline):
+            if ends := failing_stretch(self.statement, broken, witness, min(self.timeout / 25, 2), self.deadline):
                 return Stretch(name.name, *(to_text(number(end)) for end in ends))
         return None
 

@@ -103,7 +103,9 @@ class Verdict:
 
     def details(self) -> list[tuple[str, str]]:
         """The labelled lines that follow the verdict wherever it is shown."""
-        lines = [("at", ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items()))]
+        point = {} if self.certificate is None else self.certificate.point
+        shown = {**(self.witness or {}), **{name.name: to_text(value) for name, value in point.items()}}
+        lines = [("at", ", ".join(f"{name} = {value}" for name, value in shown.items()))]
         if self.sides is not None:
             several = self.statement is not None and len(self.statement.conclusions) > 1
             lines.append(("fails", self.sides.relation if several else ""))

@@ -14,6 +14,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -110,7 +111,7 @@ def run_one(task: Callable[[], Result], *, timeout: float) -> Result | Failure:
 
     Nothing is forked and the caller's script is not imported again, so any thread or notebook may call this.
     """
-    worker = _idle_worker() or _Worker.spawn()
+    worker = _idle_worker() or _Worker.spawn(task)
     try:
         worker.begin(task, timeout)
         result: Result | Failure = worker.finish()[0]
@@ -163,7 +164,7 @@ class _Worker:
         return cls(ours, pid, lambda: os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
 
     @classmethod
-    def spawn(cls) -> _Worker:
+    def spawn(cls, first_task: object) -> _Worker:
         ours, theirs = Pipe()
         with theirs:
             command = [sys.executable, "-c", _START, str(theirs.fileno()), *map(str, sys.path)]
@@ -172,8 +173,13 @@ class _Worker:
                 command, pass_fds=[theirs.fileno()], stdin=quiet, stdout=quiet, start_new_session=True
             )
         worker = cls(ours, process.pid, process.wait)
-        worker.begin(os.getpid, _STARTUP_SECONDS)  # so that starting up is not charged to the first task
-        if isinstance(failure := worker.finish()[0], Failure):
+        worker.begin(partial(id, first_task), _STARTUP_SECONDS)  # unpickling it does its imports, off its clock
+        try:
+            failure = worker.finish()[0]
+        except BaseException:
+            worker.stop()
+            raise
+        if isinstance(failure, Failure):
             raise SymboundsError(f"no worker could be started with {sys.executable}: {failure.message}")
         return worker
 

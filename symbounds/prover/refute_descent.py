@@ -39,15 +39,17 @@ class Axis:
         return Axis(start, max(abs(size), fmpq(2)) if self.integer else size, self.integer)
 
 
-def descend(height: Callable[[Point], float], axes: Sequence[Axis], stages: int) -> tuple[Point, float]:
+def descend(
+    height: Callable[[Point], float], axes: Sequence[Axis], may_go_on: Callable[[], bool]
+) -> tuple[Point, float]:
     """The lowest point found, and by how much the height fell. Each stage starts afresh, closer in."""
 
     def height_after(steps: list[float]) -> float:
         return height(tuple(map(Axis.at, axes, steps)))
 
     first = last = height_after([0.0] * len(axes))
-    for _ in range(stages):
-        (lowest, steps), radius = _nelder_mead(height_after, len(axes))
+    while may_go_on():
+        (lowest, steps), radius = _nelder_mead(height_after, len(axes), may_go_on)
         axes = [axis.zoomed(step, min(30 * radius, 1)) for axis, step in zip(axes, steps, strict=True)]
         gain, last = last - lowest, lowest
         if not gain > 1 or max(map(abs, steps)) > _MAX_STEP:
@@ -55,14 +57,16 @@ def descend(height: Callable[[Point], float], axes: Sequence[Axis], stages: int)
     return tuple(axis.start for axis in axes), first - last
 
 
-def _nelder_mead(height: Callable[[list[float]], float], size: int) -> tuple[Vertex, float]:
+def _nelder_mead(
+    height: Callable[[list[float]], float], size: int, may_go_on: Callable[[], bool]
+) -> tuple[Vertex, float]:
     """The lowest vertex, and the radius of the last simplex."""
     corners = [[0.5 * (place == corner) for place in range(size)] for corner in range(-1, size)]
     simplex = sorted((height(corner), corner) for corner in corners)
     for _ in range(40 + 40 * size + 8 * size**2):
         (lowest, best), (highest, worst) = simplex[0], simplex[-1]
         flat = math.isinf(lowest) or highest - lowest < 1e-9
-        if flat or max(map(abs, best)) > _MAX_STEP or math.dist(best, worst) < _RESOLUTION:
+        if flat or max(map(abs, best)) > _MAX_STEP or math.dist(best, worst) < _RESOLUTION or not may_go_on():
             break
         simplex = sorted(_improved(simplex, height))
     return simplex[0], max(_RESOLUTION, *(math.dist(simplex[0][1], corner) for _, corner in simplex))

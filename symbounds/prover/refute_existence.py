@@ -17,7 +17,7 @@ from symbounds.prover.refute_numbers import rational, roundings
 from symbounds.prover.refute_places import simple_grid
 from symbounds.prover.refute_witness import assignment_at
 from symbounds.prover.sampling import Sampler
-from symbounds.prover.search import Stuck, prove_statement
+from symbounds.prover.search import prove_statement
 
 _POINTS_A_SECOND = 100
 _PROOFS = 4
@@ -29,7 +29,7 @@ def refute_existence(statement: Statement, seconds: float, deadline: float) -> C
     for point in _domain_points(statement, 1 + int(seconds * _POINTS_A_SECOND)):
         if proofs_left == 0 or time.monotonic() > deadline:
             break
-        with suppress(Stuck, SymboundsError):
+        with suppress(SymboundsError):
             denied = denial(statement, point)
             refuter = Refuter(denied, deadline)
             if refuter.glance() is None and refuter.search(0.03) is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, takewhile
 from random import Random
 
 from flint import fmpq
@@ -44,7 +44,8 @@ class Looker:
 
     def samples(self, chart: Chart, count: int) -> list[Point]:
         sampler = Sampler(chart, self.random.getrandbits(32))
-        points = [tuple(map(rational, point)) for point in islice(sampler.points(), count)]
+        drawn = takewhile(lambda _: sampler.moves < 100 + 2 * count * len(chart.free), sampler.points())
+        points = [tuple(map(rational, point)) for point in islice(drawn, count)]
         self.meter.spend(300 + sampler.moves * (8 + 3 * len(chart.hypotheses)))
         return points
 

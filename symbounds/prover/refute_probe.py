@@ -74,8 +74,8 @@ class Probe:
         self._conditions = [*map(difference, chart.hypotheses), *chart.solved.values()]
         self._terms = [_margin(self.relation), *self.scales]
         self._programs: dict[int, tuple[Callable[..., tuple[arb, ...]], ...]] = {}
-        self._cost = sum(_COSTS.get(part.op, 1) for part in subterms(*self._conditions, *self._terms))
-        meter.spend(30 * self._cost)
+        self.cost = sum(_COSTS.get(part.op, 1) for part in subterms(*self._conditions, *self._terms))
+        meter.spend(30 * self.cost)
 
     def read(self, point: Point, scale: int = 0) -> Reading:
         """Precision rises until the margin, and one of the scales, are known well enough."""
@@ -83,7 +83,7 @@ class Probe:
         for bits in _PRECISIONS:
             if bits > self.meter.max_bits:
                 break
-            self.meter.spend(15 + self._cost * bits / 256)
+            self.meter.spend(15 + self.cost * bits / 256)
             with working_precision(bits):
                 reading, settled = self._read(point, scale, bits)
             if settled:

@@ -42,7 +42,9 @@ def _descend(looker: Looker, probe: Probe, start: Point, scale: int) -> tuple[Pr
         recent.append(reading.blocked_by)
         return reading.height(scale)
 
-    lowest, fall = descend(height, _axes(looker, probe.chart, start), looker.random.choice((1, 2, 4, 12)))
+    # Most descents only slide to where the sides touch, so few are allowed to go deep.
+    floor = looker.meter.left - 60 * (50 + probe.cost) * len(start) ** 1.5 * looker.random.choice((1, 1, 2, 2, 3, 10))
+    lowest, fall = descend(height, _axes(looker, probe.chart, start), lambda: looker.meter.left > floor)
     if probe.strict and fall > _TOUCHING:
         _try_closed_forms(looker, probe, lowest)
     if len(start) == 1:

@@ -15,15 +15,19 @@ from symbounds.kernel.terms import Statement, Term, apply, negation
 from symbounds.prover.charts import Chart
 from symbounds.prover.refute_numbers import approximate, complexity, exponent_of
 from symbounds.prover.refute_probe import Meter, OutOfWork, Probe, State
-from symbounds.prover.search import Stuck, prove_statement
+from symbounds.prover.search import prove_statement
 
-_SECONDS_A_PROOF = 0.2
-_SHARES = (fmpq(1), fmpq(1, 30), fmpq(1, 10**5), fmpq(1, 10**40))  # of the stretch that seems to fail
+_SHARES = (fmpq(1), fmpq(1, 30), fmpq(1, 10**4), fmpq(1, 10**12), fmpq(1, 10**40))  # of the stretch that seems to fail
 _DOUBLINGS = 14
 
 
-def failing_stretch(statement: Statement, broken: Term, witness: Term, deadline: float) -> tuple[fmpq, fmpq] | None:
-    """Ends of an interval on which the kernel confirms that the hypotheses hold and the conclusion ``broken`` fails."""
+def failing_stretch(
+    statement: Statement, broken: Term, witness: Term, seconds: float, deadline: float
+) -> tuple[fmpq, fmpq] | None:
+    """Ends of an interval on which the kernel confirms that the hypotheses hold and the conclusion ``broken`` fails.
+
+    Ever narrower intervals are tried, each for at most ``seconds``.
+    """
     (name,), found = statement.variables, approximate(witness, {}, 512)
     if found is None:
         return None
@@ -37,18 +41,20 @@ def failing_stretch(statement: Statement, broken: Term, witness: Term, deadline:
 
         reaches = [_reach(fails, centre, direction, name.op == "int") for direction in (-1, 1)]
         for share in _SHARES:
-            lower, upper = (_tidy_end(fails, centre, reach * share) for reach in reaches)
-            if lower < upper and time.monotonic() + _SECONDS_A_PROOF < deadline:
-                inside = (apply(">=", name, lower), apply("<=", name, upper))
-                if _provable(Statement(inside, (*statement.hypotheses, negation(broken)))):
-                    return lower, upper
+            least = 2 if name.op == "int" else 0
+            narrowed = (reach * max(share, min(least / abs(reach), fmpq(1))) if reach else reach for reach in reaches)
+            lower, upper = (_tidy_end(fails, centre, reach) for reach in narrowed)
+            inside = (apply(">=", name, lower), apply("<=", name, upper))
+            failure = Statement(inside, (*statement.hypotheses, negation(broken)))
+            if lower < upper and _provable(failure, min(seconds, deadline - time.monotonic())):
+                return lower, upper
     return None
 
 
-def _provable(statement: Statement) -> bool:
+def _provable(statement: Statement, seconds: float) -> bool:
     try:
-        return replay(prove_statement(statement, timeout=_SECONDS_A_PROOF)).statement == statement
-    except (Stuck, SymboundsError):
+        return replay(prove_statement(statement, timeout=seconds)).statement == statement
+    except SymboundsError:
         return False
 
 
