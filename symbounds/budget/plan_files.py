@@ -1,0 +1,109 @@
+"""Plans as TOML or CSV files."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from symbounds.budget.releases import SETTINGS, Release
+from symbounds.claims.claim import within
+from symbounds.kernel.errors import InputError
+from symbounds.syntax.files import FilePath, read_toml
+from symbounds.syntax.names import quoted, unknown_name
+from symbounds.syntax.numbers import read_integer
+from symbounds.syntax.tables import Row, Table, read_table
+
+VERSION = 1
+_RELEASE_KEYS = tuple(field.name for field in fields(Release))
+_BUDGET_KEYS = ("version", *SETTINGS)
+_TEXT_KEYS = ("name", "mechanism", "neighbours")
+_SPELLINGS = {
+    **dict.fromkeys(["epsilon", "ε", "fixed_eps", "fixed_epsilon", "fixed_ε"], "eps"),
+    **dict.fromkeys(["notes", "comment", "description"], "note"),
+    "δ": "delta",
+    "neighbors": "neighbours",
+    "release": "releases",
+    "n": "N",
+    "z": "Z",
+}
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A plan before it is checked. Each release comes with its place, for messages."""
+
+    settings: Mapping[str, object]
+    releases: Sequence[tuple[str, Release]]
+
+
+def read_plan_file(path: FilePath) -> Draft:
+    return _from_toml(path) if Path(path).suffix.lower() == ".toml" else _from_csv(path)
+
+
+def _from_toml(path: FilePath) -> Draft:
+    document = read_toml(path)
+    with within(str(path)):
+        _check_version(document)
+        settings = _entries(document.items(), (*_BUDGET_KEYS, "releases"))
+        tables = settings.pop("releases", [])
+        if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+            raise InputError("each release must be a table that begins with [[releases]]")
+    placed = [(f"{path}, release {position}", table) for position, table in enumerate(tables, start=1)]
+    return Draft(settings, [(place, _release(place, table)) for place, table in placed])
+
+
+def _from_csv(path: FilePath) -> Draft:
+    table = read_table(path, is_header=_is_header, expected="the columns name, mechanism, and weight or eps")
+    with within(str(path)):
+        columns = _entries(zip(table.keys, range(len(table.keys)), strict=True), (*_RELEASE_KEYS, *_BUDGET_KEYS))
+    settings, releases = None, []
+    for row in table.rows:
+        place, cells = table.place(row), _cells(table, row, columns)
+        if cells.get("mechanism", "").casefold() != "budget":
+            releases.append((place, _release(place, cells)))
+            continue
+        with within(place):
+            if settings is not None:
+                raise InputError("a plan has only one budget row")
+            _check_version(cells)
+            settings = _entries((entry for entry in cells.items() if entry[0] not in _TEXT_KEYS[:2]), _BUDGET_KEYS)
+    return Draft(settings or {}, releases)
+
+
+def _is_header(keys: Sequence[str]) -> bool:
+    return "name" in keys or "mechanism" in keys
+
+
+def _cells(table: Table, row: Row, columns: Mapping[str, int]) -> dict[str, str]:
+    filled = {key: column for key, column in columns.items() if row.cells[column]}
+    return {key: row.cells[at] if key in _TEXT_KEYS else table.spelling(row, at) for key, at in filled.items()}
+
+
+def _release(place: str, given: Mapping[str, object]) -> Release:
+    with within(place):
+        entries = _entries(given.items(), _RELEASE_KEYS)
+        for key in ("name", "mechanism"):
+            if key not in entries:
+                raise InputError(f"the release has no {key}")
+        return Release(**entries)
+
+
+def _entries(given: Iterable[tuple[str, Any]], allowed: Sequence[str]) -> dict[str, Any]:
+    """The entries under their standard keys, less notes. An unknown key may be a misspelt cost, so it is refused."""
+    entries = {}
+    for spelled, entry in given:
+        key = _SPELLINGS.get(spelled.casefold(), spelled.casefold())
+        if key == "note":
+            continue
+        if key not in allowed:
+            raise unknown_name("key", spelled, dict.fromkeys([*allowed, "note"]))
+        if key in entries:
+            raise InputError(f"{key} is given twice")
+        entries[key] = entry
+    return entries
+
+
+def _check_version(settings: Mapping[str, object]) -> None:
+    version = settings.get("version", VERSION)
+    if read_integer(version, "version") != VERSION:
+        raise InputError(f"version = {quoted(version)} is not known: this symbounds reads version {VERSION}")
