@@ -9,8 +9,10 @@ from typing import NamedTuple
 from symbounds.kernel.polynomials import (
     Monomial,
     Poly,
+    as_term,
     atoms,
     constant,
+    constant_value,
     least_exponents,
     merged,
     monomial_term,
@@ -18,7 +20,7 @@ from symbounds.kernel.polynomials import (
 )
 from symbounds.kernel.terms import ONE, Term, apply, negation, number
 from symbounds.prover.drafts import Draft, Script, sign_fact, slack
-from symbounds.prover.problems import Problem
+from symbounds.prover.problems import Problem, by_power
 from symbounds.prover.simplex import vanishing_combination
 
 _MAX_FACTS = 500
@@ -79,8 +81,19 @@ def _stated(problem: Problem) -> list[_Fact]:
         for term in () if relation.op == "!=" else (gap, -gap) if relation.op == "==" else (gap,):
             fact = _Fact(term, problem.normal(term), relation.op in ("<", ">"))
             below = {atom: -e for atom, e in least_exponents(fact.poly).items() if e < 0}
-            facts += [fact, *(_times(problem, fact, size) for size in _signed(problem, product_term(below)) if below)]
+            cleared = [_times(problem, fact, size) for size in _signed(problem, product_term(below)) if below]
+            facts += [fact, *cleared, *_solved_forms(problem, (cleared or [fact])[0])]
     return facts
+
+
+def _solved_forms(problem: Problem, fact: _Fact) -> Iterator[_Fact]:
+    """A fact divided by the coefficient of each variable in which it is linear."""
+    for x in (atom for atom in atoms(fact.poly) if atom.name and len(fact.poly) <= 8):
+        groups = by_power(fact.poly, x)
+        if groups.keys() <= {0, 1} and constant_value(groups[1]) is None:
+            slope = as_term(groups[1])
+            if problem.box.bounds(slope).signs in ({1}, {-1}):
+                yield from (_times(problem, fact, size) for size in _signed(problem, ONE / slope))
 
 
 def _times(problem: Problem, a: _Fact, b: _Fact) -> _Fact:

@@ -49,7 +49,11 @@ class Draft:
         subgoals = reduce(self.goal, step)
         count = len(self.goal.context.hypotheses)
         self.step = step
-        self.children = [Draft(goal, self.given + goal.context.hypotheses[count:]) for goal in subgoals]
+        self.children = []
+        for place, goal in enumerate(subgoals):
+            proved = [earlier.conclusion for earlier in subgoals[:place]]
+            news = tuple(h for h in goal.context.hypotheses[count:] if h not in proved)
+            self.children.append(Draft(goal, self.given + news))
         if step.rule == "lemma":
             self.children[0] = Draft(subgoals[0])
         if not adds_news:
@@ -72,7 +76,8 @@ class Draft:
         draft = self
         for relation in relations:
             if not draft.goal.context.box.bounds(difference(relation)).signs <= RELATIONS[relation.op]:
-                draft = draft.apply(Step("have", (relation,)), adds_news=news)[-1]
+                draft = draft.claim(relation)[1]
+                draft.given += (relation,) if news else ()
         return draft
 
     def claim(self, relation: Term) -> tuple[Draft, Draft]:

@@ -18,7 +18,7 @@ from symbounds.kernel.polynomials import (
     scaled,
     total,
 )
-from symbounds.kernel.terms import ZERO, Term, apply, number
+from symbounds.kernel.terms import ZERO, Term, apply, number, subterms
 from symbounds.prover.drafts import Draft, Script, product_of, sign_fact, sum_of
 from symbounds.prover.problems import Edge, Problem, by_power
 
@@ -222,14 +222,30 @@ def _compare_squares(draft: Draft, larger: Term, squares: Term, gap: Term) -> No
     denied.contradict(sum_of(excess * sum_of(excess, larger * 2), squares.args[0]))
 
 
+def plain_logarithms(problem: Problem) -> Iterator[Script]:
+    """Take logarithms, where that turns powers and factorials into sums of logarithms of algebraic terms."""
+    for one, other in _sides(problem):
+        parts = [atom for side in (one, other) for atom in problem.algebra.factor(side)[1] if atom.op != "exp"]
+        if not any(part.variables and part.op in ("exp", "log", "erfc") for part in subterms(*parts)):
+            yield from _compare_logarithms(problem, one, other)
+
+
 def logarithms(problem: Problem) -> Iterator[Script]:
     """Bring an exponential to one side, and compare the logarithms."""
+    for one, other in _sides(problem):
+        yield from _compare_logarithms(problem, one, other)
+
+
+def _sides(problem: Problem) -> Iterator[tuple[Poly, Poly]]:
     powers = [a for a in problem.atoms if a.op == "exp" or any(e.denominator > 2 for e in by_power(problem.poly, a))]
+    seen: list[Poly] = []
     for atom in powers[:3]:
         groups = by_power(problem.poly, atom)
         for exponent in list(groups)[::-1][: 1 if len(groups) == 2 else 2 if problem.effort else 0]:
             one = {m: w for m, w in problem.poly.items() if dict(m).get(atom, 0) == exponent}
-            yield from _compare_logarithms(problem, one, minus(problem.poly, one))
+            if one not in seen and len(groups) > 1:
+                seen += [one, minus(problem.poly, one)]
+                yield one, seen[-1]
 
 
 def _compare_logarithms(problem: Problem, one: Poly, other: Poly) -> Iterator[Script]:

@@ -12,6 +12,7 @@ from symbounds.kernel.terms import (
     Term,
     apply,
     difference,
+    is_integer,
     negation,
     number,
     substitute,
@@ -42,26 +43,22 @@ def _nonzero(draft: Draft) -> None:
 
 
 def equals(problem: Problem) -> Iterator[Script]:
-    """Put in the value of a variable that the hypotheses fix."""
-    for x in variables_of([problem.relation]):
-        if (value := fixed_value(problem, x)) is not None:
-            yield partial(Draft.apply, step=Step("substitute", (x, value)))
+    """Eliminate a variable whose value the hypotheses fix."""
+    options = []
+    for x in variables_of((*problem.given, problem.relation)):
+        edges = problem.edges(x)
+        values = [low.place for low in edges if low.side > 0 and low._replace(side=-1) in edges]
+        if (only := problem.box.bounds(x).only_value) is not None:
+            values.insert(0, number(only))
+        options += [(x.op == "int" and not is_integer(value), value.size, x, value) for value in values[:1]]
+    for *_, x, value in sorted(options, key=lambda option: option[:2]):
+        yield partial(_eliminate, x=x, value=value)
 
 
-def fixed_value(problem: Problem, x: Term) -> Term | None:
-    if (value := problem.box.bounds(x).only_value) is not None:
-        return number(value)
-    # A variable is only ever replaced by later ones, or by anything if no other could be: no circle can form.
-    for value in _pinned(problem, x):
-        rivals = [y for y in value.variables if _pinned(problem, y)]
-        if all((y.op == "int", y.name) > (x.op == "int", x.name) for y in rivals):
-            return value
-    return None
-
-
-def _pinned(problem: Problem, x: Term) -> list[Term]:
-    edges = problem.edges(x)
-    return [low.place for low in edges if low.side > 0 and low._replace(side=-1) in edges]
+def _eliminate(draft: Draft, x: Term, value: Term) -> None:
+    replaced = draft.apply(Step("substitute", (x, value)))[-1]
+    hypotheses = tidied(substitute(hypothesis, {x: value}) for hypothesis in draft.given)
+    replaced.lemma(Statement(hypotheses, (replaced.goal.relation,)), {}).close()
 
 
 def focus(problem: Problem) -> Iterator[Script]:
@@ -82,7 +79,7 @@ def _without_bystanders(problem: Problem, *, exactly: bool) -> Iterator[Script]:
             hypotheses, dropped = projected, True
     if dropped and (wanted or problem.box.bounds(problem.term).signs & RELATIONS[">" if problem.strict else ">="]):
         conclusion = problem.relation
-        if conclusion.variables != wanted and conclusion.op not in ("==", "!="):
+        if conclusion.op not in ("==", "!="):
             conclusion = problem.claim_of(problem.term)
         kept = variables_of((*hypotheses, conclusion))
         statement = Statement(tidied([*ranges(problem, kept), *hypotheses]), (conclusion,))
@@ -114,10 +111,6 @@ def _projection(problem: Problem, hypotheses: list[Term], x: Term, *, exactly: b
     others = [h for h in hypotheses if x not in h.variables]
     solved = [problem.edges_from(h, x) for h in hypotheses if x in h.variables]
     edges = [edge for found in solved for edge in found]
-    if (value := fixed_value(problem, x)) is not None and value.variables <= set(variables_of(hypotheses)):
-        if x.op == "int" and value.variables and exactly:
-            return None
-        return [substitute(h, {x: value}) for h in hypotheses]
     if x.op == "int":
         edges += problem.range_edges(x)
     if exactly and (not all(solved) or (x.op == "int" and any(_is_fractional(edge.place) for edge in edges))):

@@ -70,7 +70,7 @@ _NO_POINTS = (combining.products, cases.hidden_branches, integers.floors, intege
 
 TACTICS = {
     tactic.__name__: tactic
-    for group in (TIDYING, REDUCING, _FLOORS, _ONE_VARIABLE, _SEVERAL_VARIABLES)
+    for group in (TIDYING, REDUCING, _FLOORS, (factoring.plain_logarithms,), _ONE_VARIABLE, _SEVERAL_VARIABLES)
     for tactic in group
 }
 
@@ -100,5 +100,5 @@ def choices(problem: Problem) -> tuple[Tactic, ...]:
     if any(part.op == "floor" and part.variables for part in subterms(problem.term)):
         first = _FLOORS
     elif any(atom.op == "exp" and atom.args[0].size > 1 for atom in problem.atoms):
-        first = (*general[:3], factoring.logarithms)
+        first = (*general[:3], factoring.plain_logarithms)
     return tuple(dict.fromkeys((*first, *general)))
