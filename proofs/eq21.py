@@ -5,19 +5,13 @@ from symbounds import Claim, GuidedProof, Inequality
 
 def by_concavity(p: GuidedProof) -> None:
     """In the step, both logarithms lie below the tangent at their weighted mean, c."""
-    tangent = p.lemma("log(a) <= log(c) + (a - c)/c", where=["a > 0", "c > 0"])
-    tangent.use(tangent.lemma("log(u) <= u - 1", where="u > 0"), u="a/c")
+    tangent = p.lemma("w*log(a) <= w*log(c) + w*(a - c)/c", where=["w > 0", "a > 0", "c > 0"])
+    tangent.use(p.lemma("log(u) <= u - 1", where="u > 0"), u="a/c")
     p.logs()
     _, step = p.induction("k", start=1)
     step.let(c="t + m/2")
-    with step.have("m*log(c - 1/2) + log(c + m/2) <= (m + 1)*log(c)") as concavity:
-        concavity.use(tangent, a="c - 1/2")
-        concavity.use(tangent, a="c + m/2")
-        concavity.chain(
-            "m*log(c - 1/2) + log(c + m/2)",
-            "<= m*(log(c) - 1/(2*c)) + log(c + m/2)",
-            "<= (m + 1)*log(c)",
-        )
+    step.use(tangent, w="m", a="c - 1/2")
+    step.use(tangent, w=1, a="c + m/2")
 
 
 CLAIMS = [

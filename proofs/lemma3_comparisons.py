@@ -87,7 +87,7 @@ CLAIMS = [
         "lemma3-le-7",
         tests=[Property("Lemma 3 is at most (7)", at_any_index_against_7, examples=[opposite_coins(i=1)])],
         expect="refuted",
-        repair="eq7-le-lemma3",
+        repair="lemma3-le-8",
         title="Lemma 3 sharpens (7)",
         source="the sentence before Lemma 3",
         note="It is the other way round: (7) implies Lemma 3.",

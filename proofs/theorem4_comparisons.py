@@ -12,6 +12,7 @@ def at_the_ceiling(p: GuidedProof) -> None:
     p.take(t="ceil(x)")
     p.axiom("floor", x="-x")
     p.have("x <= N")
+    p.axiom("round", n="N - t")
     p.use(growth)
     p.use(slack)
     p.have("x/t + log(t) <= log(1 + e*x)")

@@ -5,16 +5,20 @@ from symbounds import Claim, GuidedProof, Inequality
 
 def fewer_cubes_and_more_overlap(p: GuidedProof) -> None:
     """The count is worst at t = 2, where it comes to ((k + 3)/4)^k <= k!; and Delta_t <= N."""
+    growth = p.lemma("m*log((m + 4)/(m + 3)) <= log(4*(m + 1)/(m + 4))", where="m >= 1")
+    growth.use(p.lemma("log(u) <= u - 1", where="u > 0"), u="(m + 4)/(m + 3)")
+    growth.chain("m*log((m + 4)/(m + 3))", "<= m/(m + 3)", "<= log(4*(m + 1)/(m + 4))")
     count = p.lemma("k*log(t + (k - 1)/2) - log(k!) <= k*log(t)", where=["k >= 1", "t >= 2"], integers="k")
     count.monotone("t", down_to=2)
     _, step = count.induction("k", start=1)
-    step.use(p.lemma("m*log((m + 4)/(m + 3)) <= log(4*(m + 1)/(m + 4))", where="m >= 1"))
+    step.use(growth)
     p.use(count, k="Z - 1")
     p.let(Delta_t="ceil(N/t) + 1")
     with p.have("Delta_t <= N") as distance:
         distance.chain("N/t", "<= N/2", "<= N - 1")
-    with p.have("log(1 + exp(-eps*N)) <= log(1 + exp(-eps*Delta_t))") as overlap:
-        overlap.use(p.lemma("log(1 + exp(-b)) <= log(1 + exp(-a))", where="a <= b"), a="eps*Delta_t", b="eps*N")
+        distance.axiom("floor", x="-N/t")
+        distance.axiom("round", n="N - Delta_t")
+    p.use(p.lemma("log(1 + exp(-b)) <= log(1 + exp(-a))", where="a <= b"), a="eps*Delta_t", b="eps*N")
 
 
 CLAIMS = [

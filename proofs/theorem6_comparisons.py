@@ -2,11 +2,18 @@
 
 from symbounds import Claim, GuidedProof, Inequality
 
-SPREAD = {"A": "sqrt(N * log(N))"}
+TYPICAL = {"A": "sqrt(N * log(N))", "Delta_t": "ceil(2*A/t) + 1"}
+
+
+def term_by_term(p: GuidedProof) -> None:
+    """The overlap is positive, and the minimum is at most its first term."""
+    p.have("log(1 + exp(-eps*Delta_t)) > 0")
+    p.use(p.lemma("min(a, b) <= a"), a="Z*log(t)", b="log(Z*t^(Z - 1))")
 
 
 def by_the_indicator(p: GuidedProof) -> None:
-    p.cases("t >= 2")
+    several, _ = p.cases("t >= 2")
+    several.use("thm6-le-prop4.strict")
 
 
 def neither_t_will_do(p: GuidedProof) -> None:
@@ -17,7 +24,7 @@ def neither_t_will_do(p: GuidedProof) -> None:
 
 
 def at_the_ceiling(p: GuidedProof) -> None:
-    """With y = 2 eps A, Theorem 6 is at most 1 + log(2(y + 1)) + 4 eps/N, and Theorem 5 at least 1 + log(eps N/2)."""
+    """With t the ceiling of y = 2 eps A, Theorem 6 is near 1 + log(2y); and Theorem 5 is at least 1 + log(eps N/2)."""
     p.let(x="eps*N", y="2*eps*A")
     p.take(t="ceil(y)")
     p.axiom("floor", x="-y")
@@ -25,18 +32,26 @@ def at_the_ceiling(p: GuidedProof) -> None:
     p.have("y <= A")
     p.use(p.lemma("sqrt(n*log(n)) <= n/12", where="n >= 1000"), n="N")
     p.have("y <= x/6")
-    p.use(p.lemma("1 + log(x) <= x/s + log(s)", where=["x > 0", "s > 0"]))
-    upper, middle, lower = p.chain(
-        "theorem6(Z = 2, t = t)",
-        "<= 1 + 1/500 + log(2*t)",
-        "<= 1 + log(x) - log(2)",
-        "<= theorem5(Z = 2, t = s)",
-    )
-    upper.have("y/t <= 1")
-    upper.have("4*eps/N <= 1/500")
-    upper.cases("t >= 2")
-    middle.logs("t <= 13*x/60")
-    lower.cases("s >= 2")
+    p.logs("t <= 13*x/60")
+    p.have("y/t <= 1")
+    p.use(theorem6_from_above(p))
+    p.use(theorem5_from_below(p), t="s")
+    p.chain("theorem6(Z = 2, t = t)", "<= 1 + 1/500 + log(2*t)", "<= 1 + log(x/2)", "<= theorem5(Z = 2, t = s)")
+
+
+def theorem6_from_above(p: GuidedProof) -> GuidedProof:
+    lemma = p.lemma("theorem6(Z = 2) <= 2*eps*A/t + 4*eps/N + log(2*t)")
+    several, _ = lemma.cases("t >= 2")
+    several.have("log(1 + exp(-eps*Delta_t)) > 0")
+    return lemma
+
+
+def theorem5_from_below(p: GuidedProof) -> GuidedProof:
+    lemma = p.lemma("1 + log(eps*N/2) <= theorem5(Z = 2)")
+    lemma.use(p.lemma("log(u) <= u - 1", where="u > 0"), u="eps*N/t")
+    several, _ = lemma.cases("t >= 2")
+    several.have("log(1 + exp(-eps*(ceil(N/t) + 1))) <= log(2)")
+    return lemma
 
 
 CLAIMS = [
@@ -44,7 +59,8 @@ CLAIMS = [
         "thm6-le-prop4",
         "theorem6 <= prop4_t",
         proof=by_the_indicator,
-        also=[Inequality("theorem6 < prop4_t", where="t >= 2", name="strict")],
+        also=[Inequality("theorem6 < prop4_t", where="t >= 2", proof=term_by_term, name="strict")],
+        define=TYPICAL,
         title="Theorem 6 improves the earlier cover of the typical set, strictly from t = 2 on",
         source="the sentence before Theorem 6",
         note="prop4_t is reconstructed.",
@@ -68,16 +84,16 @@ CLAIMS = [
         exists="t",
         take={"t": "ceil(2*eps*A)"},
         proof=at_the_ceiling,
-        define=SPREAD,
+        define=TYPICAL,
         title="Theorem 6 does improve Theorem 5 for two symbols, N ≥ 1000 and 20/N ≤ ε ≤ 1/2",
         source="the sentence before Theorem 6, repaired",
         note="These conditions are enough; they are not the weakest possible.",
     ),
     Claim(
         "thm6-equivalent-form",
-        "theorem6 == eps*Z*A/t - indicator(t >= 2) * log(1 + exp(-eps*(ceil(2*A/t) + 1))) + 2*Z*eps/N"
+        "theorem6 == eps*Z*A/t - indicator(t >= 2) * log(1 + exp(-eps*Delta_t)) + 2*Z*eps/N"
         " + indicator(t >= 2) * (Z*log(t) - max(log(t/Z), 0))",
-        define=SPREAD,
+        define=TYPICAL,
         title="The two forms of (11) are equal",
         source="the display after Theorem 6",
     ),

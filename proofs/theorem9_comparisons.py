@@ -6,7 +6,9 @@ from symbounds import Claim, GuidedProof
 def by_the_two_cases(p: GuidedProof) -> None:
     first, second = p.cases("eps <= 1/N")
     first.chain("N*eps", "<= 1", "<= log(N + 1)")
-    second.have("eps <= (N + 1 - e)/(e*N)")
+    other = p.lemma("u <= b", where=["u <= max(a, b)", "u > a"])
+    other.cases("a <= b")
+    second.use(other, u="eps", a="1/N", b="(N + 1 - e)/(e*N)")
     second.have("e*(N*eps + 1) <= N + 1")
     second.logs("e*(N*eps + 1) <= N + 1")
 
@@ -16,6 +18,7 @@ def at_the_ceiling(p: GuidedProof) -> None:
     p.take(t="ceil(x)")
     p.axiom("floor", x="-x")
     p.have("x <= N")
+    p.axiom("round", n="N - t")
     *_, bound = p.parts()
     small, large = bound.cases("eps <= 1/N")
     small.have("x <= 1")

@@ -12,6 +12,7 @@ from symbounds.kernel.certificates import Certificate, denial, replay
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Statement, Term
 from symbounds.prover.explain_steps import Line, Narrator, assigned
+from symbounds.prover.explain_tidying import tidied
 from symbounds.prover.explain_tree import grow
 from symbounds.syntax.latex import to_latex
 from symbounds.syntax.names import quoted
@@ -89,7 +90,7 @@ def explain(certificate: Certificate, *, full: bool = False) -> Explanation:
         lines += Narrator(grow(denied, certificate.proof), full=full).lines()
     else:
         lines = [Line(0, (*place, " is false." if certificate.verdict == "refuted" else " has no value."))]
-    return Explanation(statement, certificate.verdict, tuple(lines), axioms)
+    return Explanation(statement, certificate.verdict, tuple(tidied(lines, statement)), axioms)
 
 
 def _escaped(words: str) -> str:

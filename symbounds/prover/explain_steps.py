@@ -28,7 +28,8 @@ Told: TypeAlias = Iterator[Line | tuple[Branch, int]]
 
 
 def listed(formulas: Iterable[Term], separator: str = ", ") -> list[Part]:
-    return [part for formula in formulas for part in (separator, formula)][1:]
+    parts: list[Part] = [part for formula in formulas for part in (separator, formula)]
+    return parts[1:]
 
 
 def assigned(values: Mapping[Term, Term]) -> list[Part]:
@@ -40,11 +41,13 @@ class Narrator:
 
     def __init__(self, root: Branch, *, full: bool) -> None:
         self._root, self._full = root, full
-        self._proved: set[Statement] = set()
+        self._facts: dict[Statement, str] = {}  # the lemmas told so far, and what they are called
+        self._announced: set[Branch] = set()
         self._tellers: dict[str, Callable[[Branch, int], Told]] = {
             "identity": self._identity,
             "have": self._have,
             "split": self._split,
+            "contradiction": self._contradiction,
             "substitute": self._substitute,
             "witness": self._witness,
             "axiom": self._axiom,
@@ -65,13 +68,29 @@ class Narrator:
         return lines
 
     def _tell(self, branch: Branch, depth: int) -> Told:
-        rule = branch.step.rule
+        rule = branch.rule
         # The main line of a proof is told even where it is routine, or an automatic proof might have no steps at all.
-        is_main = depth == 0 and rule != "split" and (rule in ("witness", "axiom") or not self._root.is_guided)
+        is_main = (
+            depth == 0
+            and rule not in ("split", "contradiction")
+            and (rule in ("witness", "axiom") or not self._root.is_guided)
+        )
         if rule in self._tellers and (is_main or not self._is_routine(branch)):
+            yield from self._announce_values(branch, depth)
             yield from self._tellers[rule](branch, depth)
         else:
             yield Line(depth, (f"The goal follows, {branch.method}.",))
+
+    def _announce_values(self, branch: Branch, depth: int) -> Told:
+        """Say first which values are taken, although the kernel is given them after the facts about them."""
+        statement = branch.goal.conclusion
+        if isinstance(statement, Term) or not statement.exists:
+            return
+        while branch.rule not in ("witness", "split") and branch.children:
+            branch = branch.children[-1]
+        if branch.rule == "witness" and branch not in self._announced:
+            self._announced.add(branch)
+            yield Line(depth, ("Take ", *assigned(dict(zip(statement.exists, branch.step.terms, strict=True))), "."))
 
     def _is_routine(self, branch: Branch) -> bool:
         if self._full:
@@ -107,6 +126,8 @@ class Narrator:
             yield Line(depth, (lead, relation, "."))
             yield from self._aside([rest], depth)
             yield proof, depth
+        elif label == Label.REWRITE and relation in branch.goal.context.hypotheses:
+            yield rest, depth
         elif label == Label.LOGS_OF_FACT and self._is_routine(proof):
             yield from (Line(depth, ("Taking logarithms, ", relation, ".")), (rest, depth))
         else:
@@ -119,10 +140,14 @@ class Narrator:
         *side, holds, fails = branch.children
         yield from self._aside(side, depth)
         yield from self._because(holds, depth, "Case ", branch.step.terms[0])
-        if fails.step.rule == "split" and not self._is_routine(fails):
+        if fails.rule == "split" and not self._is_routine(fails):
             yield from (Line(depth, ("From here on, suppose not.",)), (fails, depth))
         else:
             yield from self._because(fails, depth, "Otherwise")
+
+    def _contradiction(self, branch: Branch, depth: int) -> Told:
+        yield from self._aside(branch.children[:-2], depth)
+        yield from (Line(depth, ("Suppose that the goal fails.",)), (branch.children[-1], depth))
 
     def _substitute(self, branch: Branch, depth: int) -> Told:
         *side, rest = branch.children
@@ -131,19 +156,16 @@ class Narrator:
         yield from (Line(depth, ("Write ", new, " for ", old, ".")), (rest, depth))
 
     def _witness(self, branch: Branch, depth: int) -> Told:
-        statement, (*earlier, last) = branch.goal.conclusion, branch.children
-        if isinstance(statement, Statement):
-            values = dict(zip(statement.exists, branch.step.terms, strict=True))
-            conclusions = [substitute(conclusion, values) for conclusion in statement.conclusions]
-            if values:
-                yield Line(depth, ("Take ", *assigned(values), "."))
-            for child in earlier:
-                if child.goal.conclusion in conclusions:
-                    yield from self._because(child, depth, "Then ", child.goal.conclusion)
-                else:
-                    yield from self._aside([child], depth)
-            if len(conclusions) > 1:
-                yield Line(depth, ("It remains to show ", last.goal.conclusion, "."))
+        statement, (*earlier, last) = branch.statement, branch.children
+        values = dict(zip(statement.exists, branch.step.terms, strict=True))
+        conclusions = [substitute(conclusion, values) for conclusion in statement.conclusions]
+        for child in earlier:
+            if child.goal.conclusion in conclusions:
+                yield from self._because(child, depth, "Then ", child.goal.conclusion)
+            else:
+                yield from self._aside([child], depth)
+        if len(conclusions) > 1:
+            yield Line(depth, ("It remains to show ", last.goal.conclusion, "."))
         yield last, depth
 
     def _axiom(self, branch: Branch, depth: int) -> Told:
@@ -152,14 +174,20 @@ class Narrator:
 
     def _lemma(self, branch: Branch, depth: int) -> Told:
         proof, *others = branch.children
-        statement = proof.goal.conclusion
-        if isinstance(statement, Statement):
-            is_earlier, is_new = is_earlier_result(branch.step), statement not in self._proved
-            source = quoted(branch.step.name) if is_earlier else "this lemma" if is_new else "a lemma above"
-            if is_new and (self._full or not is_earlier):
-                self._proved.add(statement)
-                yield from self._because(proof, depth, f"Lemma {source}: " if is_earlier else "Lemma: ", statement)
-            yield from self._instance(branch, depth, source, statement, others)
+        statement = proof.statement
+        if is_earlier_result(branch.step):
+            source = quoted(branch.step.name)
+            if self._full:
+                yield from self._because(proof, depth, f"The result {source} is that ", statement)
+        elif not (self._full or branch.step.name) and all(map(self._is_routine, others)):
+            yield from (Line(depth, ("It is enough to show ", statement, ".")), (proof, depth))
+            return
+        elif statement in self._facts:
+            source = self._facts[statement]
+        else:
+            source = self._facts[statement] = f"Fact {len(self._facts) + 1}"
+            yield from self._because(proof, depth, f"{source}: ", statement)
+        yield from self._instance(branch, depth, source, statement, others)
 
     def _instance(self, branch: Branch, depth: int, source: str, fact: Statement, children: list[Branch]) -> Told:
         *side, rest = children

@@ -6,6 +6,7 @@ import inspect
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
 
@@ -13,8 +14,9 @@ from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.rules import Proof, Step, opening
-from symbounds.kernel.terms import Statement, Term, substitute, variable
+from symbounds.kernel.terms import Statement, Term, is_integer, substitute, variable
 from symbounds.prover import guided_rules as rules
+from symbounds.prover.drafts import Draft
 from symbounds.prover.guided_tree import Node, describe
 from symbounds.prover.labels import Label
 from symbounds.syntax.names import canonical_name, quoted, unknown_name
@@ -141,6 +143,8 @@ class GuidedProof:
         exists = statement.exists if isinstance(statement, Statement) else ()
         for name, formula in values.items():
             bound, term = _named(name, exists, "variable said to exist"), self._setting.term(formula)
+            if bound.op == "int" and not is_integer(term):
+                raise InputError(f"{name} is an integer, and {quoted(formula)} may not be; round it with floor or ceil")
             self._setting = self._setting.abbreviating(name, term)
             self._node.taken = {**self._node.taken, bound: term}
 
@@ -155,7 +159,7 @@ class GuidedProof:
         """Prove each link of ``"a", "<= b", "< c"``, and know the relation between the ends. Returns the links."""
         text = " ".join(map(str, (first, *links)))
         origin, relations = _origin("chain", text), self._setting.relations(text)
-        if not relations or any(a.args[1] is not b.args[0] for a, b in zip(relations, relations[1:], strict=False)):
+        if not relations or any(a.args[1] is not b.args[0] for a, b in pairwise(relations)):
             raise InputError(f"{origin}: a chain has the form a <= b < c")
         proofs, rest = rules.chain(self._node, relations, origin)
         self._go_on(rest)
@@ -226,7 +230,7 @@ class GuidedProof:
         """Move a variable to where the goal is hardest, and make that the goal. Returns the proof of the slope's sign.
 
         The place may be "inf" or "-inf". With ``limit`` it is only approached. With ``strict`` the slope must not
-        vanish, and a strict goal need only hold weakly at the end. On the way, the variable is called ``s``.
+        vanish, and a strict goal need only hold weakly at the end. On the way, the variable is ``s``, or ``s'`` if that is taken.
         """
         origin = _origin("monotone in", name)
         if (down_to is None) == (up_to is None):
@@ -235,7 +239,7 @@ class GuidedProof:
         place = None if str(end) == infinity else self._setting.term(end)
         move = rules.Move(self._setting.variable(name), place, up_to is None, limit, strict)
         self._open(origin)
-        position = rules.fresh(self._node.goal, "s")
+        position = Draft(self._node.goal).fresh("s")
         slope, self._node = rules.monotone(self._node, move, position, origin)
         slope.origin, self._node.origin = f"the slope of {origin}", f"the far end of {origin}"
         return GuidedProof(slope, self._setting.knowing(position))
@@ -261,8 +265,14 @@ class GuidedProof:
         step = Step("axiom", self._values(AXIOMS[name], values), name)
         self._go_on(self._node.apply(step, _origin("axiom", name))[-1])
 
-    def auto(self) -> None:
-        """Close whatever is open in this proof now, rather than at the end."""
+    def auto(self, tactic: str | None = None) -> None:
+        """Close whatever is open in this proof now. The search for its goal starts with ``tactic``, if one is named."""
+        if tactic is not None:
+            origin = _origin("auto", tactic)
+            self._open(origin)
+            self._node.require_open(origin)
+            self._node.origin = origin
+            self._node.search(self._setting.timeout, str(tactic))
         self._root.close(self._setting.timeout)
 
     def _branch(self, node: Node) -> GuidedProof:

@@ -4,24 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.rules import Goal, Step
+from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import RELATIONS, ZERO, Statement, Term, apply, difference, substitute, variable
+from symbounds.prover.drafts import sum_of
 from symbounds.prover.guided_tree import Node
 from symbounds.prover.labels import Label
 
 _WEAKER = {"<": "<=", ">": ">="}
-
-
-def fresh(goal: Goal, name: str, *, integer: bool = False) -> Term:
-    """A variable whose name the goal doesn't use: this one if it is free, else with a number."""
-    candidates = (f"{name}_{place}" if place else name for place in count())
-    free = (
-        text for text in candidates if not any(goal.mentions(variable(text, integer=kind)) for kind in (False, True))
-    )
-    return variable(next(free), integer=integer)
 
 
 def have(node: Node, relation: Term, label: Label, origin: str) -> tuple[Node, Node]:
@@ -41,7 +32,7 @@ def chain(node: Node, links: Sequence[Term], origin: str) -> tuple[list[Node], N
     for link in links:
         proof, whole = have(whole, link, Label.LINK, origin)
         proofs.append(proof)
-    _add_up(whole, [(difference(link), 1) for link in links], origin)
+    _add_up(whole, [difference(link) for link in links], origin)
     return proofs, rest
 
 
@@ -102,11 +93,10 @@ def monotone(node: Node, move: Move, position: Term, origin: str) -> tuple[Node,
     else:
         at_end = substitute(apply(op, *relation.args), {move.moving: move.place})
     anchor, rest = have(rest, at_end, Label.END, origin)
-    _add_up(rest, [(difference(gained), side), (difference(at_end), 1)], origin)
+    _add_up(rest, [difference(gained) * side, difference(at_end)], origin)
     return slope, anchor
 
 
-def _add_up(node: Node, gaps: Sequence[tuple[Term, int]], origin: str) -> None:
-    # A factor on the right keeps each gap whole, so that the kernel finds the sign that is known for it.
-    parts = [gap * sign for gap, sign in gaps]
-    node.apply(Step("identity", (apply("add", *parts) if len(parts) > 1 else parts[0],)), origin)
+def _add_up(node: Node, gaps: Sequence[Term], origin: str) -> None:
+    """Close a goal whose left side minus its right is the sum of these gaps, which all have the right sign."""
+    node.apply(Step("identity", (sum_of(*gaps),)), origin)

@@ -57,15 +57,20 @@ class Node:
     children: list[Node] = field(default_factory=list)
     proof: Proof | None = None
 
-    def apply(self, step: Step, origin: str) -> list[Node]:
+    def require_open(self, origin: str) -> None:
         if self.step is not None or self.proof is not None:
             raise InputError(f"{origin}: this goal is already closed, or divided into others; go on with those")
+
+    def apply(self, step: Step, origin: str) -> list[Node]:
+        self.require_open(origin)
         try:
             goals = reduce(self.goal, step)
         except ProofError as error:
             raise self.failure(origin, str(error)) from None
         self.step = step
-        self.children = [Node(goal, origin, self.taken if self._is_same(goal) else {}) for goal in goals]
+        self.children = [
+            Node(goal, origin, self.taken if goal.conclusion is self.goal.conclusion else {}) for goal in goals
+        ]
         return self.children
 
     def witness(self, origin: str) -> list[Node]:
@@ -98,7 +103,7 @@ class Node:
         elif isinstance(conclusion, Term) and self.goal.context.shows(conclusion):
             self.proof = (Step("enclose"),)
         else:
-            self.proof = self._search(timeout)
+            self.search(timeout)
 
     def failure(self, origin: str, reason: str, refutation: Checked | None = None) -> StepError:
         point = refutation.certificate.point if refutation else {}
@@ -110,10 +115,7 @@ class Node:
             counterexample={name.name: to_text(value) for name, value in point.items()},
         )
 
-    def _is_same(self, goal: Goal) -> bool:
-        return goal.conclusion is self.goal.conclusion
-
-    def _search(self, timeout: float) -> Proof:
+    def search(self, timeout: float, tactic: str | None = None) -> None:
         # Ledgers import this module for their annotations, and replaying them needs no search.
         from symbounds.prover.refute import Refuter
         from symbounds.prover.search import Stuck, prove_goal
@@ -125,7 +127,8 @@ class Node:
         refutation = refuter.glance() if refuter else None
         if refutation is None:
             try:
-                return prove_goal(self.goal, timeout=timeout)
+                self.proof = prove_goal(self.goal, timeout=timeout, tactic=tactic)
+                return
             except (Stuck, LimitError):
                 refutation = refuter.search(_REFUTING_SECONDS) if refuter else None
         if refutation is None:

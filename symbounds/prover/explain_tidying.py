@@ -1,0 +1,52 @@
+"""Shorter formulas for an explanation: no idle factors or summands, and a letter for each long side that recurs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from symbounds.kernel.terms import ONE, RELATIONS, ZERO, Statement, Term, apply, rewrite, substitute, variable
+from symbounds.prover.explain_steps import Line
+
+_LONG = 20  # parts of a term
+_NEUTRAL = {"add": ZERO, "mul": ONE}
+
+
+def tidied(lines: Sequence[Line], statement: Statement) -> Iterator[Line]:
+    lines = [
+        Line(line.depth, tuple(rewrite(part, _without_idle) if isinstance(part, Term) else part for part in line.parts))
+        for line in lines
+    ]
+    uses = Counter(side for line in lines for side in _sides(line))
+    # A side in a lemma's own variables would mean nothing where its letter is used again.
+    recurring = {
+        side
+        for side, times in uses.items()
+        if times > 1 and side.size >= _LONG and side.variables <= {*statement.variables}
+    }
+    free_letters = _free_letters(lines, statement)
+    letters: dict[Term, Term] = {}
+    for line in lines:
+        for side in _sides(line):
+            if side in recurring and side not in letters:
+                shortened, letters[side] = substitute(side, letters), next(free_letters)
+                yield Line(line.depth, ("Let ", letters[side], " stand for ", shortened, "."))
+        yield Line(line.depth, tuple(substitute(x, letters) if isinstance(x, Term) else x for x in line.parts))
+
+
+def _without_idle(term: Term) -> Term:
+    if term.op not in _NEUTRAL:
+        return term
+    kept = [arg for arg in term.args if arg is not _NEUTRAL[term.op]] or [_NEUTRAL[term.op]]
+    return apply(term.op, *kept) if len(kept) > 1 else kept[0]
+
+
+def _sides(line: Line) -> list[Term]:
+    return [side for part in line.parts if isinstance(part, Term) and part.op in RELATIONS for side in part.args]
+
+
+def _free_letters(lines: Sequence[Line], statement: Statement) -> Iterator[Term]:
+    formulas = [statement, *(part for line in lines for part in line.parts if not isinstance(part, str))]
+    taken = {each.name for formula in formulas for each in formula.variables}
+    return (variable(name) for name in map("F_{}".format, count(1)) if name not in taken)
