@@ -57,7 +57,12 @@ class ClaimFile(NamedTuple):
 
 
 def read_claim_file(path: FilePath) -> ClaimFile:
-    document = read_toml(path)
+    try:
+        document = read_toml(path)
+    except InputError as error:
+        if re.search("Unescaped|Invalid hex", str(error)):
+            raise InputError(f"{error}; put LaTeX in 'single quotes'") from None
+        raise
     with within(str(path)):
         if document.get("version") != VERSION:
             found = f"has version {quoted(document['version'])}" if "version" in document else "has no version"
@@ -81,8 +86,10 @@ def _variables(table: Mapping[str, Any]) -> dict[str, Variable]:
             _check_keys(row, _VARIABLE)
             if canonical_name(name) in variables:
                 raise InputError("it is declared twice")
-            where = row.get("where", ())
-            variables[canonical_name(name)] = Variable(listed(where), row.get("integer", False))
+            where = listed(row.get("where", ()))
+            if {"int", "integer", "real"} & set(where):
+                raise InputError("give a condition, or a table such as { integer = true, where = 'n >= 1' }")
+            variables[canonical_name(name)] = Variable(where, row.get("integer", False))
     return variables
 
 

@@ -20,7 +20,8 @@ from hypothesis.strategies import SearchStrategy
 
 from symbounds.claims.verdict import Verdict
 
-Outcome: TypeAlias = Literal["held", "failed", "undecided", "outside"]
+# "doubtful" is a case that looks false but can't be shown to be.
+Outcome: TypeAlias = Literal["held", "failed", "undecided", "doubtful", "outside"]
 
 _DRAWS_PER_CASE = 4  # different draws often give the same case
 _one_search_at_a_time = threading.RLock()
@@ -61,14 +62,20 @@ class Search:
 
     def verdict(self) -> Verdict:
         """What a search without a failure shows. Undecided cases never count in a claim's favour."""
-        held, undecided = self.counts["held"], self.counts["undecided"]
-        if held > undecided:
+        held, doubtful = self.counts["held"], self.counts["doubtful"]
+        undecided = self._judged() - held
+        if doubtful:
+            reason = f"in {doubtful} of {self._judged()} cases no value was found that works; `take` can suggest one"
+        elif held > undecided:
             return Verdict("tested", cases=held, undecided=undecided)
-        reason = f"{undecided} of {held + undecided} cases were undecided" if undecided else "no case was in the domain"
+        else:
+            reason = (
+                f"{undecided} of {self._judged()} cases were undecided" if undecided else "no case was in the domain"
+            )
         return Verdict("unknown", reason=reason, cases=held, undecided=undecided)
 
     def _judged(self) -> int:
-        return self.counts["held"] + self.counts["undecided"]
+        return self.counts.total() - self.counts["outside"]
 
     def _fails(self, case: Any) -> bool:
         key = _key(case)

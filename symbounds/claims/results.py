@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
 from typing import Any, Literal
@@ -36,6 +36,16 @@ class PartResult:
     def counted(self) -> Verdict:
         """The verdict that holds this part's counts of cases."""
         return self.verdict if self.tests is None else self.tests
+
+    def details(self) -> list[tuple[str, str]]:
+        """The labelled lines that follow the part's verdict wherever it is shown."""
+        lines = replace(self.verdict, cases=0).details()
+        if self.verdict.verdict == "tested":
+            lines = [("not proved", text) for _, text in lines]
+        if self.counted.cases and self.verdict.verdict not in _FAILURES:
+            undecided = f", and {self.counted.undecided} undecided" if self.counted.undecided else ""
+            lines.append(("held on", f"{self.counted.cases} generated cases{undecided}"))
+        return lines + [("warning", warning) for warning in self.verdict.warnings]
 
     def to_json(self) -> dict[str, Any]:
         counts = {"cases": self.counted.cases, "undecided": self.counted.undecided}
@@ -105,9 +115,8 @@ class ClaimResult:
         for part in self.parts:
             settled = part.verdict.verdict == ("tested" if part.role == "property" else "proved")
             if not settled or part.origin == "stale":
-                lines.append(f"{part.role} {part.text} is {part.verdict.verdict}")
-                lines += [f"  {label}: {text}" for label, text in part.verdict.details()]
-                lines += [f"  {warning}" for warning in part.verdict.warnings]
+                lines.append(f"{part.verdict.verdict} {part.role}: {part.text}")
+                lines += [f"  {label}: {text}" for label, text in part.details()]
         return lines
 
     def to_json(self) -> dict[str, Any]:

@@ -34,14 +34,24 @@ def run_statement_tests(statement: Statement, *, cases: int, seed: str, take: Ma
 def _judge(statement: Statement, take: Mapping[Term, Term], point: dict[Term, Term]) -> Outcome:
     if not all_hold(statement.hypotheses, point):
         return "outside"
-    if statement.exists:
-        # Finding no value refutes nothing: there are infinitely many to try.
-        choices = islice(_choices(statement, take, point), _MAX_CHOICES)
-        return "held" if any(all_hold(statement.conclusions, point | choice) for choice in choices) else "undecided"
-    outcomes = set(_outcomes(statement, point))
-    if outcomes & {"failed", "undefined"}:
-        return "failed"
-    return "undecided" if "undecided" in outcomes else "held"
+    if not statement.exists:
+        return _outcome(statement, point)
+    best: Outcome = "doubtful"  # finding no value refutes nothing: there are infinitely many to try
+    for choice in islice(_choices(statement, take, point), _MAX_CHOICES):
+        outcome = _outcome(statement, point | choice)
+        if outcome == "held":
+            return outcome
+        best = best if outcome == "failed" else outcome
+    return best
+
+
+def _outcome(statement: Statement, point: Mapping[Term, Term]) -> Outcome:
+    found: Outcome = "held"
+    for outcome in _outcomes(statement, point):
+        if outcome in ("failed", "undefined"):
+            return "failed"
+        found = "undecided" if outcome == "undecided" else found
+    return found
 
 
 def _outcomes(statement: Statement, point: Mapping[Term, Term]) -> Iterator[str]:

@@ -49,6 +49,7 @@ class _Task:
 
     work: Callable[[], Verdict]
     seconds: float
+    module: str  # the heavy one that the work imports
     verdict: Verdict = field(init=False)
 
 
@@ -65,8 +66,6 @@ def verify_ledgers(
         if name not in known:
             raise unknown_name("claim", name, known)
     runs = [_LedgerRun(ledger, names, options) for ledger in ledgers]
-    if options.cases and any(run.tasks for run in runs):
-        import_module("symbounds.claims.properties")  # once, rather than in every worker
     _perform([task for run in runs for task in run.tasks], options.jobs, progress)
     results = tuple(result for run in runs for result in run.results())
     warnings = tuple(warning for run in runs for warning in run.store())
@@ -74,6 +73,8 @@ def verify_ledgers(
 
 
 def _perform(tasks: list[_Task], jobs: int | None, progress: Callable[[int, int], None]) -> None:
+    for module in {task.module for task in tasks}:
+        import_module(f"symbounds.claims.{module}")  # once, rather than in every worker
     done = 0
     for seconds in sorted({task.seconds for task in tasks}):
         batch = [task for task in tasks if task.seconds == seconds]
@@ -130,17 +131,17 @@ class _LedgerRun:
             return
         searches = 3 if reading.take or reading.witness else 1
         seconds = searches * self._options.timeout + _GRACE_SECONDS + (0 if reading.proof is None else _LONG_SECONDS)
-        self._builds[key] = _Task(partial(self._certifier.build, key), seconds)
+        self._builds[key] = _Task(partial(self._certifier.build, key), seconds, "checking")
 
     def _plan_tests(self, claim: Claim) -> None:
         cases = self._options.cases
         seconds = _LONG_SECONDS * max(1, cases / 100)
         for key in claim.inequalities if cases else ():
-            self._tests[key] = _Task(partial(self._test_statement, key), seconds)
+            self._tests[key] = _Task(partial(self._test_statement, key), seconds, "testing")
         for place, claimed in enumerate(claim.tests):
             if cases or claimed.examples:
                 key = _property_key(claim, place)
-                self._tests[key] = _Task(partial(self._test_property, claim, place), seconds)
+                self._tests[key] = _Task(partial(self._test_property, claim, place), seconds, "properties")
 
     def _test_statement(self, key: str) -> Verdict:
         from symbounds.claims.testing import run_statement_tests

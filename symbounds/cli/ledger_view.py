@@ -26,6 +26,7 @@ def print_verification(verification: Verification) -> None:
         mark = Text("✗", "bold red") if not result.ok else Text("·" if result.claim.unchecked else "✓", "green")
         name = Text(("↳ " if result.id == repair else "") + result.id, "bold")
         cases = str(result.cases or "") + (f" +{result.undecided}?" if result.undecided else "")
+        cases = cases if result.counterexample is None else ""
         table.add_row(mark, name, _verdict(result.verdict), Text(cases, "dim"), Text("\n").join(_summary(result)))
         repair = result.claim.repair
     out = console()
@@ -92,12 +93,10 @@ def print_claim(result: ClaimResult, *, full: bool) -> None:
 
 
 def _part_rows(part: PartResult) -> list[tuple[str, str]]:
-    rows = [("says", part.text), *part.verdict.details()]
-    if part.tests is not None and part.tests.verdict == "tested" and part.verdict.verdict == "proved":
-        rows += part.tests.details()
+    rows = [("says", part.text), *part.details()]
     if part.tests is not None and part.tests.witness not in (None, part.verdict.witness):
         rows.append(("tests found", _in_brief(part.tests)))
-    return rows + [("warning", warning) for warning in part.verdict.warnings]
+    return rows
 
 
 def _grid(rows: list[tuple[str, str]]) -> Padding:
