@@ -23,7 +23,7 @@ def _is_linear(term: Term) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _summands(term: Term) -> Summands:
+def summands_of(term: Term) -> Summands:
     """A term as a rational combination of distinct parts."""
     if term.op == "num":
         return ((ONE, term.value),)
@@ -32,29 +32,29 @@ def _summands(term: Term) -> Summands:
     scale = term.args[0].value if term.op == "mul" else fmpq(-1 if term.op == "neg" else 1)
     total: dict[Term, fmpq] = {}
     for arg in term.args[term.op == "mul" :]:
-        for part, weight in _summands(arg):
+        for part, weight in summands_of(arg):
             total[part] = total.get(part, 0) + scale * weight
             spend(2 + total[part].height_bits() // 32)
     return tuple(sorted(((part, weight) for part, weight in total.items() if weight), key=lambda pair: pair[0].order))
 
 
-def _view(summands: Summands, chosen: Summands) -> View:
+def _view(parts: Summands, chosen: Summands) -> View:
     scale = chosen[0][1]
     key = chosen[0][0]
     if len(chosen) > 1:
         key = apply("add", *(number(weight / scale) * part for part, weight in chosen))
     taken = dict(chosen)
-    return scale, key, tuple(pair for pair in summands if pair[0] not in taken)
+    return scale, key, tuple(pair for pair in parts if pair[0] not in taken)
 
 
 @lru_cache(maxsize=1 << 14)
 def _views(term: Term) -> tuple[View, ...]:
     """Keys under which sums that differ by a factor and a constant find each other's ranges."""
-    summands = _summands(term)
-    irrational = tuple(pair for pair in summands if pair[0] is not ONE)
-    varying = tuple(pair for pair in summands if pair[0].variables)
+    parts = summands_of(term)
+    irrational = tuple(pair for pair in parts if pair[0] is not ONE)
+    varying = tuple(pair for pair in parts if pair[0].variables)
     choices = [irrational] if len(varying) == len(irrational) else [irrational, varying]
-    return tuple(_view(summands, chosen) for chosen in choices if len(chosen) > 1)
+    return tuple(_view(parts, chosen) for chosen in choices if len(chosen) > 1)
 
 
 class Box:
@@ -79,8 +79,8 @@ class Box:
     def restrict(self, term: Term, allowed: Interval) -> None:
         """Record that a term is defined and lies in an interval, and what that says of each of its summands."""
         self.is_empty |= meet(self.bounds(term), allowed).is_empty
-        summands = _summands(term)
-        singles = [_view(summands, (pair,)) for pair in summands[:12] if pair[0] is not ONE]
+        parts = summands_of(term)
+        singles = [_view(parts, (pair,)) for pair in parts[:12] if pair[0] is not ONE]
         for scale, key, rest in (*_views(term), *singles):
             implied = multiply(add(allowed, negate(self._sum(rest))), point(1 / scale))
             narrowed = meet(self.ranges.get(key, WHOLE), intervals.integers(implied) if is_integer(key) else implied)
@@ -90,9 +90,9 @@ class Box:
                 self.ranges[key] = narrowed
         self._bounds = {}
 
-    def _sum(self, summands: Summands) -> Interval:
-        parts = (self.bounds(part) if w == 1 else multiply(point(w), self.bounds(part)) for part, w in summands)
-        return reduce(add, parts, point(0))
+    def _sum(self, parts: Summands) -> Interval:
+        pieces = (self.bounds(part) if w == 1 else multiply(point(w), self.bounds(part)) for part, w in parts)
+        return reduce(add, pieces, point(0))
 
     def _evaluate(self, term: Term) -> Interval:
         if term.op == "num":
@@ -100,7 +100,7 @@ class Box:
         if term.name:
             return WHOLE
         if _is_linear(term):
-            found = self._sum(_summands(term))
+            found = self._sum(summands_of(term))
             for scale, key, rest in _views(term):
                 if key in self.ranges:
                     found = _narrowed(found, add(multiply(point(scale), self.ranges[key]), self._sum(rest)))

@@ -1,13 +1,15 @@
 """The value of a term, and the truth of a relation, at one point."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+
+from flint import arb, fmpq
 
 from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.balls import Value, compute, sign, working_precision
-from symbounds.kernel.boxes import Box
+from symbounds.kernel.boxes import Box, summands_of
 from symbounds.kernel.errors import InputError, LimitError, UndecidedError, UndefinedError
 from symbounds.kernel.polynomials import as_term
-from symbounds.kernel.terms import RELATIONS, Term, difference, substitute
+from symbounds.kernel.terms import ONE, RELATIONS, Term, difference, substitute
 
 MAX_BITS = 1 << 14
 
@@ -46,6 +48,8 @@ class _Evaluation:
     def truth(self, relation: Term) -> bool:
         gap = difference(relation)
         found = sign(self.value(gap))
+        if found is None:  # what the two sides share may be hiding a tiny difference
+            found = sign(self._sum(summands_of(gap)))
         if found is None:
             found = sign(self.sharpened(gap))
         if found is None:
@@ -63,6 +67,9 @@ class _Evaluation:
                 pass
         return self.value(term)
 
+    def _sum(self, summands: Iterable[tuple[Term, fmpq]]) -> Value:
+        return compute("add", fmpq(0), *(weight * self.value(part) for part, weight in summands))
+
     def _compute(self, term: Term) -> Value:
         if term.op == "num":
             return term.value
@@ -73,6 +80,10 @@ class _Evaluation:
         if term.op == "if":
             return self.value(term.args[1] if self.truth(term.args[0]) else term.args[2])
         values = [self.value(arg) for arg in term.args]
+        if term.op == "log" and isinstance(values[0], arb) and term.args[0].op == "add":
+            excess = self._sum(summands_of(term.args[0] - ONE))
+            if abs(excess) < fmpq(1, 2):  # in 1 + excess, a tiny one is rounded away
+                return arb(excess).log1p()
         try:
             try:
                 return compute(term.op, *values)
