@@ -93,7 +93,7 @@ class Probe:
     def _read(self, point: Point, scale: int, bits: int) -> tuple[Reading, bool]:
         if bits not in self._programs:
             parts = (self._conditions, self._terms)
-            self._programs[bits] = tuple(compile_terms(terms, self.chart.free, _BALLS, arb) for terms in parts)
+            self._programs[bits] = tuple(compile_terms(terms, self.chart.free, BALL_OPERATIONS, arb) for terms in parts)
         conditions, terms = self._programs[bits]
         balls = [arb(value) for value in point]
         outside, settled = self._outside(conditions(*balls))
@@ -111,7 +111,7 @@ class Probe:
         return Reading(State.HOLDS if tied and not self.strict else State.SUSPECT, values), margin.is_zero()
 
     def _outside(self, gaps: tuple[arb, ...]) -> tuple[Reading | None, bool]:
-        """A reading if the point is outside the domain, and whether that is certain. What may be a tie counts as one."""
+        """A reading if the point is outside the domain, and whether that is certain. A near tie counts as a tie."""
         settled = True
         for hypothesis, gap in zip(self.chart.hypotheses, gaps, strict=False):
             found = sign(gap)
@@ -169,7 +169,7 @@ def _power(base: arb, exponent: arb) -> arb:
 
 _TIE = arb(2) ** -64
 _COSTS = {"exp": 3, "log": 3, "pow": 5, "factorial": 30, "loggamma": 30, "binomial": 80, "erf": 30, "erfc": 40}
-_BALLS: dict[str, Callable[..., Any]] = {
+BALL_OPERATIONS: dict[str, Callable[..., Any]] = {
     **{op: _by_kernel(op) for op in ARITY},
     **{op: getattr(arb, op) for op in ("exp", "log", "sinh", "cosh", "tanh", "min", "max")},
     **{op: _relation(signs) for op, signs in RELATIONS.items()},
