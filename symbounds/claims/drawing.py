@@ -37,7 +37,7 @@ def _scaled(lowest: int, highest: int) -> SearchStrategy[Fraction]:
     return strategies.builds(lambda power, digits: digits * Fraction(10) ** power, power, digits)
 
 
-# Distances from an edge. Hypothesis shrinks towards the earlier ones.
+# Distances from an edge, in ever wider regimes. Hypothesis shrinks towards the earlier ones.
 _DISTANCES = {
     "int": (strategies.integers(0, 3).map(Fraction), _scaled(0, 0), _scaled(0, 6), _scaled(0, INTEGER_REACH)),
     "real": (strategies.integers(0, 3).map(Fraction), _scaled(-2, 0), _scaled(-9, 6), _scaled(-REAL_REACH, REAL_REACH)),
@@ -53,10 +53,13 @@ def points(statement: Statement) -> SearchStrategy[dict[Term, Term]]:
 
 @strategies.composite
 def _chart_points(draw: DrawFn, chart: Chart) -> dict[Term, Term]:
+    # Half of the points keep every coordinate moderate, or few would when there are several.
+    regimes = draw(strategies.sampled_from((2, 2, 3, 4)))
     point: dict[Term, Term] = {}
     for name in sorted(chart.free, key=lambda name: (name.op != "int", name.name)):
         active = [each for each in chart.hypotheses if each.variables - point.keys() == {name}]
-        for value in _candidates(draw, name, edges(active, name, point) or [Edge(Fraction(0), ZERO)]):
+        distance = draw(_DISTANCES[name.op][draw(strategies.integers(0, regimes - 1))])
+        for value in _candidates(draw, name, distance, edges(active, name, point) or [Edge(Fraction(0), ZERO)]):
             if all_hold(active, point | {name: value}):
                 point[name] = value
                 break
@@ -65,10 +68,11 @@ def _chart_points(draw: DrawFn, chart: Chart) -> dict[Term, Term]:
     return point | {name: simplest(term, point) for name, term in chart.solved.items()}
 
 
-def _candidates(draw: DrawFn, name: Term, places: list[Edge]) -> Iterator[Term]:
+def _candidates(draw: DrawFn, name: Term, distance: Fraction, places: list[Edge]) -> Iterator[Term]:
     """The value drawn, then the nearest things to it, in case that one is outside the domain."""
-    distance, share = draw(strategies.one_of(_DISTANCES[name.op])), draw(_SHARES)
-    first, heading = draw(strategies.integers(0, len(places) - 1)), draw(strategies.sampled_from((1, -1)))
+    several = len(places) > 1
+    first, share = (draw(strategies.integers(0, len(places) - 1)), draw(_SHARES)) if several else (0, Fraction(0))
+    heading = -1 if draw(strategies.booleans()) else 1
     for step in (distance, Fraction(1), Fraction(0)):
         for index in [*range(first, len(places)), *range(first)]:
             start = places[index].near

@@ -22,12 +22,13 @@ def print_verification(verification: Verification) -> None:
     table = Table("", "claim", "verdict", "cases", "", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     table.columns[1].no_wrap, table.columns[3].justify, table.columns[4].overflow = True, "right", "fold"
     repair = ""
-    for result in verification:
+    ids = [result.id for result in verification]
+    for result, following in zip(verification, [*ids[1:], ""], strict=False):
         mark = Text("✗", "bold red") if not result.ok else Text("·" if result.claim.unchecked else "✓", "green")
         name = Text(("↳ " if result.id == repair else "") + result.id, "bold")
         cases = str(result.cases or "") + (f" +{result.undecided}?" if result.undecided else "")
         cases = cases if result.counterexample is None else ""
-        table.add_row(mark, name, _verdict(result.verdict), Text(cases, "dim"), Text("\n").join(_summary(result)))
+        table.add_row(mark, name, _verdict(result.verdict), Text(cases, "dim"), Text("\n").join(_summary(result, following)))
         repair = result.claim.repair
     out = console()
     if verification.title:
@@ -42,7 +43,7 @@ def _verdict(kind: str) -> Text:
     return Text(kind, _STYLES.get(kind, "red"))
 
 
-def _summary(result: ClaimResult) -> Iterator[Text]:
+def _summary(result: ClaimResult, following: str) -> Iterator[Text]:
     claim = result.claim
     yield Text(claim.title or _as_written(claim) or claim.unchecked)
     if not result.ok:
@@ -52,7 +53,7 @@ def _summary(result: ClaimResult) -> Iterator[Text]:
         yield Text(claim.unchecked, "dim")
     if result.counterexample is not None:
         yield Text(_in_brief(result.counterexample), "red")
-    if claim.repair:
+    if claim.repair not in ("", following):
         yield Text(f"repaired by {claim.repair}", "dim")
     if claim.is_derivation:
         yield Text(f"from {'; '.join([*claim.premises, *claim.citations])}", "dim")
