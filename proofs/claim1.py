@@ -13,10 +13,10 @@ def by_induction_on_symbols(p: GuidedProof) -> None:
 
 
 def strictly_from_three_symbols(p: GuidedProof) -> None:
-    p.use("claim1", Z="Z - 1")
-    p.logs("types(Z = Z - 1) <= claim1(Z = Z - 1)")
-    p.have("log(N + k) - log(k) < log(N + 1)")
     p.logs()
+    base, step = p.induction("Z", start=3)
+    base.have("log(N + 2) - log(2) < log(N + 1)")
+    step.have("log(N + m) - log(m) <= log(N + 1)")
 
 
 def at_two_symbols(p: GuidedProof) -> None:
@@ -50,7 +50,6 @@ CLAIMS = [
         where="Z == 2",
         proof=at_two_symbols,
         also=[Inequality("types < claim1", where="Z >= 3", proof=strictly_from_three_symbols, name="strict")],
-        define=K,
         title="Claim 1 is an equality just when Z = 2",
         source="Claim 1",
     ),

@@ -19,7 +19,6 @@ def worst_at_one_record(p: GuidedProof) -> None:
     three, four, more = p.cases("Z == 3", "Z == 4")
     three.rewrite("Z == 3")
     four.rewrite("Z == 4")
-    more.use(p.lemma("log(1 + u) <= u", where="u >= 0"), u="3/k")
     more.have("k*log(1 + 3/k) <= 3")
     more.have("k*(1 - log(4)) + 3 < log(2*pi*k)/2")
 

@@ -1,11 +1,13 @@
 """Remark 2: how Lemma 3 compares with the two inequalities of Lemma 2."""
 
+import math
 from fractions import Fraction
 from typing import NamedTuple
 
 from hypothesis import strategies
 
 from symbounds import Claim, Inequality, Mixture, Property
+from symbounds.mechanisms.strategies import distributions
 
 Distribution = tuple[Fraction, ...]
 Comparison = tuple[object, str, object]
@@ -18,20 +20,16 @@ class Case(NamedTuple):
     i: int
 
     def bound(self, name: str, *, i: int | None = None) -> object:
-        return Mixture(P=self.P, Q=self.Q, weights=self.weights).term(name, i=i)
-
-
-def distributions(size: int) -> strategies.SearchStrategy[Distribution]:
-    """With full support, so that every bound is finite."""
-    masses = strategies.lists(strategies.integers(1, 20), min_size=size, max_size=size)
-    return masses.map(lambda drawn: tuple(Fraction(mass, sum(drawn)) for mass in drawn))
+        term = Mixture(P=self.P, Q=self.Q, weights=self.weights).term(name, i=i)
+        return math.inf if term is None else term
 
 
 @strategies.composite
 def cases(draw: strategies.DrawFn) -> Case:
     outcomes, components = draw(strategies.integers(2, 4)), draw(strategies.integers(1, 4))
     target, *rows = (draw(distributions(outcomes)) for _ in range(components + 1))
-    return Case(target, tuple(rows), draw(distributions(components)), draw(strategies.integers(1, components)))
+    weights = draw(distributions(components).filter(all))
+    return Case(target, tuple(rows), weights, draw(strategies.integers(1, components)))
 
 
 def opposite_coins(*, i: int) -> Case:
@@ -87,7 +85,7 @@ CLAIMS = [
         "lemma3-le-7",
         tests=[Property("Lemma 3 is at most (7)", at_any_index_against_7, examples=[opposite_coins(i=1)])],
         expect="refuted",
-        repair="lemma3-le-8",
+        repair="eq7-le-lemma3",
         title="Lemma 3 sharpens (7)",
         source="the sentence before Lemma 3",
         note="It is the other way round: (7) implies Lemma 3.",

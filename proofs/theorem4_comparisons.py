@@ -5,18 +5,14 @@ from symbounds import Claim, GuidedProof
 
 def at_the_ceiling(p: GuidedProof) -> None:
     """x/t + log t grows with t from t = x on, so at the ceiling of x it is at most its value at x + 1."""
-    growth = p.lemma("x/t + log(t) <= x/(x + 1) + log(x + 1)", where=["x > 0", "x <= t", "t <= x + 1"])
-    growth.monotone("t", up_to="x + 1")
-    slack = p.lemma("x/(x + 1) + log(x + 1) <= log(1 + e*x)", where="x > 0")
+    rounded = p.lemma("x/t + log(t) <= log(1 + e*x)", where=["x > 0", "x <= t", "t <= x + 1"])
+    rounded.monotone("t", up_to="x + 1")
     p.let(x="eps*N")
     p.take(t="ceil(x)")
     p.axiom("floor", x="-x")
     p.have("x <= N")
     p.axiom("round", n="N - t")
-    p.use(growth)
-    p.use(slack)
-    p.have("x/t + log(t) <= log(1 + e*x)")
-    p.use("thm4-le-prop2-each-t")
+    p.use(rounded)
     p.chain("theorem4(t = t)", "<= prop2_t(t = t)", "<= prop2")
 
 

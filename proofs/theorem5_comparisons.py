@@ -6,7 +6,6 @@ from symbounds import Claim, GuidedProof, Inequality
 def fewer_cubes_and_more_overlap(p: GuidedProof) -> None:
     """The count is worst at t = 2, where it comes to ((k + 3)/4)^k <= k!; and Delta_t <= N."""
     growth = p.lemma("m*log((m + 4)/(m + 3)) <= log(4*(m + 1)/(m + 4))", where="m >= 1")
-    growth.use(p.lemma("log(u) <= u - 1", where="u > 0"), u="(m + 4)/(m + 3)")
     growth.chain("m*log((m + 4)/(m + 3))", "<= m/(m + 3)", "<= log(4*(m + 1)/(m + 4))")
     count = p.lemma("k*log(t + (k - 1)/2) - log(k!) <= k*log(t)", where=["k >= 1", "t >= 2"], integers="k")
     count.monotone("t", down_to=2)

@@ -25,18 +25,19 @@ def neither_t_will_do(p: GuidedProof) -> None:
 
 def at_the_ceiling(p: GuidedProof) -> None:
     """With t the ceiling of y = 2 eps A, Theorem 6 is near 1 + log(2y); and Theorem 5 is at least 1 + log(eps N/2)."""
+    ceiling = p.lemma("y/t + log(2*t) + 1/500 <= 1 + log(x/2)", where=["y > 0", "y <= t", "t <= 13*x/60"])
+    ceiling.have("y/t <= 1")
+    ceiling.logs("t <= 13*x/60")
     p.let(x="eps*N", y="2*eps*A")
     p.take(t="ceil(y)")
+    with p.have("y <= x/6") as spread:
+        spread.use(p.lemma("sqrt(n*log(n)) <= n/12", where="n >= 1000"), n="N")
+    p.have("y <= A")
     p.axiom("floor", x="-y")
     p.axiom("floor", x="2*A")
-    p.have("y <= A")
-    p.use(p.lemma("sqrt(n*log(n)) <= n/12", where="n >= 1000"), n="N")
-    p.have("y <= x/6")
-    p.logs("t <= 13*x/60")
-    p.have("y/t <= 1")
+    p.use(ceiling)
     p.use(theorem6_from_above(p))
     p.use(theorem5_from_below(p), t="s")
-    p.chain("theorem6(Z = 2, t = t)", "<= 1 + 1/500 + log(2*t)", "<= 1 + log(x/2)", "<= theorem5(Z = 2, t = s)")
 
 
 def theorem6_from_above(p: GuidedProof) -> GuidedProof:
@@ -50,7 +51,7 @@ def theorem5_from_below(p: GuidedProof) -> GuidedProof:
     lemma = p.lemma("1 + log(eps*N/2) <= theorem5(Z = 2)")
     lemma.use(p.lemma("log(u) <= u - 1", where="u > 0"), u="eps*N/t")
     several, _ = lemma.cases("t >= 2")
-    several.have("log(1 + exp(-eps*(ceil(N/t) + 1))) <= log(2)")
+    several.use(p.lemma("log(1 + exp(-u)) <= log(2)", where="u >= 0"), u="eps*(ceil(N/t) + 1)")
     return lemma
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -16,6 +15,7 @@ from symbounds.prover.explain_tidying import tidied
 from symbounds.prover.explain_tree import grow
 from symbounds.syntax.latex import to_latex
 from symbounds.syntax.names import quoted
+from symbounds.syntax.prose import prose_latex
 from symbounds.syntax.text import to_text
 
 __all__ = ["Explanation", "Line", "explain"]
@@ -43,7 +43,7 @@ class Explanation:
 
     def latex(self) -> str:
         """Paragraphs for the body of a document that loads amsmath and amssymb."""
-        sentences = self._sentences(_escaped, lambda formula: f"${to_latex(formula)}$")
+        sentences = self._sentences(prose_latex, lambda formula: f"${to_latex(formula)}$")
         paragraphs = [
             rf"\leftskip={2 * depth + 1}em \noindent\hskip-1em {sentence}\par" for depth, sentence in sentences
         ]
@@ -91,9 +91,3 @@ def explain(certificate: Certificate, *, full: bool = False) -> Explanation:
     else:
         lines = [Line(0, (*place, " is false." if certificate.verdict == "refuted" else " has no value."))]
     return Explanation(statement, certificate.verdict, tuple(tidied(lines, statement)), axioms)
-
-
-def _escaped(words: str) -> str:
-    """Words for LaTeX. Only an id can bring in unusual characters, so those may be lost."""
-    plain = re.sub(r"[^A-Za-z0-9 .,:()'_-]", "?", words).replace("_", r"\_")
-    return re.sub(r"(?<= )'", "`", plain)

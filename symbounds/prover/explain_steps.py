@@ -192,7 +192,7 @@ class Narrator:
     def _instance(self, branch: Branch, depth: int, source: str, fact: Statement, children: list[Branch]) -> Told:
         *side, rest = children
         values = dict(zip((*fact.variables, *fact.exists), branch.step.terms, strict=True))
-        changed = {name: values[name] for name in fact.variables if values[name] is not name}
+        changed = {name: values[name] for name in fact.variables if values[name].name != name.name}
         place = [" at ", *assigned(changed)] if changed else []
         obtained = ["for some ", *listed(values[name] for name in fact.exists), ", "] if fact.exists else []
         gained = listed((substitute(conclusion, values) for conclusion in fact.conclusions), " and ")

@@ -104,7 +104,7 @@ class GuidedProof:
     >>> def proof(p):
     ...     p.logs()
     ...     p.induction("n", start=1)
-    >>> verify(Claim("factorial", "n! <= n^n", where="n >= 1", integers="n", proof=proof))["factorial"].verdict.verdict
+    >>> verify(Claim("factorial", "n! <= n^n", where="n >= 1", integers="n", proof=proof))["factorial"].verdict
     'proved'
     """
 
@@ -230,7 +230,8 @@ class GuidedProof:
         """Move a variable to where the goal is hardest, and make that the goal. Returns the proof of the slope's sign.
 
         The place may be "inf" or "-inf". With ``limit`` it is only approached. With ``strict`` the slope must not
-        vanish, and a strict goal need only hold weakly at the end. On the way, the variable is ``s``, or ``s'`` if that is taken.
+        vanish, and a strict goal need only hold weakly at the end. On the way, the variable is called ``s``, with
+        a prime if that name is taken.
         """
         origin = _origin("monotone in", name)
         if (down_to is None) == (up_to is None):
