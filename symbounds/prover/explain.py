@@ -43,7 +43,7 @@ class Explanation:
 
     def latex(self) -> str:
         """Paragraphs for the body of a document that loads amsmath and amssymb."""
-        sentences = self._sentences(prose_latex, lambda formula: f"${to_latex(formula)}$")
+        sentences = self._sentences(_words_latex, lambda formula: f"${to_latex(formula)}$")
         paragraphs = [
             rf"\leftskip={2 * depth + 1}em \noindent\hskip-1em {sentence}\par" for depth, sentence in sentences
         ]
@@ -91,3 +91,8 @@ def explain(certificate: Certificate, *, full: bool = False) -> Explanation:
     else:
         lines = [Line(0, (*place, " is false." if certificate.verdict == "refuted" else " has no value."))]
     return Explanation(statement, certificate.verdict, tuple(tidied(lines, statement)), axioms)
+
+
+def _words_latex(words: str) -> str:
+    """Word by word, so that the spaces beside a formula are kept."""
+    return " ".join(map(prose_latex, words.split(" ")))

@@ -100,3 +100,7 @@ def test_the_latex_compiles(pdflatex, tmp_path):
     path = tmp_path / "proofs.tex"
     path.write_text(rf"\documentclass{{article}}\usepackage{{amsmath,amssymb}}\begin{{document}}{body}\end{{document}}")
     assert "Output written" in pdflatex(path)
+
+
+def test_latex_keeps_words_and_formulas_apart():
+    assert "at $x = y$: $y^{2} \\geq 0$." in explain(using_a_result_named("square")).latex()
