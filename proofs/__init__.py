@@ -17,4 +17,6 @@ ORDER = [
     "theorem8_comparisons",
     "theorem9_comparisons",
     "ball_comparisons",
+    "budget_cards",
+    "budget_mechanisms",
 ]
