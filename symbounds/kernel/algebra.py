@@ -18,6 +18,7 @@ from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.polynomials import (
     UNIT,
     Exponent,
+    Monomial,
     Poly,
     as_exponent,
     as_term,
@@ -196,7 +197,7 @@ class Algebra:
             return reduce(self.times, map(self._reciprocal, term.args))
         if term.op == "pow" and term.args[1].op == "num":
             return self.power(self.normal(term.args[0]), -as_exponent(term.args[1].value))
-        return self.power(self.normal(term), -1)
+        return self.normal(term**-1)
 
     def _pow(self, base: Term, exponent: Term) -> Poly:
         rate = self.reduced(self.normal(exponent))
@@ -215,10 +216,24 @@ class Algebra:
 
     def _exp(self, poly: Poly) -> Poly:
         pairs = []
-        for monomial, weight in poly.items():
+        for monomial, weight in total(self._proper(*pair) for pair in poly.items()).items():
             rate = monomial_term(monomial)
             pairs.append((rate.args[0] if rate.op == "log" else apply("exp", rate), as_exponent(weight)))
         return self.product(merged([], pairs), fmpq(1))
+
+    def _proper(self, monomial: Monomial, weight: fmpq) -> Poly:
+        """Divide out, as in x/(1+x) = 1 - 1/(1+x), so that exponents which differ by a constant are seen to."""
+        for atom, exponent in sorted(monomial, key=lambda pair: pair[0].order):
+            if atom.op == "add" and exponent <= -1:
+                divisor = self.normal(atom)
+                varying = [part for part in divisor if part]
+                if len(varying) == 1 and all(0 < e <= dict(monomial).get(a, 0) for a, e in varying[0]):
+                    quotient = merged(monomial, [(a, -e) for a, e in varying[0]])
+                    scale = weight / divisor[varying[0]]
+                    whole = self.product(merged(quotient.items(), [(atom, 1)]), scale)
+                    rest = self.product(quotient, -scale * divisor.get(UNIT, 0))
+                    return total(self._proper(*pair) for pair in total([whole, rest]).items())
+        return {monomial: weight}
 
     def _log(self, poly: Poly) -> Poly:
         # The argument is positive, so it equals its absolute value, and none of its factors is zero.

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -124,7 +125,11 @@ def variable(name: str, *, integer: bool = False) -> Term:
 
 def apply(op: str, *operands: Operand) -> Term:
     """Build ``op(operands…)``. Relations are built this way too: ``apply("<=", x, 1)``."""
-    args = tuple(operand if isinstance(operand, Term) else number(operand) for operand in operands)
+    return _applied(op, *[operand if isinstance(operand, Term) else number(operand) for operand in operands])
+
+
+@lru_cache(maxsize=1 << 14)
+def _applied(op: str, *args: Term) -> Term:
     if op not in ARITY or (len(args) < 2 if ARITY[op] is None else len(args) != ARITY[op]):
         raise InputError(f"there is no operator {op[:40]!r} of {len(args)} arguments")
     if any((arg.op in RELATIONS) != (op == "if" and place == 0) for place, arg in enumerate(args)):

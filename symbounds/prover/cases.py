@@ -5,9 +5,9 @@ from functools import partial
 from itertools import combinations
 
 from symbounds.kernel.polynomials import as_term
-from symbounds.kernel.terms import RELATIONS, Term, apply, difference, subterms
+from symbounds.kernel.terms import RELATIONS, Term, apply, difference, substitute, subterms
 from symbounds.prover.drafts import Draft, Script, slack
-from symbounds.prover.problems import Problem
+from symbounds.prover.problems import Problem, by_power
 
 
 def split_on(problem: Problem, relation: Term) -> Script:
@@ -16,6 +16,15 @@ def split_on(problem: Problem, relation: Term) -> Script:
     if problem.evidence.points and signs and signs <= RELATIONS[relation.op] and problem.effort % 2 == 0:
         return lambda draft: draft.have(relation, news=True)
     return partial(Draft.split, relation=relation)
+
+
+def opposed_branches(problem: Problem) -> Iterator[Script]:
+    """Resolve an absolute value that stands on the smaller side."""
+    for atom in (atom for atom in problem.atoms if atom.op == "abs"):
+        weight = as_term(by_power(problem.poly, atom).get(1, {}))
+        if -1 in problem.box.bounds(weight).signs and (question := _question(problem, atom)) is not None:
+            yield _either_way(problem, question)
+            return
 
 
 def branches(problem: Problem) -> Iterator[Script]:
@@ -95,6 +104,14 @@ def boundary(problem: Problem) -> Iterator[Script]:
             inside = edge._replace(strict=True).relation(x)
             if not edge.strict and not problem.context.shows(inside):
                 yield partial(Draft.split, relation=inside)
+
+
+def diagonal(problem: Problem) -> Iterator[Script]:
+    """Order the variables, where the sides touch when they are all equal."""
+    variables = problem.variables
+    if 2 <= len(variables) <= 4 and len({problem.box.bounds(x) for x in variables}) <= 2:
+        if problem.evidence.vanishes(substitute(problem.term, dict.fromkeys(variables, variables[0]))):
+            yield from order(problem)
 
 
 def order(problem: Problem) -> Iterator[Script]:

@@ -36,7 +36,7 @@ class _Fact(NamedTuple):
 
 def linear(problem: Problem) -> Iterator[Script]:
     """Add up hypotheses and the ranges of monomials."""
-    if any(h.size > 3 or len(h.variables) > 1 for h in problem.context.hypotheses):
+    if problem.relation.op != "==" and (problem.has_ties or any(atom.op == "abs" for atom in problem.atoms)):
         yield from _solve(problem, _stated(problem))
 
 
@@ -53,6 +53,12 @@ def products(problem: Problem) -> Iterator[Script]:
         facts += [_times(problem, a, _times(problem, b, c)) for a, b, c in combinations_with_replacement(simple, 3)]
         facts += [_times(problem, square, fact) for square in squares[:24] for fact in simple]
         yield from _solve(problem, [*facts, *squares], room=3)
+
+
+def triangle(problem: Problem) -> Iterator[Script]:
+    """Add up products with |u| >= u and |u| >= -u, which saves splitting on signs."""
+    if any(atom.op == "abs" for atom in problem.atoms):
+        yield from products(problem)
 
 
 def _solve(problem: Problem, facts: list[_Fact], room: int = 1) -> Iterator[Script]:
@@ -83,7 +89,9 @@ def _stated(problem: Problem) -> list[_Fact]:
             below = {atom: -e for atom, e in least_exponents(fact.poly).items() if e < 0}
             cleared = [_times(problem, fact, size) for size in _signed(problem, product_term(below)) if below]
             facts += [fact, *cleared, *_solved_forms(problem, (cleared or [fact])[0])]
-    return facts
+    sizes = dict.fromkeys(atom for fact in facts for atom in atoms(fact.poly) if atom.op == "abs")
+    parts = [apply("max", 0, inner) for size in sizes for inner in (size.args[0], -size.args[0])]
+    return facts + [_Fact(part, problem.normal(part), False) for part in parts]
 
 
 def _solved_forms(problem: Problem, fact: _Fact) -> Iterator[_Fact]:

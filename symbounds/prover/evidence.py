@@ -5,12 +5,15 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import islice
+from random import Random
 from typing import Any
 
 from flint import arb, fmpq
 
 from symbounds.kernel import balls
 from symbounds.kernel.errors import SymboundsError
+from symbounds.kernel.intervals import Interval
 from symbounds.kernel.terms import RELATIONS, Term, difference
 from symbounds.prover.floats import compile_terms
 
@@ -107,22 +110,42 @@ class Evidence:
     def allows(self, relation: Term) -> bool:
         return self.signs(difference(relation)) <= RELATIONS[relation.op]
 
-    def is_defined(self, term: Term) -> bool:
+    def is_defined(self, term: Term, share: float = 0.8) -> bool:
         """Nearly everywhere: far out, a ball may overflow."""
-        return 10 * sum(value.is_finite() for value in self.values(term)) >= 8 * len(self.points)
+        return sum(value.is_finite() for value in self.values(term)) >= share * len(self.points)
 
     def vanishes(self, term: Term) -> bool:
         return self.signs(term) <= {0} and self.is_defined(term)
 
-    def where(self, *relations: Term) -> Evidence:
+    def where(self, *relations: Term, most: int | None = None) -> Evidence:
         """The points that don't break the relations. Equalities were sampled in floats, and are let through."""
-        tests = [(self.values(difference(r)), RELATIONS[r.op]) for r in relations if r.op != "=="]
-        kept = [
+        inequalities = [relation for relation in relations if relation.op != "=="]
+        gaps = compile_terms([difference(r) for r in inequalities], self.variables, _OPERATIONS, arb)
+        wanted = [RELATIONS[relation.op] for relation in inequalities]
+        kept = (
             point
-            for place, point in enumerate(self.points)
-            if all(values[place].is_finite() and (balls.sign(values[place]) or 0) in wanted for values, wanted in tests)
-        ]
-        return Evidence(self.variables, kept)
+            for point in self.points
+            if all(g.is_finite() and (balls.sign(g) or 0) in w for g, w in zip(gaps(*point), wanted, strict=True))
+        )
+        return Evidence(self.variables, list(islice(kept, most)))
+
+
+@lru_cache(maxsize=256)
+def scatter(ranges: tuple[tuple[Interval, bool], ...], count: int) -> list[Point]:
+    """Seeded points of a block, given each coordinate's range and whether it is whole. Many share coordinates."""
+    random, points = Random(0), []
+    columns = []
+    for interval, integer in ranges:
+        low, high = (None if end[0] else arb(end[1]) for end in interval)
+        wide = grid(low, high, integer=integer)
+        plain = [arb(x) for x in (0, 1, 2, 3, 0.5, 0.25, 0.75, -1, -2) if not integer or x == int(x)]
+        plain = [x for x in plain if not ((low is not None and x < low) or (high is not None and x > high))]
+        near = sorted(wide, key=lambda x: abs(x.mid()))[: 2 * len(wide) // 3] if low is None or high is None else wide
+        columns.append(([*plain, *(end for end in (low, high) if end is not None)], near, wide))
+    for _ in range(count):
+        kinds = random.choice(((0,), (0, 1), (1,), (1,), (1, 2), (0, 1, 2)))
+        points.append(tuple(random.choice(column[random.choice(kinds)]) for column in columns))
+    return points
 
 
 def grid(low: arb | None, high: arb | None, *, integer: bool) -> list[arb]:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
 from math import comb
 
 from flint import fmpq
 
+from symbounds.kernel.boxes import summands_of
 from symbounds.kernel.polynomials import (
     Poly,
     as_term,
@@ -19,7 +21,7 @@ from symbounds.kernel.polynomials import (
     total,
 )
 from symbounds.kernel.terms import ZERO, Term, apply, number, subterms
-from symbounds.prover.drafts import Draft, Script, product_of, sign_fact, sum_of
+from symbounds.prover.drafts import Draft, Script, product_of, sign_fact, slack, sum_of
 from symbounds.prover.problems import Edge, Problem, by_power
 
 _MAX_DEGREE = 40
@@ -184,11 +186,24 @@ def separate(problem: Problem) -> Iterator[Script]:
             return
 
 
+def termwise(problem: Problem) -> Iterator[Script]:
+    """Set apart one or two summands, as they were written, that seem to be positive without the rest."""
+    parts = [number(weight) * part for part, weight in summands_of(slack(problem.relation))]
+    groups = [group for size in (1, 2) for group in combinations(parts, size) if size < len(parts) <= 10]
+    for group in groups:
+        chosen, rest = apply("add", *group, 0), apply("add", *(part for part in parts if part not in group), 0)
+        if chosen.variables and problem.evidence.direction(chosen) > 0 and problem.evidence.direction(rest) > 0:
+            firm = problem.strict and problem.evidence.signs(chosen) == {1}
+            needs = (sign_fact(chosen, strict=firm), sign_fact(rest, strict=problem.strict and not firm))
+            yield partial(_from_signs, needs=needs, form=sum_of(chosen, rest))
+            return
+
+
 def roots_squared(problem: Problem) -> Iterator[Script]:
     """Bring a square root to one side, and compare the squares."""
     for atom in problem.atoms:
         groups = by_power(problem.poly, atom)
-        if {e.denominator for e in groups} != {1, 2}:
+        if atom.op == "exp" or {e.denominator for e in groups} != {1, 2}:
             continue
         rooted = {m: w for m, w in problem.poly.items() if dict(m).get(atom, 0).denominator == 2}
         sides = [rooted, minus(problem.poly, rooted)]

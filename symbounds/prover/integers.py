@@ -5,9 +5,10 @@ from functools import partial, reduce
 
 from flint import fmpq
 
-from symbounds.kernel.polynomials import UNIT, as_term, constant, minus, monomial_term, scaled
+from symbounds.kernel.polynomials import UNIT, as_term, constant, minus, monomial_term, product_term, scaled
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import Statement, Term, apply, difference, is_integer, number, substitute, subterms
+from symbounds.prover.combining import finish_by_combining
 from symbounds.prover.drafts import Draft, Script, sign_fact, slack, sum_of
 from symbounds.prover.problems import Problem
 from symbounds.prover.restating import ranges, tidied
@@ -55,6 +56,24 @@ def rounding(problem: Problem) -> Iterator[Script]:
 def _round(draft: Draft, hypothesis: Term, whole: Term) -> None:
     rounded = draft.apply(Step("axiom", (whole,), "round"))[-1]
     rounded.given = (*(h for h in draft.given if h is not hypothesis), sign_fact(whole))
+
+
+def whole_slack(problem: Problem) -> Iterator[Script]:
+    """Between integers, n > -1 is enough for n >= 0."""
+    weight, powers = problem.algebra.factor(problem.poly)
+    tops = [
+        atom for atom, e in powers.items() if e == 1 and is_integer(atom) and len(problem.box.bounds(atom).signs) > 1
+    ]
+    if not problem.strict and len(tops) == 1 and any(len(h.variables) > 1 for h in problem.given):
+        whole = tops[0] if problem.direction(tops[0]) > 0 else -tops[0]
+        form = number(weight) * product_term(powers)
+        yield partial(_by_rounding, problem=problem, whole=whole, form=form)
+
+
+def _by_rounding(draft: Draft, problem: Problem, whole: Term, form: Term) -> None:
+    proving, using = draft.claim(apply(">", whole, -1))
+    finish_by_combining(proving, problem)
+    using.apply(Step("axiom", (whole,), "round"))[-1].close_as(form)
 
 
 def few_values(problem: Problem) -> Iterator[Script]:

@@ -133,7 +133,11 @@ def _turning_points(problem: Problem, slope: Slope) -> Iterator[Term]:
     guesses = [ZERO, *others, ONE, number(fmpq(1, 2)), *(guess for y in others[:2] for guess in (ONE - y, -y, ONE / y))]
     for place in [*guesses, *(root for factor in changing[:2] for root in roots(factor, x)[:3])]:
         stationary = substitute(slope.derivative, {x: place})
-        if not problem.direction(x - place) and problem.evidence.vanishes(stationary):
+        if (
+            not problem.direction(x - place)
+            and problem.evidence.vanishes(stationary)
+            and problem.evidence.is_defined(place, share=1)
+        ):
             below, above = (problem.evidence.where(apply(op, x, place)) for op in ("<", ">"))
             touches = problem.evidence.vanishes(substitute(slope.function, {x: place}))
             if touches or (above.direction(slope.derivative) and below.direction(slope.derivative)):
@@ -143,15 +147,17 @@ def _turning_points(problem: Problem, slope: Slope) -> Iterator[Term]:
 
 def _moves(problem: Problem, slope: Slope, side: int) -> Iterator[Script]:
     """``side`` is 1 if the function rises, so that the variable moves down."""
-    for edge in _destinations(problem, slope.x, side):
+    edges = list(_destinations(problem, slope.x, side))
+    for edge in edges:
         end = _value_at(problem, slope, edge, side)
-        if end is None or not problem.evidence.allows(sign_fact(end[0])):
+        if end is None or not problem.evidence.allows(sign_fact(end[0])) or not _keeps_slope(problem, slope, edge):
             continue
         value, is_limit = end
         if edge is not None and is_limit and not edge.strict:
             yield partial(Draft.split, relation=edge._replace(strict=True).relation(slope.x))
             return
-        move = partial(_move, slope=slope, side=side, edge=edge, is_limit=is_limit)
+        inside = [] if edge is None else _within_range(problem, slope.x, edge.place)
+        move = partial(_move, slope=slope, side=side, edge=edge, is_limit=is_limit, inside=inside)
         firm = problem.evidence.signs(value) == {1}
         if not problem.strict or (firm and not value.variables) or (edge is not None and not edge.strict):
             yield partial(move, strict_end=problem.strict, strict_slope=False)
@@ -160,6 +166,23 @@ def _moves(problem: Problem, slope: Slope, side: int) -> Iterator[Script]:
                 yield partial(move, strict_end=False, strict_slope=True)
             if firm:
                 yield partial(move, strict_end=True, strict_slope=False)
+    places = [edge.place for edge in edges if edge is not None]
+    if len(places) > 1 and not problem.direction(places[0] - places[1]):
+        yield partial(Draft.split, relation=apply(">=", *places[:2]))
+
+
+def _keeps_slope(problem: Problem, slope: Slope, edge: Edge | None) -> bool:
+    """The way to an edge may leave the domain, where the sample points say nothing."""
+    if edge is None or problem.is_univariate:
+        return True
+    rate = substitute(slope.derivative, {slope.x: (slope.x + edge.place * 63) / 64})
+    return problem.evidence.is_defined(rate) and -edge.side not in problem.evidence.signs(rate)
+
+
+def _within_range(problem: Problem, x: Term, place: Term) -> list[Term]:
+    """That a place lies in the range of x, which shows much of what is needed on the way there."""
+    facts = [edge.relation(place) for edge in problem.range_edges(x)] if place.variables and place.args else []
+    return [fact for fact in facts if problem.evidence.allows(fact)]
 
 
 def _destinations(problem: Problem, x: Term, side: int) -> Iterator[Edge | None]:
@@ -242,9 +265,17 @@ def rise(
 
 
 def _move(
-    draft: Draft, slope: Slope, side: int, edge: Edge | None, is_limit: bool, strict_end: bool, strict_slope: bool
+    draft: Draft,
+    slope: Slope,
+    side: int,
+    edge: Edge | None,
+    inside: list[Term],
+    *,
+    is_limit: bool,
+    strict_end: bool,
+    strict_slope: bool,
 ) -> None:
-    draft = draft.have(sign_fact(slope.divisor, strict=True))
+    draft = draft.have(sign_fact(slope.divisor, strict=True), *inside)
     place = None if edge is None else edge.place
     function, ends = (slope.function, (place, slope.x)) if side > 0 else (-slope.function, (slope.x, place))
     _, using = rise(draft, function, slope.x, ends, open_end=side * is_limit, strict=strict_slope)
@@ -285,12 +316,3 @@ def _to_either_end(draft: Draft, slope: Slope, edges: tuple[Edge, Edge], limits:
         _, steeper = rise(rising, -slope.derivative, x, (s, x)[::side])
         steeper.close_as(sum_of(difference(steeper.goal.context.hypotheses[-1]), rate))
         conclude_from_end(using, side, ONE, strict=strict)
-
-
-def nearer_bound(problem: Problem) -> Iterator[Script]:
-    """Split on which of two bounds of a variable is the nearer."""
-    for x in problem.variables:
-        for side in (1, -1):
-            places = [edge.place for edge in _destinations(problem, x, side) if edge is not None]
-            if len(places) > 1 and not problem.direction(places[0] - places[1]):
-                yield partial(Draft.split, relation=apply(">=", *places[:2]))

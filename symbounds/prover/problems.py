@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
+from symbounds.kernel.contexts import Context
 from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, constant_value, product_term, scaled
-from symbounds.kernel.terms import Term, apply, number
+from symbounds.kernel.terms import Term, apply, number, subterms
 from symbounds.prover.drafts import Draft, sign_fact, slack
-from symbounds.prover.evidence import Evidence, grid, ground_value, simplest_between
+from symbounds.prover.evidence import Evidence, grid, ground_value, scatter, simplest_between
 from symbounds.prover.sampling import sample_domain
 
 _SAMPLES = 48
+_TRANSCENDENTAL = ("exp", "log", "erfc", "loggamma", "polygamma")
 
 
 class OutOfTimeError(Exception):
@@ -56,7 +58,15 @@ def shortened(value: fmpq, side: int) -> fmpq:
 
 @lru_cache(maxsize=512)
 def sampled(hypotheses: tuple[Term, ...], variables: tuple[Term, ...]) -> Evidence:
-    points = sample_domain(hypotheses, variables, _SAMPLES + 8 * len(variables))
+    """Points of a domain: those of its bounding block if enough fall inside, else a slower and more careful draw."""
+    count = _SAMPLES + 8 * len(variables)
+    if all(hypothesis.op != "==" for hypothesis in hypotheses):
+        box = Context(*hypotheses).box
+        ranges = tuple((box.bounds(x), x.op == "int") for x in variables)
+        inside = Evidence(variables, scatter(ranges, 3 * count)).where(*hypotheses, most=count)
+        if 2 * len(inside.points) >= count:
+            return inside
+    points = sample_domain(hypotheses, variables, count)
     return Evidence(variables, [tuple(map(arb, point)) for point in points]).where(*hypotheses)
 
 
@@ -102,6 +112,16 @@ class Problem:
         ends = (None if edge is None else ground_value(edge.place) for edge in self.span(variables[0]))
         points = grid(*ends, integer=variables[0].op == "int")
         return Evidence(variables, [(point,) for point in points]).where(*self.given)
+
+    @property
+    def has_ties(self) -> bool:
+        """Whether some hypothesis says more than a bound on one variable."""
+        hypotheses = self.context.hypotheses
+        return any(len(h.variables) > 1 or not any(side.name for side in h.args) for h in hypotheses)
+
+    @cached_property
+    def is_algebraic(self) -> bool:
+        return not any(p.variables and p.op in _TRANSCENDENTAL for p in subterms(self.term))
 
     @property
     def is_univariate(self) -> bool:

@@ -16,22 +16,29 @@ Tactic: TypeAlias = Callable[[Problem], Iterator[Script]]
 
 # These lose nothing, so the first that applies is kept. The first group needs no sample points.
 TIDYING: tuple[Tactic, ...] = (restating.equals, combining.linear, restating.focus, integers.rounding)
-REDUCING: tuple[Tactic, ...] = (subdividing.precision, cases.branches, cases.unequal, restating.equation)
+REDUCING: tuple[Tactic, ...] = (
+    subdividing.precision,
+    restating.equation,
+    cases.unequal,
+    cases.opposed_branches,
+    combining.triangle,
+    cases.branches,
+)
 
+_EVIDENT = (factoring.factors, factoring.expansion, factoring.dominant_term)
 _FLOORS = (subdividing.few_pieces, integers.floors)
 _ONE_VARIABLE = (
-    factoring.factors,
-    factoring.expansion,
-    factoring.dominant_term,
+    *_EVIDENT,
     factoring.exponentials,
     subdividing.few_pieces,
-    factoring.roots_squared,
     relaxing.stirling,
     subdividing.touching_point,
     monotonicity.monotone,
+    factoring.roots_squared,
     factoring.logarithms,
     subdividing.many_pieces,
     subdividing.end_piece,
+    factoring.termwise,
     restating.abstract,
     integers.induction,
     integers.first_value,
@@ -39,38 +46,50 @@ _ONE_VARIABLE = (
     restating.contrapose,
 )
 _SEVERAL_VARIABLES = (
-    factoring.factors,
-    factoring.expansion,
-    factoring.dominant_term,
-    combining.products,
+    *_EVIDENT,
     cases.hidden_branches,
     integers.few_values,
     factoring.exponentials,
     factoring.separate,
     restating.forget,
     restating.abstract,
-    factoring.square,
-    factoring.roots_squared,
+    factoring.termwise,
     relaxing.stirling,
     monotonicity.monotone,
     factoring.logarithms,
+    combining.products,
     combining.comparisons,
     monotonicity.concave,
     restating.change_variable,
+    factoring.square,
+    factoring.roots_squared,
+    integers.whole_slack,
     integers.floors,
     cases.order,
-    monotonicity.nearer_bound,
     subdividing.many_pieces,
     integers.induction,
     integers.first_value,
     restating.contrapose,
     cases.boundary,
 )
+_ALGEBRAIC = (
+    *_EVIDENT,
+    combining.products,
+    integers.whole_slack,
+    cases.hidden_branches,
+    integers.few_values,
+    restating.forget,
+    factoring.separate,
+    factoring.square,
+    factoring.roots_squared,
+    cases.diagonal,
+)
+_POWERS = (*_EVIDENT, factoring.plain_logarithms)
 _NO_POINTS = (combining.products, cases.hidden_branches, integers.floors, integers.few_values, restating.contrapose)
 
 TACTICS = {
     tactic.__name__: tactic
-    for group in (TIDYING, REDUCING, _FLOORS, (factoring.plain_logarithms,), _ONE_VARIABLE, _SEVERAL_VARIABLES)
+    for group in (TIDYING, REDUCING, _FLOORS, _POWERS, _ALGEBRAIC, _ONE_VARIABLE, _SEVERAL_VARIABLES)
     for tactic in group
 }
 
@@ -99,6 +118,10 @@ def choices(problem: Problem) -> tuple[Tactic, ...]:
     first: tuple[Tactic, ...] = ()
     if any(part.op == "floor" and part.variables for part in subterms(problem.term)):
         first = _FLOORS
+    elif problem.is_algebraic:
+        first = (*_EVIDENT, factoring.roots_squared) if problem.is_univariate else _ALGEBRAIC
     elif any(atom.op == "exp" and atom.args[0].size > 1 for atom in problem.atoms):
-        first = (*general[:3], factoring.plain_logarithms)
+        first = _POWERS
+    if any(len(hypothesis.variables) > 1 for hypothesis in problem.given):
+        first = (*first, *_EVIDENT, combining.products)
     return tuple(dict.fromkeys((*first, *general)))
