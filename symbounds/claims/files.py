@@ -65,7 +65,7 @@ def read_claim_file(path: FilePath) -> ClaimFile:
         raise
     with within(str(path)):
         if document.get("version") != VERSION:
-            found = f"has version {quoted(document['version'])}" if "version" in document else "has no version"
+            found = f"has version {document['version']!r:.20}" if "version" in document else "has no version"
             raise InputError(f"it {found}; a claim file begins with the line `version = {VERSION}`")
         _check_keys(document, _FILE)
         rows, definitions = document.get("claims", []), document.get("definitions", {})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterator
 
 from rich import box
@@ -13,6 +14,9 @@ from symbounds.claims.claim import Claim, listed
 from symbounds.claims.results import ClaimResult, PartResult, Verification
 from symbounds.claims.verdict import Verdict
 from symbounds.cli.output import console
+from symbounds.prover.explain import explain
+from symbounds.syntax.latex import to_latex
+from symbounds.syntax.prose import prose_latex
 
 _STYLES = {"proved": "green", "derived": "cyan", "tested": "blue", "unknown": "yellow", "unchecked": "dim"}
 _MAX_WITNESS_CHARACTERS = 300  # in the table; `show` prints it all
@@ -28,7 +32,9 @@ def print_verification(verification: Verification) -> None:
         name = Text(("↳ " if result.id == repair else "") + result.id, "bold")
         cases = str(result.cases or "") + (f" +{result.undecided}?" if result.undecided else "")
         cases = cases if result.counterexample is None else ""
-        table.add_row(mark, name, _verdict(result.verdict), Text(cases, "dim"), Text("\n").join(_summary(result, following)))
+        table.add_row(
+            mark, name, _verdict(result.verdict), Text(cases, "dim"), Text("\n").join(_summary(result, following))
+        )
         repair = result.claim.repair
     out = console()
     if verification.title:
@@ -80,17 +86,26 @@ def print_claim(result: ClaimResult, *, full: bool) -> None:
     claim, out = result.claim, console()
     expected = "" if result.ok else f", but expected {claim.expect}"
     out.print(Text.assemble("\n", (claim.id, "bold"), "  ", _verdict(result.verdict), (expected, "red")))
-    rows = [("claim", claim.title), ("source", claim.source), ("note", claim.note), ("because", claim.unchecked)]
-    rows += [("repaired by", claim.repair)]
-    rows += [("premise", f"{premise.id} ({premise.verdict})  {premise.claim.title}") for premise in result.premises]
-    out.print(_grid([*rows, *(("cited", citation) for citation in claim.citations)]))
+    out.print(_grid(_record_rows(result)))
     for part in result.parts:
         out.print(Text.assemble("\n", (f"{part.role}  ", "bold"), _verdict(part.verdict.verdict), f"  {part.title}"))
         out.print(_grid(_part_rows(part)))
         if (certificate := part.verdict.certificate) is not None and certificate.proof:
-            from symbounds.prover.explain import explain
+            steps = explain(certificate, full=full).text().splitlines()
+            out.print("\n".join(["", *(_hanging(step, out.width) for step in steps)]), soft_wrap=True)
 
-            out.print(Padding(Text(explain(certificate, full=full).text()), (1, 0, 0, 2)))
+
+def _hanging(line: str, width: int) -> str:
+    """A line of a proof, wrapped so that its depth can still be seen."""
+    indent = "  " + line.removesuffix(line.lstrip())
+    return textwrap.fill(line.lstrip(), width, initial_indent=indent, subsequent_indent=indent + "    ")
+
+
+def _record_rows(result: ClaimResult) -> list[tuple[str, str]]:
+    claim = result.claim
+    rows = [("claim", claim.title), ("source", claim.source), ("note", claim.note), ("because", claim.unchecked)]
+    rows += [("premise", f"{premise.id} ({premise.verdict})  {premise.claim.title}") for premise in result.premises]
+    return [*rows, *(("cited", citation) for citation in claim.citations), ("repaired by", claim.repair)]
 
 
 def _part_rows(part: PartResult) -> list[tuple[str, str]]:
@@ -108,3 +123,20 @@ def _grid(rows: list[tuple[str, str]]) -> Padding:
         if text:
             table.add_row(label, Text(text))
     return Padding(table, (0, 0, 0, 2), expand=False)
+
+
+def claim_latex(result: ClaimResult, *, full: bool) -> str:
+    """What ``print_claim`` shows, for the body of a document that loads amsmath and amssymb."""
+    lines = [rf"\paragraph{{{prose_latex(result.id)} ({result.verdict}).}}", *_latex_rows(_record_rows(result))]
+    for part in result.parts:
+        statement, certificate = part.verdict.statement, part.verdict.certificate
+        says = prose_latex(part.text) if statement is None else f"${to_latex(statement)}$"
+        lines.append(rf"\par\medskip\noindent\textbf{{{part.role.capitalize()} ({part.verdict.verdict}).}}")
+        lines += [rf"{{\raggedright {prose_latex(part.title)} {says}\par}}", *_latex_rows(part.details())]
+        if certificate is not None and certificate.proof:
+            lines.append(explain(certificate, full=full).latex())
+    return "\n".join(lines)
+
+
+def _latex_rows(rows: list[tuple[str, str]]) -> list[str]:
+    return [rf"\noindent\emph{{{label}:}} {prose_latex(text)}\par" for label, text in rows if text]
