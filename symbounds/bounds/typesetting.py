@@ -80,6 +80,7 @@ class _Problem:
     """The formula as written, and the parameters to be fixed in it."""
 
     original: _Form
+    written: list[Term]  # each bound's own formula
     point: Point
     variables: dict[str, Term]  # those left free
     conditions: tuple[Term, ...]  # on those
@@ -91,21 +92,25 @@ class _Problem:
         sums = {name: total for form in forms for name, total in form.sums.items()}
         abbreviations = [pair for form in forms for pair in form.abbreviations]
         original = _Form(first.term - others[0].term if others else first.term, sums, abbreviations)
-        written = (condition for bound in bounds for condition in bound.conditions)
-        conditions = dict.fromkeys(substitute(condition, point) for condition in written)
+        conditions = dict.fromkeys(substitute(condition, point) for bound in bounds for condition in bound.conditions)
         variables = {name: term for bound in bounds for name, term in bound.variables.items() if term not in point}
         has_alphabet = any(SETTING["Z"].args[0] in bound.variables.values() for bound in bounds)
         free_conditions = tuple(condition for condition in conditions if condition.variables)
-        return cls(original, point, variables, free_conditions, ALPHABET_SIZE if has_alphabet else {})
+        return cls(
+            original,
+            [form.term for form in forms],
+            point,
+            variables,
+            free_conditions,
+            ALPHABET_SIZE if has_alphabet else {},
+        )
 
     def simplified(self) -> _Form:
         original = self.original
-        pieces = [original.term, *(total.summand for total in original.sums.values())]
-        keep = original.term.args if original.term.op == "add" else pieces
-        simplify = Simplifier(self.conditions, keep=[*keep, *pieces[1:]])
+        simplify = Simplifier(self.conditions, keep=self.written)
         term = simplify(substitute(original.term, self.point))
         sums = {name: total.fixed(self.point, simplify) for name, total in original.sums.items()}
-        if term is not original.term or self.point:
+        if term is not original.term or self.point or sums:
             self._check(original.term, term, self.conditions)
             for name, total in sums.items():
                 in_range = [apply(">=", total.index, total.first), apply("<=", total.index, total.last)]
@@ -166,7 +171,7 @@ def _read_limit(limit: Mapping[str, object] | str, problem: _Problem) -> Approac
         raise InputError(f"{name} has a value, so it can't also tend to a limit")
     if name not in problem.variables and name not in SETTING:
         raise unknown_name("parameter", name, problem.variables)
-    moving = problem.variables.get(name, SETTING[name].args[0] if name in SETTING else ZERO)
+    moving = problem.variables[name] if name in problem.variables else SETTING[name].args[0]
     if str(target).strip().lower() in _INFINITY:
         return Approach(moving)
     if moving.op == "int":
@@ -185,12 +190,12 @@ def _near_limit(problem: _Problem, form: _Form, approach: Approach, count: int |
         raise InputError(f"the formula can't be expanded as {where}: {error}") from None
     kept = expansion.summed(series)
     order = None if series.error is None else expansion.written(series.error, shift=series.shift)
-    points = [
-        {**problem.point, **point}
-        for point in sample_points(fixed, set(problem.variables.values()) - {approach.variable})
-    ]
-    formulas = map(problem.original.formula, (problem.original.term, kept, ONE if order is None else order))
-    check_remainder(*formulas, series.error or CONSTANT, approach, points)
+    others = set(problem.variables.values()) - {approach.variable}
+    points = [{**problem.point, **point} for point in sample_points(fixed, others)]
+    original, leading, rest = map(
+        problem.original.formula, (problem.original.term, kept, ONE if order is None else order)
+    )
+    check_remainder(original, leading, rest, series.error or CONSTANT, approach, points)
     if count is None and _converges(series, simplify):
         return replace(form, term=series.terms.get(CONSTANT, ZERO) if series.shift is ZERO else ZERO)
     return replace(form, term=kept, order=order)
@@ -213,17 +218,18 @@ def _leading_terms(
     """So many terms, or else those that don't vanish. Terms cancel, so longer and longer series are tried."""
     shortest = (count or 1) + 2
     for length in (shortest, shortest + 2, shortest + 5):
-        expansion, is_last = Expansion(approach, form.sums, simplify, length), length == shortest + 5
+        expansion = Expansion(approach, form.sums, simplify, length)
         try:
             series = expansion.of(expansion.settled(form.term))
         except TooShortError:
-            if is_last:
+            if length == shortest + 5:
                 raise
             continue
-        lasting = sum(order >= CONSTANT for order in series.terms) if series.shift is ZERO else 1
-        is_complete = len(series.terms) > count if count else series.error is None or series.error < CONSTANT
-        if is_complete or series.error is None or is_last:
+        if series.error is None or (len(series.terms) > count if count else series.error < CONSTANT):
             break
+    lasting = sum(order >= CONSTANT for order in series.terms)
+    if series.shift is not ZERO or (series.error or CONSTANT) > CONSTANT:  # there is no end to those that don't vanish
+        lasting = 1
     return expansion, series.first(count or lasting)
 
 

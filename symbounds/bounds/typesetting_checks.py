@@ -68,7 +68,7 @@ def check_remainder(
         near = 40 + size_in_bits(point) + int(literals)
         if near > MAX_LIMIT_BITS:
             raise LimitError(f"to take a limit, the fixed values may have {MAX_LIMIT_BITS} bits in all, at most")
-        bits = _BITS + int(4 * near * (3 + min(abs(order.power), 12)))
+        bits = _BITS + 4 * near * (4 + min(abs(int(order.power)), 12))
         with working_precision(bits), suppress(InputError, UndecidedError):
             before = max(ratio.abs_upper() for ratio in _ratios(original, kept, bound, approach, point, near))
             after = max(ratio.abs_lower() for ratio in _ratios(original, kept, bound, approach, point, 4 * near))

@@ -9,14 +9,16 @@ from contextlib import suppress
 import sympy
 from flint import fmpq
 
+from symbounds.kernel.balls import working_precision
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.errors import InputError, UndecidedError
 from symbounds.kernel.points import evaluate, holds
-from symbounds.kernel.terms import ONE, ZERO, E, Term, apply, is_integer, negation, number, rewrite, subterms
+from symbounds.kernel.terms import ONE, RELATIONS, ZERO, E, Term, apply, is_integer, negation, number, rewrite, subterms
 from symbounds.syntax.conditionals import is_indicator
 from symbounds.syntax.symbolic import from_sympy, to_sympy
 from symbounds.syntax.text import to_text
 
+_BITS = 512
 _LONGEST_NUMBER = 9  # characters; a power or a factorial that comes to more is left as written
 _MAX_EXPANDED = 500  # summands that SymPy may be made to multiply out
 _AFTER_FRACTION = ("log", "loggamma", "if", "tanh", "min", "max", "binomial", "exp")
@@ -28,7 +30,8 @@ class Simplifier:
     """Rewrites terms to equal ones, wherever the conditions hold. The parts of ``keep`` stay as they were written."""
 
     def __init__(self, conditions: Iterable[Term], keep: Iterable[Term] = ()) -> None:
-        self._context = Context(*conditions)
+        with working_precision(_BITS):
+            self._context = Context(*conditions)
         self._kept = set(subterms(*keep))
 
     def __call__(self, term: Term) -> Term:
@@ -40,9 +43,14 @@ class Simplifier:
             with suppress(InputError, UndecidedError):
                 return holds(relation, {})
             return None
-        return True if self._context.shows(relation) else False if self._context.shows(negation(relation)) else None
+        with working_precision(_BITS):
+            if self._context.shows(relation):
+                return True
+            return False if self._context.shows(negation(relation)) else None
 
     def sign(self, term: Term) -> int | None:
+        if term.op in ("pow", "div") and self.sign(term.args[0]) == 1:
+            return 1 if term.op == "pow" else self.sign(term.args[1])
         return 1 if self.decide(apply(">", term, 0)) else -1 if self.decide(apply("<", term, 0)) else None
 
     def neatest(self, term: Term) -> Term:
@@ -55,13 +63,15 @@ class Simplifier:
 
     def _step(self, term: Term) -> Term:
         op, args = term.op, term.args
+        if term.name and (only := self._context.box.bounds(term).only_value) is not None:
+            return number(only)
         if op == "if" and (truth := self.decide(args[0])) is not None:
             return args[1] if truth else args[2]
         if op in ("min", "max"):
             for first, second in (args, args[::-1]):
                 if self.decide(apply("<=" if op == "min" else ">=", first, second)):
                     return first
-        if term in self._kept or not args:
+        if term in self._kept or op in RELATIONS or not args:
             return term
         if op == "add":
             return _collected(term)
@@ -84,6 +94,8 @@ class Simplifier:
             return first if last is ONE else ONE
         if op == "pow" and (first is ONE or last is number(fmpq(1, 2))):
             return ONE if first is ONE else self._step(apply("sqrt", first))
+        if op == "pow" and last.value < 0:
+            return self._step(ONE / self._step(first ** number(-last.value)))
         if op == "if" and term.args[1] is last:
             return last
         return self._exponential(first) if op == "exp" else term
@@ -116,7 +128,7 @@ def _is_short(value: fmpq) -> bool:
 def _exact_value(term: Term) -> Term | None:
     """The rational value of a term without variables, if it has one that is no harder to read."""
     with suppress(InputError, UndecidedError):
-        value = evaluate(term, {}, 512)
+        value = evaluate(term, {}, _BITS)
         is_rounded = term.op in ("floor", "ceil", "abs")
         if isinstance(value, fmpq) and (is_rounded or _is_short(value)) and (term.op != "factorial" or value <= 120):
             return number(value)
@@ -164,7 +176,7 @@ def _product(coefficient: fmpq, powers: Powers) -> Term:
         front = [number(top)] * (top != 1) + before
         if below or bottom != 1:
             front = [_joined(front) / _joined([number(bottom)] * (bottom != 1) + below)]
-    product = _joined(indicators + front + after)
+    product = _joined(indicators + front + after if before or below else front + indicators + after)
     return product if coefficient > 0 else -product
 
 
@@ -185,7 +197,8 @@ def _collected(total: Term) -> Term:
     """A sum with like terms added up, each where the first of them stood."""
     like: dict[frozenset[tuple[Term, int]], list[tuple[int, Term]]] = {}
     for weight, summand in _summands(total):
-        like.setdefault(frozenset(_factored(summand)[1].items()), []).append((weight, summand))
+        if summand is not ZERO:
+            like.setdefault(frozenset(_factored(summand)[1].items()), []).append((weight, summand))
     collected = []
     for (weight, first), *others in like.values():
         if others or first.op == "num":

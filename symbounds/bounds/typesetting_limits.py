@@ -24,6 +24,7 @@ from symbounds.bounds.typesetting_series import (
     Series,
     SeriesArithmetic,
     TooShortError,
+    choose,
     constant,
     rational,
 )
@@ -44,6 +45,8 @@ from symbounds.kernel.terms import (
     variable,
 )
 from symbounds.syntax.text import to_text
+
+_LONGEST_PRODUCT = 12  # a binomial coefficient with more factors is expanded by Stirling's series
 
 
 @dataclass(frozen=True)
@@ -84,12 +87,15 @@ class Expansion(SeriesArithmetic):
         return self.known[term]
 
     def settled(self, term: Term) -> Term:
-        """A term with each minimum and maximum replaced by the side that it takes in the end."""
+        """A term with each minimum and maximum replaced by the side that it takes in the end, where that is plain."""
 
         def side(part: Term) -> Term:
             if part.op not in ("min", "max") or self.moving.isdisjoint(part.variables):
                 return part
-            return part.args[0 if self.eventually(apply("<=" if part.op == "min" else ">=", *part.args)) else 1]
+            try:
+                return part.args[0 if self.eventually(apply("<=" if part.op == "min" else ">=", *part.args)) else 1]
+            except NoExpansionError:
+                return part
 
         return rewrite(term, side)
 
@@ -127,7 +133,7 @@ class Expansion(SeriesArithmetic):
         if op == "pow" and self.moving.isdisjoint(args[1].variables):
             return self.power(self.of(args[0]), self.simplify(args[1]))
         if op in ("min", "max"):
-            return self.of(self.settled(term))
+            return self._extreme(term) if self.settled(term) is term else self.of(self.settled(term))
         if op == "if":
             return self.of(args[1] if self.eventually(args[0]) else args[2])
         if op == "log" and args[0].op in ("binomial", "factorial"):
@@ -190,6 +196,14 @@ class Expansion(SeriesArithmetic):
             raise NoExpansionError("it has exponentials of different rates")
         return None
 
+    def _extreme(self, term: Term) -> Series:
+        """A minimum or maximum whose side depends on the other variables. It is continuous, so its limit is known."""
+        sides = [self.of(arg) for arg in term.args]
+        limits = [limit for limit in map(self._limit, sides) if limit is not None]
+        if len(limits) < 2:
+            raise NoExpansionError(f"which side {to_text(term)} takes depends on a parameter; give that a value")
+        return self.collect([(CONSTANT, apply(term.op, *limits))], [side.below(CONSTANT).size for side in sides])
+
     def _floor(self, series: Series) -> Series:
         limit = self._limit(series)
         if limit is None:
@@ -227,11 +241,8 @@ class Expansion(SeriesArithmetic):
             if self.simplify.sign(total.shape[1]) == 1:
                 return replace(self.of((ONE - ratio) ** -k), error=POWER.raised(-self.length))
         elif self.moving.isdisjoint(n.variables) and self._limit(self.of(ratio)) is ONE:
-
-            def moment(j: int) -> Term:
-                return apply("mul", k / (k + j), ONE, *((n - i) / (i + 1) for i in range(j)))
-
-            return self.scaled(self.compose(moment, self.of(ratio - 1)), apply("binomial", n + k, k))
+            relative = self.compose(lambda j: k / (k + j) * choose(n, j), self.of(ratio - 1))
+            return self.scaled(relative, apply("binomial", n + k, k))
         elif self.moving.isdisjoint(n.variables) and self._limit(self.of(ratio)) is ZERO:
             return Series({CONSTANT: ONE}, self.of(ratio).size)
         raise NoExpansionError("no series is known for its sum")
@@ -239,6 +250,12 @@ class Expansion(SeriesArithmetic):
 
 def _stirling(n: int) -> Term:
     return number(fmpq.bernoulli(n + 1) / (n * (n + 1))) if n % 2 else ZERO
+
+
+def _binomial(top: Term, bottom: Term) -> Term:
+    if bottom.op == "num" and bottom.value.q == 1 and 0 <= bottom.value <= _LONGEST_PRODUCT:
+        return choose(top, int(bottom.value.p))
+    return apply("exp", _logarithm(apply("binomial", top, bottom)))
 
 
 def _logarithm(term: Term) -> Term:
@@ -258,5 +275,5 @@ _IN_SIMPLER_TERMS: dict[str, Callable[..., Term]] = {
     "ceil": lambda u: -apply("floor", -u),
     "abs": lambda u: apply("if", apply(">=", u, 0), u, -u),
     "factorial": lambda u: apply("exp", apply("loggamma", u + 1)),
-    "binomial": lambda u, v: apply("exp", _logarithm(apply("binomial", u, v))),
+    "binomial": _binomial,
 }

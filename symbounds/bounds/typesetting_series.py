@@ -68,6 +68,11 @@ def constant(value: Term) -> Series:
     return Series({} if value is ZERO else {CONSTANT: value})
 
 
+def choose(top: Term, count: int) -> Term:
+    """A binomial coefficient, as a polynomial in its top."""
+    return apply("mul", ONE, ONE, *((top - k) / (k + 1) for k in range(count)))
+
+
 def rational(term: Term) -> Fraction | None:
     return Fraction(int(term.value.p), int(term.value.q)) if term.op == "num" else None
 
@@ -154,6 +159,9 @@ class SeriesArithmetic:
         value = rational(exponent)
         if value == 2:
             return self.multiply(base, base)
+        if value is not None and value > 0 and base.error is None and len(base.terms) <= 1:  # it may well be zero
+            raised = [(order.raised(value), coefficient**exponent) for order, coefficient in base.terms.items()]
+            return self.collect(raised, [], self.simplify(base.shift * exponent))
         order, coefficient, rest = self.leading(base)
         if value is not None:
             front = Series({order.raised(value): coefficient**exponent}, shift=base.shift * exponent)
@@ -161,8 +169,4 @@ class SeriesArithmetic:
             front = Series({CONSTANT: coefficient**exponent}, shift=(base.shift + order.power) * exponent)
         else:
             raise NoExpansionError(f"the exponent {to_text(exponent)} needs a value")
-
-        def binomial(n: int) -> Term:
-            return apply("mul", ONE, ONE, *((exponent - k) / (k + 1) for k in range(n)))
-
-        return self.multiply(front, self.compose(binomial, rest))
+        return self.multiply(front, self.compose(lambda n: choose(exponent, n), rest))

@@ -17,6 +17,7 @@ class Cursor:
     def __init__(self, source: Source, tokens: list[Token]) -> None:
         end = tokens[-1].end if tokens else 0
         self.source, self.tokens = source, [*without_layout(tokens), Token("end", "", end, end)]
+        self.partners = _partners(self.tokens)
         self.index = 0
         self.nesting = 0
 
@@ -53,15 +54,13 @@ class Cursor:
 
     def enclosed(self) -> list[Token]:
         """The tokens directly inside the bracket that comes next, then its closing bracket and what follows that."""
-        inside, depth = [], 0
-        for index in range(self.index, len(self.tokens) - 1):
-            token = self.tokens[index]
-            if depth == 1:
-                inside.append(token)
-            depth += nesting_change(token)
-            if depth == 0:
-                return [*inside, self.tokens[index + 1]]
-        return [*inside, self.tokens[-1]]
+        end = len(self.tokens) - 1
+        closing = self.partners.get(self.index, end)
+        inside, index = [], self.index + 1
+        while index <= closing:
+            inside.append(self.tokens[index])
+            index = self.partners.get(index, index) + 1
+        return [*inside, self.tokens[min(closing + 1, end)]]
 
     def encloses(self, *kinds: str) -> bool:
         return any(token.kind in kinds for token in self.enclosed()[:-1])
@@ -84,3 +83,14 @@ class Cursor:
             raise self.error(f"a formula may be nested {MAX_NESTING} deep, at most", kind=LimitError)
         yield
         self.nesting -= 1
+
+
+def _partners(tokens: list[Token]) -> dict[int, int]:
+    """The place of the bracket that closes each one that is closed. Kinds needn't match, as in (0, 1]."""
+    partners, opened = {}, []
+    for index, token in enumerate(tokens):
+        if nesting_change(token) > 0:
+            opened.append(index)
+        elif nesting_change(token) < 0 and opened:
+            partners[opened.pop()] = index
+    return partners

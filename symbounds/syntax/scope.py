@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -78,6 +79,8 @@ class Scope:
         for name, (source, token) in self.alone.items():
             if name in self.declared or name in self.implied or name in GREEK or name == "eps":
                 continue
+            if call := re.fullmatch(r"(ln|log|exp|sqrt)([0-9]+)", name):
+                raise source.error(f"'{name}' is ambiguous: write {call[1]}({call[2]})", token.start, token.end)
             parts = _split(name, pieces)
             if variables.intersection(parts):
                 meant = f"{parts[0]}({'*'.join(parts[1:])})" if parts[0] in FUNCTIONS else "*".join(parts)

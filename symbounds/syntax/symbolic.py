@@ -33,9 +33,16 @@ _SPELLINGS = {
     **{getattr(sympy, name): name for name in ["coth", "sech", "csch", "asinh", "acosh", "atanh", "sign", "digamma"]},
     **{getattr(cfunctions, name): name for name in ["log1p", "expm1", "log2", "log10", "exp2"]},
 }
-_SIGN_ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_SIGN_ASSUMPTIONS = {
+    "zero": "==",
+    "positive": ">",
+    "negative": "<",
+    "nonnegative": ">=",
+    "nonpositive": "<=",
+    "nonzero": "!=",
+}
 _MAX_ALTERNATIVES = 1000
-_MAX_COMPUTED = 10_000  # SymPy computes powers and factorials of numbers in full; past this they are left as written
+_MAX_COMPUTED_BITS = 1_000_000
 
 
 def from_sympy(expression: Any) -> Term:
@@ -70,8 +77,6 @@ def assumptions_of(*expressions: Any) -> tuple[Term, ...]:
 
 def _assumed(symbol: Any, term: Term) -> Iterable[Term]:
     """Leaving an assumption out could refute a true claim, so those that can't be stated are refused."""
-    if symbol.is_zero:
-        return [apply("==", term, 0)]
     if (
         symbol.is_prime
         or symbol.is_composite
@@ -79,10 +84,9 @@ def _assumed(symbol: Any, term: Term) -> Iterable[Term]:
         or (symbol.is_algebraic and not symbol.is_integer)
     ):
         raise InputError(f"the symbol {symbol} has an assumption that a claim can't state; use real or integer symbols")
-    signs = [op for name, op in _SIGN_ASSUMPTIONS.items() if getattr(symbol, f"is_{name}")]
-    if symbol.is_zero is False:
-        signs.append("!=")
-    relations = [apply(op, term, 0) for op in signs[:1]]
+    signs = [(apply(op, term, 0), getattr(symbol, f"is_{name}")) for name, op in _SIGN_ASSUMPTIONS.items()]
+    strongest = [relation for relation, truth in signs if truth][:1]
+    relations = strongest or [negation(relation) for relation, truth in signs if truth is False]
     if symbol.is_even or symbol.is_odd:
         relations.append(integrality((term if symbol.is_even else term + 1) / 2))
     elif symbol.is_integer is False:
@@ -219,6 +223,8 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
         if part not in done:
             try:
                 done[part] = _sympy_node(part, [done[arg] for arg in part.args])
+            except LimitError:
+                raise
             except (TypeError, ValueError) as error:  # SymPy won't order values that are not real
                 raise InputError(f"the formula has no real value: {error}") from None
     return done[term]
@@ -231,10 +237,22 @@ def _sympy_node(term: Term, args: list[Any]) -> Any:
         return sympy.Symbol(term.name, integer=True) if term.op == "int" else sympy.Symbol(term.name, real=True)
     if term.op in RELATIONS:
         return sympy.Rel(*args, term.op, evaluate=False)
-    if term.op in ("pow", "factorial", "binomial", "loggamma", "polygamma"):
-        huge = args[-1].is_Rational and abs(args[-1]) > _MAX_COMPUTED
-        return _OPERATORS.get(term.op, sympy.Pow)(*args, evaluate=not huge)
+    if _computed_bits(term.op, args) > _MAX_COMPUTED_BITS:
+        raise LimitError(f"SymPy would write out a power or a factorial of over {_MAX_COMPUTED_BITS} bits")
     return (_OPERATORS.get(term.op) or _STRUCTURES[term.op])(*args)
+
+
+def _computed_bits(op: str, args: list[Any]) -> int:
+    """Roughly the length of the number that SymPy would compute in full as it builds this."""
+    if op == "pow" and args[1].is_Rational:
+        numbers = [part for factor in sympy.Mul.make_args(args[0]) if factor.is_number for part in factor.atoms()]
+        lengths = [max(abs(part.p), part.q).bit_length() - 1 for part in numbers if part.is_Rational]
+        return int(sum(lengths) * abs(args[1]))
+    if op == "exp":  # exp(n log 2) becomes 2^n
+        logarithms = [part.as_coeff_Mul()[0] for part in sympy.Add.make_args(args[0]) if part.has(sympy.log)]
+        return int(sum(abs(coefficient) for coefficient in logarithms if coefficient.is_Rational))
+    is_gamma = op in ("factorial", "binomial", "loggamma", "polygamma")
+    return 100 * int(abs(args[-1])) if is_gamma and args[-1].is_Rational else 0
 
 
 _STRUCTURES: dict[str, Callable[..., Any]] = {
@@ -244,6 +262,7 @@ _STRUCTURES: dict[str, Callable[..., Any]] = {
     "mul": sympy.Mul,
     "neg": lambda value: -value,
     "div": lambda above, below: above / below,
+    "pow": sympy.Pow,
     "sqrt": sympy.sqrt,
     "min": sympy.Min,
     "max": sympy.Max,
