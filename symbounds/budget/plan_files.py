@@ -9,13 +9,14 @@ from symbounds.budget.releases import SETTINGS, Release
 from symbounds.claims.claim import within
 from symbounds.kernel.errors import InputError
 from symbounds.syntax.files import FilePath, read_toml
-from symbounds.syntax.names import quoted, unknown_name
+from symbounds.syntax.names import nearest_name, quoted, unknown_name
 from symbounds.syntax.numbers import read_integer
 from symbounds.syntax.tables import Row, Table, read_table
 
 VERSION = 1
 _RELEASE_KEYS = tuple(field.name for field in fields(Release))
 _BUDGET_KEYS = ("version", *SETTINGS)
+_COLUMNS = (*_RELEASE_KEYS, *_BUDGET_KEYS)
 _TEXT_KEYS = ("name", "mechanism", "neighbours")
 _SPELLINGS = {
     **dict.fromkeys(["epsilon", "ε", "fixed_eps", "fixed_epsilon", "fixed_ε"], "eps"),
@@ -34,6 +35,8 @@ class Draft:
 
     settings: Mapping[str, object]
     releases: Sequence[tuple[str, Release]]
+    source: str = "budget"
+    warnings: tuple[str, ...] = ()
 
 
 def read_plan_file(path: FilePath) -> Draft:
@@ -49,13 +52,14 @@ def _from_toml(path: FilePath) -> Draft:
         if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
             raise InputError("each release must be a table that begins with [[releases]]")
     placed = [(f"{path}, release {position}", table) for position, table in enumerate(tables, start=1)]
-    return Draft(settings, [(place, _release(place, table)) for place, table in placed])
+    return Draft(settings, [(place, _release(place, table)) for place, table in placed], str(path))
 
 
 def _from_csv(path: FilePath) -> Draft:
     table = read_table(path, is_header=_is_header, expected="the columns name, mechanism, and weight or eps")
+    remarks = [at for at in range(len(table.keys)) if _holds_remarks(table, at)]
     with within(str(path)):
-        columns = _entries(zip(table.keys, range(len(table.keys)), strict=True), (*_RELEASE_KEYS, *_BUDGET_KEYS))
+        columns = _entries(((key, at) for at, key in enumerate(table.keys) if at not in remarks), _COLUMNS)
     settings, releases = None, []
     for row in table.rows:
         place, cells = table.place(row), _cells(table, row, columns)
@@ -66,8 +70,17 @@ def _from_csv(path: FilePath) -> Draft:
             if settings is not None:
                 raise InputError("a plan has only one budget row")
             _check_version(cells)
-            settings = _entries((entry for entry in cells.items() if entry[0] not in _TEXT_KEYS[:2]), _BUDGET_KEYS)
-    return Draft(settings or {}, releases)
+            settings = _entries(
+                (entry for entry in cells.items() if entry[0] not in ("name", "mechanism")), _BUDGET_KEYS
+            )
+    warnings = tuple(f"{path}: the column {quoted(table.header[at])} is ignored" for at in remarks)
+    return Draft(settings or {}, releases, str(path), warnings)
+
+
+def _holds_remarks(table: Table, column: int) -> bool:
+    """Whether a column is safe to ignore: it is like none of ours, and holds no numbers, which might be costs."""
+    like_ours = nearest_name(table.keys[column], [*_COLUMNS, *_SPELLINGS, "note"]) is not None
+    return not like_ours and not any(row.cells[column][:1].isdigit() for row in table.rows)
 
 
 def _is_header(keys: Sequence[str]) -> bool:

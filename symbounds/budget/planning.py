@@ -144,7 +144,8 @@ def plan(
     """
     draft = _draft(releases)
     options = {"eps": eps, "delta": delta, "neighbours": neighbours, "N": N, "Z": Z}
-    budget = read_budget({**draft.settings, **{key: given for key, given in options.items() if given is not None}})
+    with within(draft.source):
+        budget = read_budget({**draft.settings, **{key: given for key, given in options.items() if given is not None}})
     if not draft.releases:
         raise InputError("the plan has no releases")
     if len(draft.releases) > MAX_RELEASES:
@@ -155,7 +156,7 @@ def plan(
     for place, release in draft.releases:
         with within(place):
             requests.append(read_release(release, budget))
-    return _planned(with_deltas(requests, budget), budget, digits)
+    return _planned(with_deltas(requests, budget), budget, digits, draft.warnings)
 
 
 def _draft(releases: FilePath | Iterable[Release]) -> Draft:
@@ -166,7 +167,7 @@ def _draft(releases: FilePath | Iterable[Release]) -> Draft:
     return Draft({}, [(f"release {position}", release) for position, release in enumerate(releases, start=1)])
 
 
-def _planned(requests: Sequence[Request], budget: Budget, digits: int) -> Plan:
+def _planned(requests: Sequence[Request], budget: Budget, digits: int, warnings: tuple[str, ...]) -> Plan:
     shares = allocate(requests, budget)
     spending = account(requests, shares, budget)
     totals, pure_eps, rho = spending.totals(digits), spending.pure_eps, spending.rho(digits)
@@ -185,7 +186,7 @@ def _planned(requests: Sequence[Request], budget: Budget, digits: int) -> Plan:
         rho=rho,
         attacker=attacker_sentences(budget.neighbours, pure_eps, totals[method], budget.delta),
         overfitting=overfitting(budget, pure_eps, rho, digits),
-        warnings=(warning,) if warning else (),
+        warnings=(*warnings, warning) if warning else warnings,
     )
 
 

@@ -74,7 +74,10 @@ class Request:
 
 def read_budget(settings: Mapping[str, object]) -> Budget:
     if "eps" not in settings:
-        raise InputError("the plan has no total: give its eps")
+        raise InputError(
+            "the plan has no total: give eps as an option, at the top of a TOML file, "
+            "or in a CSV row whose mechanism is 'budget'"
+        )
     if "neighbours" not in settings:
         raise InputError("the plan must name its neighbours: 'add-remove' (a person opts out) or 'replace-one'")
     people, values = (read_count(settings[name], name) if name in settings else None for name in ("N", "Z"))

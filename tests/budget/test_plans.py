@@ -173,6 +173,14 @@ def test_a_spreadsheet_reads_like_its_plain_form(tmp_path):
     assert from_file(tmp_path, "b.csv", saved) == plain
 
 
+def test_an_extra_column_is_ignored_only_if_it_holds_no_numbers(tmp_path):
+    text = "name,mechanism,weight,owner\na,laplace,1,"
+    options = {"eps": 1, "neighbours": "add-remove"}
+    assert "'owner' is ignored" in from_file(tmp_path, "a.csv", text + "Ann", **options).warnings[0]
+    with pytest.raises(InputError, match="unknown key 'times'"):
+        from_file(tmp_path, "a.csv", text.replace("owner", "times") + "12", **options)
+
+
 def test_options_override_the_file(tmp_path):
     assert not from_file(tmp_path, "a.csv", CSV, eps=0.05).within_budget
 
