@@ -11,7 +11,7 @@ import traceback
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -22,7 +22,7 @@ from symbounds.claims.claim import Claim, within
 from symbounds.claims.files import Variable, read_claim_file
 from symbounds.kernel.errors import InputError
 from symbounds.syntax.files import FilePath, read_text
-from symbounds.syntax.names import unknown_name
+from symbounds.syntax.names import quoted, unknown_name
 
 ENTRY_POINT = "symbounds.ledgers"
 
@@ -73,7 +73,18 @@ class Ledger:
 
 def load_ledgers(paths: Iterable[FilePath]) -> list[Ledger]:
     """The ledgers in these files, or the installed ones if there are no files."""
-    return [read_ledger(path) for path in paths] or installed_ledgers()
+    return [read_ledger(file) for path in paths for file in _files_at(path)] or installed_ledgers()
+
+
+def _files_at(path: FilePath) -> list[FilePath]:
+    """A folder that is not a package stands for the claim files in it."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected a Claim or the path of a file, not {quoted(path)}")
+    if not os.path.isdir(path) or os.path.isfile(Path(path, "__init__.py")):
+        return [path]
+    if files := sorted(Path(path).glob("*.claims.toml")):
+        return [*files]
+    raise InputError(f"the folder {path} holds no file named *.claims.toml")
 
 
 def installed_ledgers() -> list[Ledger]:
@@ -124,9 +135,11 @@ def _import_path(path: Path) -> ModuleType:
     for stale in [loaded for loaded in sys.modules if loaded.startswith(name)]:
         del sys.modules[stale]
     module = sys.modules[name] = ModuleType(name)
+    module.__path__, module.__package__ = [str(file.parent)], name
+    if file.name != "__init__.py":  # its folder stands in as a package, for relative imports
+        module = sys.modules[f"{name}.{file.stem}"] = ModuleType(f"{name}.{file.stem}")
+        module.__package__ = name
     module.__file__ = str(file)
-    if file.name == "__init__.py":
-        module.__path__ = [str(file.parent)]
     sys.path.insert(0, str(file.parent))
     try:
         # Compiled afresh: cached bytecode would miss an edit made within the same second.
@@ -138,9 +151,9 @@ def _import_path(path: Path) -> ModuleType:
 
 @contextmanager
 def _blaming(source: str) -> Iterator[None]:
-    """Turn whatever a ledger's own code raises into one line."""
+    """Turn whatever a ledger's own code raises into one line, and keep what it prints out of JSON output."""
     try:
-        with within(source):
+        with within(source), redirect_stdout(sys.stderr):
             yield
     except InputError:
         raise

@@ -14,7 +14,7 @@ from symbounds.claims.ledgers import Ledger, describe_crash
 from symbounds.claims.results import ClaimResult, Origin, PartResult, Role, Verification
 from symbounds.claims.verdict import Verdict
 from symbounds.claims.workers import DEFAULT_TIMEOUT, Failure, read_timeout, run_each
-from symbounds.kernel.errors import InputError, ProofError, SymboundsError
+from symbounds.kernel.errors import InputError, LimitError, ProofError, SymboundsError
 from symbounds.syntax.names import quoted, unknown_name
 from symbounds.syntax.reader import Definition
 from symbounds.syntax.text import to_text
@@ -80,10 +80,15 @@ def _perform(tasks: list[_Task], jobs: int | None, progress: Callable[[int, int]
         batch = [task for task in tasks if task.seconds == seconds]
         with closing(run_each(_attempt, batch, timeout=seconds, jobs=jobs)) as answers:
             for task, (answer, _) in zip(batch, answers, strict=True):
-                if isinstance(answer, Failure) and isinstance(answer.error, InputError):
-                    raise answer.error
-                task.verdict = Verdict("unknown", reason=answer.message) if isinstance(answer, Failure) else answer
+                task.verdict = _without_answer(answer) if isinstance(answer, Failure) else answer
                 progress(done := done + 1, len(tasks))
+
+
+def _without_answer(failure: Failure) -> Verdict:
+    """Bad input ends the run. Work that met a limit, or crashed, leaves only its own claim open."""
+    if isinstance(failure.error, InputError) and not isinstance(failure.error, LimitError):
+        raise failure.error
+    return Verdict("unknown", reason=failure.message)
 
 
 def _attempt(task: _Task) -> Verdict:
