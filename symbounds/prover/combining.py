@@ -1,11 +1,13 @@
 """Tactics that add up hypotheses, their products, and squares, until the denial of the goal gives 0 > 0."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
+from symbounds.kernel.errors import LimitError
 from symbounds.kernel.polynomials import (
     Monomial,
     Poly,
@@ -17,9 +19,10 @@ from symbounds.kernel.polynomials import (
     merged,
     monomial_term,
     product_term,
+    total,
 )
 from symbounds.kernel.terms import ONE, Term, apply, negation, number
-from symbounds.prover.drafts import Draft, Script, sign_fact, slack
+from symbounds.prover.drafts import Draft, Script, sign_fact, slack, sum_of
 from symbounds.prover.problems import Problem, by_power
 from symbounds.prover.simplex import vanishing_combination
 
@@ -32,11 +35,12 @@ class _Fact(NamedTuple):
     term: Term
     poly: Poly
     strict: bool
+    from_denial: bool = False
 
 
 def linear(problem: Problem) -> Iterator[Script]:
     """Add up hypotheses and the ranges of monomials."""
-    if problem.relation.op != "==" and (problem.has_ties or any(atom.op == "abs" for atom in problem.atoms)):
+    if problem.relation.op not in ("==", "!=") and (problem.has_ties or any(atom.op == "abs" for atom in problem.atoms)):
         yield from _solve(problem, _stated(problem))
 
 
@@ -67,9 +71,14 @@ def _solve(problem: Problem, facts: list[_Fact], room: int = 1) -> Iterator[Scri
     facts += [_Fact(ONE, constant(1), True), *_ranges(problem, map(monomial_term, monomials))]
     strict = {place for place, fact in enumerate(facts) if fact.strict}
     weights = vanishing_combination([fact.poly for fact in facts], strict, problem.check_time)
-    if weights is not None:
-        zero = apply("add", *(facts[j].term * number(w) for j, w in sorted(weights.items())), number(0))
-        yield lambda draft: draft.deny().contradict(zero)
+    if weights is None:
+        return
+    used = [(facts[j], weight) for j, weight in sorted(weights.items())]
+    if used[0][0] is facts[0] and len(used) > 1 and not any(fact.from_denial for fact, _ in used[1:]):
+        direct = apply("add", *(fact.term * number(weight / used[0][1]) for fact, weight in used[1:]), 0)
+        yield partial(Draft.close_as, term=direct)
+    zero = apply("add", *(fact.term * number(weight) for fact, weight in used), 0)
+    yield lambda draft: draft.deny().contradict(zero)
 
 
 def _distinct(facts: Iterable[_Fact]) -> list[_Fact]:
@@ -82,16 +91,36 @@ def _distinct(facts: Iterable[_Fact]) -> list[_Fact]:
 def _stated(problem: Problem) -> list[_Fact]:
     """The denial of the goal, then the hypotheses, each also with its denominators cleared."""
     facts = []
-    for relation in (negation(problem.relation), *reversed(problem.context.hypotheses)):
+    for place, relation in enumerate((negation(problem.relation), *reversed(problem.context.hypotheses))):
         gap = slack(relation)
         for term in () if relation.op == "!=" else (gap, -gap) if relation.op == "==" else (gap,):
-            fact = _Fact(term, problem.normal(term), relation.op in ("<", ">"))
-            below = {atom: -e for atom, e in least_exponents(fact.poly).items() if e < 0}
-            cleared = [_times(problem, fact, size) for size in _signed(problem, product_term(below)) if below]
-            facts += [fact, *cleared, *_solved_forms(problem, (cleared or [fact])[0])]
+            fact = _Fact(term, problem.normal(term), relation.op in ("<", ">"), place == 0)
+            for form in (fact, *(_through_functions(problem, fact) if place else ())):
+                below = {atom: -e for atom, e in least_exponents(form.poly).items() if e < 0}
+                cleared = [_times(problem, form, size, cancel=True) for size in _signed(problem, product_term(below)) if below]
+                facts += [form, *cleared, *_solved_forms(problem, (cleared or [form])[0])]
     sizes = dict.fromkeys(atom for fact in facts for atom in atoms(fact.poly) if atom.op == "abs")
     parts = [apply("max", 0, inner) for size in sizes for inner in (size.args[0], -size.args[0])]
     return facts + [_Fact(part, problem.normal(part), False) for part in parts]
+
+
+def _through_functions(problem: Problem, fact: _Fact) -> Iterator[_Fact]:
+    """A hypothesis exponentiated, or with logarithms or squares taken, where that removes a function."""
+    varying = {monomial_term(m): w for m, w in fact.poly.items() if monomial_term(m).variables}
+    smaller = as_term({m: -w for m, w in fact.poly.items() if w < 0})
+    signs = problem.box.bounds(smaller).signs
+    powers = [(atom, e) for monomial in fact.poly for atom, e in monomial if atom.variables]
+    terms = []
+    if any(term.op == "log" for term in varying) and len(varying) <= 3:
+        unit = min(abs(weight) for term, weight in varying.items() if term.op == "log")
+        terms.append(apply("exp", fact.term / unit) - 1)
+    if signs == {1} and len(fact.poly) <= 3 and any(atom.op == "exp" or e.denominator > 2 for atom, e in powers):
+        terms.append(apply("log", fact.term / smaller + 1))
+    if -1 not in signs and len(fact.poly) <= 3 and any(atom.op != "exp" and e.denominator == 2 for atom, e in powers):
+        terms.append(fact.term * sum_of(fact.term, smaller * 2))
+    for term in terms:
+        with suppress(LimitError):
+            yield _Fact(term, problem.normal(term), fact.strict)
 
 
 def _solved_forms(problem: Problem, fact: _Fact) -> Iterator[_Fact]:
@@ -101,11 +130,18 @@ def _solved_forms(problem: Problem, fact: _Fact) -> Iterator[_Fact]:
         if groups.keys() <= {0, 1} and constant_value(groups[1]) is None:
             slope = as_term(groups[1])
             if problem.box.bounds(slope).signs in ({1}, {-1}):
-                yield from (_times(problem, fact, size) for size in _signed(problem, ONE / slope))
+                for size in _signed(problem, ONE / slope):
+                    solved = _times(problem, fact, size)
+                    parts = by_power(solved.poly, x).items()
+                    poly = total(problem.algebra.times(problem.algebra.reduced(c), problem.normal(x**e)) for e, c in parts)
+                    yield solved._replace(poly=poly)
 
 
-def _times(problem: Problem, a: _Fact, b: _Fact) -> _Fact:
-    return _Fact(a.term * b.term, problem.algebra.times(a.poly, b.poly), a.strict and b.strict)
+def _times(problem: Problem, a: _Fact, b: _Fact, *, cancel: bool = False) -> _Fact:
+    poly = problem.algebra.times(a.poly, b.poly)
+    if cancel:
+        poly = problem.algebra.reduced(poly)
+    return _Fact(a.term * b.term, poly, a.strict and b.strict, a.from_denial or b.from_denial)
 
 
 def _signed(problem: Problem, term: Term) -> list[_Fact]:

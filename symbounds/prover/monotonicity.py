@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from heapq import heappop, heappush
+from itertools import count
 
 from flint import fmpq
 
@@ -96,38 +98,67 @@ def _quotient(problem: Problem, divisor: Term) -> Term:
 def complexity(poly: Poly) -> int:
     """How far a normal form is from a polynomial in independent unknowns."""
     varying = [atom for atom in atoms(poly) if atom.variables]
-    score = 0
+    if varying and all(monomial_term(m).op == "log" or not monomial_term(m).variables for m in poly):
+        return _nesting(*(atom.args[0] for atom in varying)) + 1
+    score, alike = 0, set()
     for atom in varying:
         groups = by_power(poly, atom)
         shared = any(other is not atom and other.variables & atom.variables for other in varying)
-        if atom.args and (shared or atom.op != "exp"):
-            nested = sum(_WEIGHTS.get(part.op, 0) for part in subterms(atom) if part.variables)
-            score += max(nested, 2) * min(len(groups) - 1, 3)
+        # Logarithms with the same coefficient go in one differentiation.
+        kind = (atom.op, *(frozenset(c) for e, c in groups.items() if e)) if atom.op == "log" else atom
+        if atom.args and (shared or atom.op != "exp") and kind not in alike:
+            score += max(_nesting(atom), 2) * min(max(len(groups) - 1, 1), 3)
         elif shared and any(e.denominator > 1 for e in groups):
             score += 1
+        alike.add(kind)
     return score
+
+
+def _nesting(*terms: Term) -> int:
+    return sum(_WEIGHTS.get(part.op, 0) for part in subterms(*terms) if part.variables)
 
 
 def monotone(problem: Problem) -> Iterator[Script]:
     """Move a variable to a bound, or split where the derivative's sign is decided."""
+    waiting: list[tuple[int, int, Script]] = []
     splits: set[Term] = set()
+    arrival = count()
     for slope in slopes(problem)[: 4 + 4 * problem.effort + 2 * len(problem.variables)]:
+        while waiting and waiting[0][0] <= slope.difficulty[0]:
+            yield heappop(waiting)[2]
         side = problem.evidence.direction(slope.derivative)
-        if side:
-            yield from _moves(problem, slope, side)
-            continue
-        for relation in _turning_points(problem, slope):
-            if relation not in splits:
-                splits.add(relation)
-                yield partial(Draft.split, relation=relation)
+        for end, move in _moves(problem, slope, side) if side else _turning_points(problem, slope):
+            if not isinstance(move, Term) or move not in splits:
+                cost = slope.difficulty[0] + _end_cost(problem, end)
+                heappush(waiting, (cost, next(arrival), _as_script(move, splits)))
+    while waiting:
+        yield heappop(waiting)[2]
 
 
-def _turning_points(problem: Problem, slope: Slope) -> Iterator[Term]:
+def _as_script(move: Term | Script, splits: set[Term]) -> Script:
+    if not isinstance(move, Term):
+        return move
+    splits.add(move)
+    return partial(Draft.split, relation=move)
+
+
+def _end_cost(problem: Problem, end: Term) -> int:
+    """How hard the value at the end of a move looks."""
+    if not end.variables or problem.evidence.vanishes(end):
+        return 0
+    try:
+        return complexity(problem.normal(end)) + len(end.variables)
+    except InputError:
+        return 100
+
+
+def _turning_points(problem: Problem, slope: Slope) -> Iterator[tuple[Term, Term]]:
+    """Relations to split on, each with the value that the function would be moved to."""
     x = slope.x
     changing = [factor for factor in slope.factors if not problem.direction(factor)]
     for factor in changing:
         if x not in factor.variables:
-            yield sign_fact(factor)
+            yield slope.function, sign_fact(factor)
             return
     others = [y for y in problem.variables if y is not x]
     guesses = [ZERO, *others, ONE, number(fmpq(1, 2)), *(guess for y in others[:2] for guess in (ONE - y, -y, ONE / y))]
@@ -139,13 +170,13 @@ def _turning_points(problem: Problem, slope: Slope) -> Iterator[Term]:
             and problem.evidence.is_defined(place, share=1)
         ):
             below, above = (problem.evidence.where(apply(op, x, place)) for op in ("<", ">"))
-            touches = problem.evidence.vanishes(substitute(slope.function, {x: place}))
-            if touches or (above.direction(slope.derivative) and below.direction(slope.derivative)):
-                yield apply(">=", x, as_term(problem.normal(place)))
+            end = substitute(slope.function, {x: place})
+            if problem.evidence.vanishes(end) or (above.direction(slope.derivative) and below.direction(slope.derivative)):
+                yield end, apply(">=", x, as_term(problem.normal(place)))
                 return
 
 
-def _moves(problem: Problem, slope: Slope, side: int) -> Iterator[Script]:
+def _moves(problem: Problem, slope: Slope, side: int) -> Iterator[tuple[Term, Term | Script]]:
     """``side`` is 1 if the function rises, so that the variable moves down."""
     edges = list(_destinations(problem, slope.x, side))
     for edge in edges:
@@ -154,21 +185,21 @@ def _moves(problem: Problem, slope: Slope, side: int) -> Iterator[Script]:
             continue
         value, is_limit = end
         if edge is not None and is_limit and not edge.strict:
-            yield partial(Draft.split, relation=edge._replace(strict=True).relation(slope.x))
+            yield value, edge._replace(strict=True).relation(slope.x)
             return
         inside = [] if edge is None else _within_range(problem, slope.x, edge.place)
         move = partial(_move, slope=slope, side=side, edge=edge, is_limit=is_limit, inside=inside)
         firm = problem.evidence.signs(value) == {1}
         if not problem.strict or (firm and not value.variables) or (edge is not None and not edge.strict):
-            yield partial(move, strict_end=problem.strict, strict_slope=False)
+            yield value, partial(move, strict_end=problem.strict, strict_slope=False)
         else:
             if 0 not in problem.evidence.signs(slope.derivative):
-                yield partial(move, strict_end=False, strict_slope=True)
+                yield value, partial(move, strict_end=False, strict_slope=True)
             if firm:
-                yield partial(move, strict_end=True, strict_slope=False)
+                yield value, partial(move, strict_end=True, strict_slope=False)
     places = [edge.place for edge in edges if edge is not None]
     if len(places) > 1 and not problem.direction(places[0] - places[1]):
-        yield partial(Draft.split, relation=apply(">=", *places[:2]))
+        yield slope.function, apply(">=", *places[:2])
 
 
 def _keeps_slope(problem: Problem, slope: Slope, edge: Edge | None) -> bool:

@@ -19,6 +19,7 @@ from symbounds.kernel.terms import (
     subterms,
     variable,
 )
+from symbounds.prover.combining import finish_by_combining
 from symbounds.prover.drafts import Draft, Script, slack
 from symbounds.prover.isolation import roots
 from symbounds.prover.problems import Problem, sampled, variables_of
@@ -52,11 +53,16 @@ def equals(problem: Problem) -> Iterator[Script]:
             values.insert(0, number(only))
         options += [(x.op == "int" and not is_integer(value), value.size, x, value) for value in values[:1]]
     for *_, x, value in sorted(options, key=lambda option: option[:2]):
-        yield partial(_eliminate, x=x, value=value)
+        yield partial(_eliminate, problem=problem, x=x, value=value)
 
 
-def _eliminate(draft: Draft, x: Term, value: Term) -> None:
-    replaced = draft.apply(Step("substitute", (x, value)))[-1]
+def _eliminate(draft: Draft, problem: Problem, x: Term, value: Term) -> None:
+    *sides, replaced = draft.apply(Step("substitute", (x, value)))
+    for equal in (side for side in sides if side.goal.relation.op == "=="):
+        for op in (">=", "<="):
+            half, equal = equal.claim(apply(op, x, value))
+            finish_by_combining(half, problem)
+        equal.close()
     hypotheses = tidied(substitute(hypothesis, {x: value}) for hypothesis in draft.given)
     replaced.lemma(Statement(hypotheses, (replaced.goal.relation,)), {}).close()
 

@@ -7,12 +7,13 @@ from itertools import pairwise
 from flint import arb, fmpq
 
 from symbounds.kernel.balls import sign
+from symbounds.kernel.boxes import Box
 from symbounds.kernel.errors import ProofError
 from symbounds.kernel.intervals import Interval
 from symbounds.kernel.points import MAX_BITS
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import RELATIONS, Term, apply, difference, number, substitute
-from symbounds.prover.drafts import Draft, Script
+from symbounds.prover.drafts import Draft, Script, slack
 from symbounds.prover.evidence import compile_balls, simplest_between
 from symbounds.prover.monotonicity import slopes
 from symbounds.prover.problems import Problem, variables_of
@@ -43,10 +44,21 @@ def _is_bounded(interval: Interval) -> bool:
 def _keeps_clear(problem: Problem) -> bool:
     if all(x.op == "int" and _is_bounded(problem.box.bounds(x)) for x in problem.variables):
         return True
-    if problem.evidence.signs(problem.term) != {1}:
+    if problem.evidence.signs(problem.term) != {1} or not all(_clear_at_ends(problem, x) for x in problem.variables):
         return False
     edges = [(x, edge) for x in problem.variables for edge in problem.edges(x)]
     return all(problem.evidence.signs(substitute(problem.term, {x: e.place})) != {0} for x, e in edges)
+
+
+def _clear_at_ends(problem: Problem, x: Term) -> bool:
+    """Whether intervals show the sign on a sliver at each open end of a lone variable. If not, no cutting will."""
+    whole, sliver = problem.box.bounds(x), fmpq(1, 2**40)
+    pieces = []
+    for end, side in zip(whole, (1, -1), strict=True):
+        inner = (0, -side / sliver if end[0] else end[1] + side * sliver, 0)
+        pieces += [Interval(*(end, inner)[::side])] if end[2] else []
+    forms = (problem.term, slack(problem.relation))
+    return len(problem.variables) > 1 or all(any(Box([(x, p)]).bounds(f).signs == {1} for f in forms) for p in pieces)
 
 
 def _bisect(draft: Draft, problem: Problem, leaves: int) -> None:
