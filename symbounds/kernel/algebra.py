@@ -228,6 +228,7 @@ class Algebra:
                 divisor = self.normal(atom)
                 varying = [part for part in divisor if part]
                 if len(varying) == 1 and all(0 < e <= dict(monomial).get(a, 0) for a, e in varying[0]):
+                    # The atom is c*v + d, so q*v = q*atom/c - q*d/c.
                     quotient = merged(monomial, [(a, -e) for a, e in varying[0]])
                     scale = weight / divisor[varying[0]]
                     whole = self.product(merged(quotient.items(), [(atom, 1)]), scale)

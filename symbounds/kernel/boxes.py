@@ -11,11 +11,11 @@ from flint import fmpq
 from symbounds.kernel import intervals
 from symbounds.kernel.definitions import DEFINITIONS
 from symbounds.kernel.effort import spend
-from symbounds.kernel.intervals import WHOLE, Interval, add, meet, multiply, negate, point
+from symbounds.kernel.intervals import WHOLE, Interval, add, meet, multiply, negate, point, scale
 from symbounds.kernel.terms import ONE, RELATIONS, Term, apply, difference, is_integer, number
 
 Summands: TypeAlias = tuple[tuple[Term, fmpq], ...]
-View: TypeAlias = tuple[fmpq, Term, Summands]  # a term seen as scale * key + the rest
+View: TypeAlias = tuple[fmpq, Term, Summands]  # a term seen as weight * key + the rest
 
 
 def _is_linear(term: Term) -> bool:
@@ -29,22 +29,21 @@ def summands_of(term: Term) -> Summands:
         return ((ONE, term.value),)
     if not _is_linear(term):
         return ((term, fmpq(1)),)
-    scale = term.args[0].value if term.op == "mul" else fmpq(-1 if term.op == "neg" else 1)
+    factor = term.args[0].value if term.op == "mul" else fmpq(-1 if term.op == "neg" else 1)
     total: dict[Term, fmpq] = {}
     for arg in term.args[term.op == "mul" :]:
         for part, weight in summands_of(arg):
-            total[part] = total.get(part, 0) + scale * weight
+            total[part] = total.get(part, 0) + factor * weight
             spend(2 + total[part].height_bits() // 32)
     return tuple(sorted(((part, weight) for part, weight in total.items() if weight), key=lambda pair: pair[0].order))
 
 
 def _view(parts: Summands, chosen: Summands) -> View:
-    scale = chosen[0][1]
-    key = chosen[0][0]
+    key, factor = chosen[0]
     if len(chosen) > 1:
-        key = apply("add", *(number(weight / scale) * part for part, weight in chosen))
+        key = apply("add", *(number(weight / factor) * part for part, weight in chosen))
     taken = dict(chosen)
-    return scale, key, tuple(pair for pair in parts if pair[0] not in taken)
+    return factor, key, tuple(pair for pair in parts if pair[0] not in taken)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -81,18 +80,20 @@ class Box:
         self.is_empty |= meet(self.bounds(term), allowed).is_empty
         parts = summands_of(term)
         singles = [_view(parts, (pair,)) for pair in parts[:12] if pair[0] is not ONE]
-        for scale, key, rest in (*_views(term), *singles):
-            implied = multiply(add(allowed, negate(self._sum(rest))), point(1 / scale))
-            narrowed = meet(self.ranges.get(key, WHOLE), intervals.integers(implied) if is_integer(key) else implied)
+        changed = False
+        for weight, key, rest in (*_views(term), *singles):
+            known, implied = self.ranges.get(key, WHOLE), scale(add(allowed, negate(self._sum(rest))), 1 / weight)
+            narrowed = meet(known, intervals.integers(implied) if is_integer(key) else implied)
             if narrowed.is_empty:
                 self.is_empty = True
-            elif narrowed != WHOLE:
-                self.ranges[key] = narrowed
-        self._bounds = {}
+            elif narrowed != known:
+                self.ranges[key], changed = narrowed, True
+        if changed:
+            self._bounds = {}
 
     def _sum(self, parts: Summands) -> Interval:
-        pieces = (self.bounds(part) if w == 1 else multiply(point(w), self.bounds(part)) for part, w in parts)
-        return reduce(add, pieces, point(0))
+        pieces = [point(weight) if part is ONE else scale(self.bounds(part), weight) for part, weight in parts]
+        return reduce(add, pieces) if pieces else point(0)
 
     def _evaluate(self, term: Term) -> Interval:
         if term.op == "num":
@@ -101,9 +102,9 @@ class Box:
             return WHOLE
         if _is_linear(term):
             found = self._sum(summands_of(term))
-            for scale, key, rest in _views(term):
+            for weight, key, rest in _views(term):
                 if key in self.ranges:
-                    found = _narrowed(found, add(multiply(point(scale), self.ranges[key]), self._sum(rest)))
+                    found = _narrowed(found, add(scale(self.ranges[key], weight), self._sum(rest)))
             return found
         if term.op in DEFINITIONS:
             return self.bounds(DEFINITIONS[term.op](*term.args))

@@ -39,8 +39,10 @@ class Context:
 
     def shows(self, relation: Term) -> bool:
         """Whether intervals and normal forms show that a relation holds wherever it is defined."""
+        if self.box.is_empty or relation in self.hypotheses:
+            return True
         gap, wanted = difference(relation), RELATIONS[relation.op]
-        if self.box.is_empty or relation in self.hypotheses or self.box.bounds(gap).signs <= wanted:
+        if self.box.bounds(gap).signs <= wanted:
             return True
         try:
             return self.algebra.signs(gap) <= wanted or (0 in wanted and self.algebra.is_zero(self.algebra.normal(gap)))

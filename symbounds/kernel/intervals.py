@@ -22,6 +22,7 @@ _NIL = fmpq(0)
 ORIGIN: End = (0, _NIL, 0)
 BOTTOM: End = (-1, _NIL, 1)
 TOP: End = (1, _NIL, -1)
+_SHORT_BITS = 2048
 _MAX_EXPONENT = 1 << 13  # ends beyond 2^±this are rounded outwards, to infinity or zero if need be
 _HUGE = fmpq(2) ** _MAX_EXPONENT
 
@@ -68,8 +69,7 @@ def _mirror(end: End) -> End:
 
 def _below(value: Value, nudge: int) -> End:
     """A lower end at or below a value, short enough to go on computing with."""
-    spend(5 + value.height_bits() // 32 if isinstance(value, fmpq) else 10)
-    if isinstance(value, fmpq) and value.height_bits() <= 2048 + 4 * ctx.prec:
+    if isinstance(value, fmpq) and value.height_bits() <= _SHORT_BITS + 4 * ctx.prec:
         return 0, value, nudge
     bound = arb(value).lower()
     size = magnitude(bound)
@@ -81,6 +81,10 @@ def _below(value: Value, nudge: int) -> End:
 
 
 def _rounded(low: End, high: End) -> Interval:
+    bits = max(low[1].height_bits(), high[1].height_bits())
+    spend(10 + bits // 16)
+    if bits <= _SHORT_BITS:
+        return Interval(low, high)
     return Interval(low if low[0] else _below(low[1], low[2]), high if high[0] else _mirror(_below(-high[1], -high[2])))
 
 
@@ -94,6 +98,14 @@ def add(a: Interval, b: Interval) -> Interval:
     return _rounded(low, high)
 
 
+def scale(a: Interval, factor: fmpq) -> Interval:
+    """The same as multiplying by a point that is not zero, but quicker."""
+    if factor == 1:
+        return a
+    (low, high), size = a if factor > 0 else negate(a), abs(factor)
+    return _rounded((low[0], low[1] * size, low[2]), (high[0], high[1] * size, high[2]))
+
+
 def _corner(x: End, y: End) -> End:
     """The product of two ends, with a nudge of 1 if it is not attained."""
     if ORIGIN in (x, y):
@@ -105,6 +117,9 @@ def _corner(x: End, y: End) -> End:
 
 
 def multiply(a: Interval, b: Interval) -> Interval:
+    if a.low >= ORIGIN and b.low >= ORIGIN:
+        infinity, value, nudge = _corner(a.high, b.high)
+        return _rounded(_corner(a.low, b.low), (infinity, value, -nudge))
     corners = [_corner(x, y) for x in a for y in b]
     return _rounded(min(corners), max((infinity, value, -nudge) for infinity, value, nudge in corners))
 
@@ -152,9 +167,9 @@ def loggamma(a: Interval) -> Interval:
 
 def polygamma(order: Interval, a: Interval) -> Interval:
     n = order.low[1]
-    direction = -1 if n.p % 2 else 1
+    direction = fmpq(-1 if n.p % 2 else 1)
     image = WHOLE if n == 0 else negate(POSITIVE)
-    return multiply(point(direction), _increasing(lambda x: direction * compute("polygamma", n, x), a, POSITIVE, image))
+    return scale(_increasing(lambda x: direction * compute("polygamma", n, x), a, POSITIVE, image), direction)
 
 
 def absolute(a: Interval) -> Interval:

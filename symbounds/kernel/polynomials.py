@@ -87,14 +87,15 @@ def irreducible_factors(poly: Poly) -> list[tuple[Poly, int]]:
     generators, rows = atoms(poly), [dict(monomial) for monomial in poly]
     roots = [math.lcm(*(row.get(atom, 0).denominator for row in rows)) for atom in generators]
     degrees = [tuple(int(row.get(a, 0) * root) for a, root in zip(generators, roots, strict=True)) for row in rows]
-    if not 1 < max(map(sum, degrees)) <= _MAX_FACTOR_DEGREE or len(poly) > _MAX_FACTOR_SIZE:
+    degree = max(map(sum, degrees))
+    if not 1 < degree <= _MAX_FACTOR_DEGREE or len(poly) > _MAX_FACTOR_SIZE:
         return [(poly, 1)]
-    spend(max(map(sum, degrees)) * sum(len(generators) + weight.height_bits() // 32 for weight in poly.values()))
+    spend(degree * len(poly) * len(generators) + degree**2 * max(w.height_bits() for w in poly.values()) // 100)
     ring = fmpq_mpoly_ctx.get(("x", len(generators)))
     content, factors = ring.from_dict(dict(zip(degrees, poly.values(), strict=True))).factor()
 
-    def monomial(degree: Iterable[int]) -> Monomial:
-        return frozenset((a, as_exponent(fmpq(d, r))) for a, d, r in zip(generators, degree, roots, strict=True) if d)
+    def monomial(row: Iterable[int]) -> Monomial:
+        return frozenset((a, as_exponent(fmpq(d, r))) for a, d, r in zip(generators, row, roots, strict=True) if d)
 
     found = [({monomial(d): w for d, w in factor.to_dict().items()}, int(times)) for factor, times in factors]
     return [(constant(content), 1), *found]
