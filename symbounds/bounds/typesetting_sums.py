@@ -57,11 +57,12 @@ def without_sums(expression: Any, owner: str) -> tuple[Term, dict[Term, Sum]]:
 def _read(total: Any) -> Sum:
     index, first, last = total.limits[0]
     shape = translation._negative_binomial_shape(total.function, index) if first == 0 else None
+    (compute,) = translation.read_formula(total, ())[1].computed.values()
     return Sum(
         from_sympy(index),
         from_sympy(first),
         from_sympy(last),
         translation.read_formula(total.function, ())[1].term,
         shape and (from_sympy(shape[0]), from_sympy(shape[1])),
-        translation._compile_sum(total),
+        compute,
     )

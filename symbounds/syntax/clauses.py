@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from symbounds.kernel.errors import LimitError
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, number
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, substitute, variable
 from symbounds.syntax.conditionals import integrality
 from symbounds.syntax.expressions import ExpressionParser
 from symbounds.syntax.layout import OPERAND_STARTS, split_abbreviations
@@ -20,7 +20,8 @@ from symbounds.syntax.source import Source
 from symbounds.syntax.spellings import BRACKETS
 from symbounds.syntax.tokens import tokenize
 
-MAX_ABBREVIATIONS = 100
+MAX_LISTED_NAMES = 100  # defined in one formula, or sharing one condition
+_MEMBER = variable("a member")  # no text can name it
 
 
 @dataclass
@@ -38,8 +39,8 @@ class Parser(ExpressionParser):
         """A parser at the start of a text, whose abbreviations have been entered in the scope."""
         source = Source(text)
         tokens, abbreviations = split_abbreviations(tokenize(source, scope))
-        if len(abbreviations) > MAX_ABBREVIATIONS:
-            raise LimitError(f"a formula may define {MAX_ABBREVIATIONS} names, at most")
+        if len(abbreviations) > MAX_LISTED_NAMES:
+            raise LimitError(f"a formula may define {MAX_LISTED_NAMES} names, at most")
         for name, formula in abbreviations:
             scope.abbreviate(source, name, cls(source, formula, scope).whole_term())
         return cls(source, tokens, scope)
@@ -117,8 +118,10 @@ class Parser(ExpressionParser):
                 relations = self.conjunction(commas=commas)
             self.expect(closing)
             return relations
-        subjects = []
+        subjects: list[Term] = []
         while commas and self.at("name", ","):
+            if len(subjects) == MAX_LISTED_NAMES:
+                raise self.error(f"{MAX_LISTED_NAMES} names may share a condition, at most", kind=LimitError)
             subjects.append(self.sum())
             self.advance()
         from_infinity = self.peek(2).text == "<" and self.accept("-", "infinity", "relation")
@@ -126,8 +129,8 @@ class Parser(ExpressionParser):
         if from_infinity and not self.at("relation"):
             return _defined(subjects)
         if self.accept("in"):
-            start = self.index
-            return [relation for subject in subjects for relation in self.membership(subject, start)]
+            relations = self.membership(_MEMBER)
+            return [substitute(relation, {_MEMBER: subject}) for subject in subjects for relation in relations]
         return self.chain(subjects)
 
     def at_bracketed_clause(self) -> bool:
@@ -152,9 +155,8 @@ class Parser(ExpressionParser):
             subjects = [right]
         return relations
 
-    def membership(self, subject: Term, start: int) -> list[Term]:
-        """The relations that put the subject in the set whose tokens begin at ``start``."""
-        self.index = start
+    def membership(self, subject: Term) -> list[Term]:
+        """The relations that put the subject in the set that comes next."""
         if self.at("(") or self.at("["):
             relations = self.interval(subject)
         elif self.at("{") or self.at(r"\{"):

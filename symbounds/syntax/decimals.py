@@ -11,7 +11,9 @@ from symbounds.kernel.errors import LimitError
 MAX_LITERAL_DIGITS = 100_000  # of a literal, and also its largest exponent
 
 _DIGITS = r"[0-9]+(?:_[0-9]+)*"
-DECIMAL = re.compile(rf"(?:{_DIGITS}(?:\.{_DIGITS}|\.(?=[eE][-+]?[0-9]))?|\.{_DIGITS})(?:[eE][-+−]?[0-9]+)?")
+DECIMAL = re.compile(
+    rf"(?:{_DIGITS}(?:\.{_DIGITS}|\.(?=[eE][-+]?[0-9]| *[-+*/)<>]))?|\.{_DIGITS})(?:[eE][-+−]?[0-9]+)?"
+)
 
 
 def decimal_value(literal: str) -> fmpq:

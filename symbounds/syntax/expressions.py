@@ -31,6 +31,7 @@ from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
 MAX_NUMBER_BITS = 4_000_000  # of all the numbers in one formula
 
 _PARENTHESES = ("(", "[", r"\{")
+_ROOT_SIGNS = {"√": 2, "∛": 3, "∜": 4}
 _BRACKET_FUNCTIONS = {r"\lvert": "abs", "⌊": "floor", "⌈": "ceil"}
 
 
@@ -39,6 +40,7 @@ class ExpressionParser(Cursor, ABC):
         super().__init__(source, tokens)
         self.scope = scope
         self.in_bars = False  # directly inside |…|, where the next bar closes
+        self.doubtful_bar = False  # whether a bar that was taken to close could have opened, as in |2|x|-1|
         self.number_bits = 0
 
     @abstractmethod
@@ -86,7 +88,7 @@ class ExpressionParser(Cursor, ABC):
             raise self.error("ambiguous: write x_2 for a name, x^2 for a power, or x*2")
         if last.kind == "number" and left.op == "num" and self.at("frac", "{", "number", "}", "{", "number", "}"):
             raise self.error("ambiguous: this may be a mixed number; put + or * before the fraction")
-        if self.at("|") and self.peek(1).kind in ("+", "-") and any(t.kind == "|" for t in self.tokens[: self.index]):
+        if self.at("|") and self.peek(1).kind in ("+", "-") and self.doubtful_bar:
             raise self.error("these bars can be paired in two ways; use abs(…)")
         if last.kind == following.kind == "name" and not self.source.is_latex:
             for token in (last, following):
@@ -126,11 +128,8 @@ class ExpressionParser(Cursor, ABC):
         return any(self.accept(mark, "+") or self.accept(mark, "{", "+", "}") for mark in "_^")
 
     def raised(self, base: Term) -> Term:
-        name = self.last
         self.advance()
         exponent = self.exponent()
-        if name.kind == "name" and base.name and exponent is number(-1) and self.at("("):
-            raise self.scope.unknown_function(self.source, name)
         touching = self.at("name") and self.last.kind == "number" and self.last.end == self.next.start
         if touching and not base.variables and not self.source.is_latex:
             raise self.error("ambiguous exponent: write e^(2*x) or e^2*x")
@@ -179,7 +178,8 @@ class ExpressionParser(Cursor, ABC):
             index = self.bracket() if self.at("[") else number(2)
             return vocabulary.root(self.bracket() if self.at("(") else self.argument(), index)
         if self.accept("√"):
-            return apply("sqrt", self.bracket() if self.at("(") or self.at("{") else self.bare_argument("√"))
+            index = number(_ROOT_SIGNS[self.written(self.last)])
+            return vocabulary.root(self.bracket() if self.at("(") or self.at("{") else self.bare_argument("√"), index)
         rules = {"|": self.bars, "cases": self.cases, "if": self.conditional, "{": self.group}
         if self.next.kind in rules or self.next.kind in BRACKETS:
             return rules.get(self.next.kind, self.bracket)()
@@ -214,7 +214,9 @@ class ExpressionParser(Cursor, ABC):
             return CONSTANTS[token.text]
         if called and (self.encloses(",") or (self.encloses("relation") and not self.at("["))):
             raise self.scope.unknown_function(self.source, token)
-        (self.scope.before_bracket if called else self.scope.alone).setdefault(token.text, (self.source, token))
+        inverted = self.at("^", "{", "-", "number", "}", "(") and self.peek(3).text == "1"  # f^{-1}(x)
+        uses = self.scope.before_bracket if called or inverted else self.scope.alone
+        uses.setdefault(token.text, (self.source, token))
         return variable(token.text)
 
     def named_arguments(self, callee: Token) -> dict[str, Term]:
@@ -349,6 +351,7 @@ class ExpressionParser(Cursor, ABC):
         term = self.sum()
         self.in_bars = outer
         self.expect("|")
+        self.doubtful_bar |= self.at_factor() and not self.at("|")
         return apply("abs", term)
 
     def refuse_comma_in_number(self) -> None:

@@ -172,9 +172,7 @@ class _Writer:
             return rf"\frac{{1}}{{{self.write(below)}}} {self.write(above)}"
         if not self.small:
             return rf"\frac{{{self.write(above)}}}{{{self.write(below)}}}"
-        numerator = self.at_least(PRODUCT, above)
-        ends_in_log = any(part.op == "log" for part in subterms(above)) and numerator[-1] not in ")}"
-        return f"{_delimited(numerator) if ends_in_log else numerator}/{self.at_least(POWER, below)}"
+        return f"{self.at_least(PRODUCT, above)}/{self.at_least(POWER, below)}"
 
     def function(self, term: Term, *, brackets: bool = False) -> str:
         op, args = term.op, term.args
@@ -187,7 +185,8 @@ class _Writer:
         if op == "polygamma":
             return r"\operatorname{polygamma}" + _delimited(", ".join(map(self.write, args)))
         inside, binding = self.form(args[0])
-        if op == "log" and (not args[0].args or args[0].op == "binomial") and binding == ATOM and not brackets:
+        is_simple = binding == ATOM and (not args[0].args or args[0].op == "binomial")
+        if op == "log" and is_simple and not (brackets or self.small):
             return rf"\log {inside}"
         return _FUNCTIONS[op] + _delimited(inside)
 

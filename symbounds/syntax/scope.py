@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term, substitute, variable
 from symbounds.syntax.conditionals import integrality
-from symbounds.syntax.names import GREEK, nearest_name, quoted
+from symbounds.syntax.names import GREEK, nearest_name, quoted, unknown_name
 from symbounds.syntax.source import Source, Token
 from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
 
@@ -81,11 +82,18 @@ class Scope:
                 continue
             if call := re.fullmatch(r"(ln|log|exp|sqrt)([0-9]+)", name):
                 raise source.error(f"'{name}' is ambiguous: write {call[1]}({call[2]})", token.start, token.end)
+            if self.resembles_definition(name):
+                raise source.error(str(unknown_name("name", name, self.definitions)), token.start, token.end)
             parts = _split(name, pieces)
             if variables.intersection(parts):
                 meant = f"{parts[0]}({'*'.join(parts[1:])})" if parts[0] in FUNCTIONS else "*".join(parts)
                 message = f"'{name}' is ambiguous: write {meant}, or give the variable another name"
                 raise source.error(message, token.start, token.end)
+
+    def resembles_definition(self, name: str) -> bool:
+        """As theorem7 does theorem4. Taken for a variable, such a slip would refute any claim."""
+        is_numbered = re.fullmatch(r"[A-Za-z]{4,}_?[0-9]+\w*", name)
+        return bool(is_numbered and get_close_matches(name.lower()[:_LONGEST_PRODUCT], self.definitions, cutoff=0.8))
 
     def unknown_function(self, source: Source, token: Token) -> InputError:
         nearest = nearest_name(token.text, [*FUNCTIONS, *self.definitions]) if len(token.text) > 2 else None

@@ -53,7 +53,7 @@ SYMBOLS = _standard(
         "over": r"\over",
         "choose": r"\choose",
         "sqrt": r"\sqrt",
-        "√": "√",
+        "√": "√ ∛ ∜",
         "indicator": "𝟙 𝟏 𝕀",
         "infinity": r"∞ \infty",
         "dots": r"... … \dots \ldots \cdots \dotsc",
@@ -97,6 +97,8 @@ REFUSED = _standard(
         "write floor(a/b) for integer division": "//",
         "'%' is ambiguous; write 5/100, or a - b*floor(a/b)": r"% \%",
         "the double factorial is not supported; for a factorial twice, write (n!)!": "!!",
+        "text may hold one name, or begin with 'for', 'if', 'and' or 'otherwise'": r"\text \textrm \mbox",
+        r"a set can't be part of a claim, except for its size, as in |\mathcal{Z}|": r"\mathcal",
         "write <= for 'at most'": "=<",
     }
 )

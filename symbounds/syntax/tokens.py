@@ -203,6 +203,8 @@ class _Scanner:
     def subscript_text(self, match: re.Match[str]) -> str:
         if match[2]:
             return match[2].translate(str.maketrans(spellings.SUBSCRIPTS))
+        if re.fullmatch("[a-z]{3}", self.source.text[match.start(1) : match.start(1) + 3]) and self.latex:
+            raise self.error("TeX lowers one letter only; put the subscript in braces")
         text = re.sub(r"\\(?:mathrm|mathsf|text|textrm|rm|operatorname)(?![A-Za-z])|[{}\s]", "", match[1])
         text = re.sub(r"\\[A-Za-z]+|[^\x00-\x7f]", lambda letter: canonical_name(letter[0]), text)
         if not re.fullmatch(r"[A-Za-z0-9+\-,*']+", text):

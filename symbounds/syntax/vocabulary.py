@@ -74,6 +74,7 @@ FUNCTIONS = {
     "expm1": Function(lambda x: apply("exp", x) - 1),
     "exp2": Function(lambda x: number(2) ** x),
     "pow": Function(power, 2, 2),
+    "square": Function(lambda x: x**2),
     "cbrt": Function(lambda x: root(x, number(3))),
     "coth": Function(lambda x: apply("cosh", x) / apply("sinh", x)),
     "sech": Function(lambda x: ONE / apply("cosh", x)),
@@ -104,7 +105,7 @@ _OTHER_SPELLINGS = {
 }
 FUNCTIONS |= {other: FUNCTIONS[name] for name, others in _OTHER_SPELLINGS.items() for other in others.split()}
 # These name a function before a bracket, and a variable elsewhere.
-ALSO_VARIABLES = frozenset(["Gamma", "sign", "power", "minimum", "maximum", "comb", "choose", "digamma"])
+ALSO_VARIABLES = frozenset(["Gamma", "sign", "square", "power", "minimum", "maximum", "comb", "choose", "digamma"])
 
 # Refused by name, so that "sin x" is never taken for a product.
 _UNSUPPORTED = "sin cos tan cot sec csc arcsin arccos arctan asin acos atan sum prod int lim sup det mod lg nan NaN"

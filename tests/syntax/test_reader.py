@@ -127,6 +127,13 @@ def test_wrong_arguments_are_refused(written):
         read_statement(written, names=NAMES)
 
 
+def test_a_slip_in_a_numbered_name_is_not_taken_for_a_variable():
+    names = {"theorem4": NAMES["k"]}
+    with pytest.raises(InputError, match="did you mean 'theorem4'"):
+        read_statement("theorm4 > 0", names=names)
+    assert read_statement("sigma2 > 0", names=names).variables == (variable("sigma2"),)
+
+
 def test_known_variables_keep_their_types():
     assert read_term("n(x+1)", variables=[n]) is n * (x + 1)
 
@@ -143,6 +150,7 @@ def test_known_variables_keep_their_types():
         r"\log{(" * 5_000 + "x" + ")}" * 5_000,
         "x" + "/x" * 5_000,
         "[" * 5_000 + "x > 0" + "]" * 5_000,
+        "x > 0 for " + "x," * 5_000 + "x",
         "1e999999999999",
         "+".join(["1e99999"] * 100),
     ],
