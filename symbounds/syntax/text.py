@@ -18,12 +18,13 @@ def to_text(formula: Term | Statement) -> str:
 
     >>> from symbounds.syntax.reader import read_statement
     >>> to_text(read_statement("2ε² ≥ ln(1+x)/n", where="x > 0", integers="n"))
-    '2*eps^2 >= log(1 + x)/n for x > 0 and n in Z'
+    '2*eps^2 >= log(1 + x)/n for x > 0 and n integer'
     """
     if isinstance(formula, Term):
         return _form(formula)[0]
     hypotheses = " and ".join([*map(to_text, formula.hypotheses), *_types(formula.variables)])
-    conclusions = " and ".join([*_types(formula.exists), *map(to_text, formula.conclusions)])
+    bound_types = [words for bound in formula.exists for words in _types((bound,))]
+    conclusions = " and ".join([*bound_types, *map(to_text, formula.conclusions)])
     if not formula.exists:
         return f"{conclusions} for {hypotheses}" if hypotheses else conclusions
     claim = f"exists {', '.join(bound.name for bound in formula.exists)}: {conclusions}"
@@ -31,7 +32,8 @@ def to_text(formula: Term | Statement) -> str:
 
 
 def _types(variables: tuple[Term, ...]) -> list[str]:
-    return [f"{term.name} in Z" for term in variables if term.op == "int"]
+    names = [term.name for term in variables if term.op == "int"]
+    return [f"{', '.join(names)} integer"] if names else []
 
 
 def decimal_parts(value: fmpq) -> tuple[str, int] | None:

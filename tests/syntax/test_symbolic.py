@@ -41,10 +41,10 @@ def test_a_piecewise_has_no_value_outside_its_pieces():
     [
         ({}, ""),
         ({"positive": True}, " for n > 0"),
-        ({"nonpositive": True, "integer": True}, " for n <= 0 and n in Z"),
+        ({"nonpositive": True, "integer": True}, " for n <= 0 and n integer"),
         ({"nonzero": True}, " for n != 0"),
-        ({"even": True}, " for n/2 in Z and n in Z"),
-        ({"odd": True}, " for n != 0 and (n + 1)/2 in Z and n in Z"),
+        ({"even": True}, " for n/2 in Z and n integer"),
+        ({"odd": True}, " for n != 0 and (n + 1)/2 in Z and n integer"),
         ({"positive": False}, " for n <= 0"),
     ],
 )
@@ -55,7 +55,7 @@ def test_assumptions_become_hypotheses(assumptions, conditions):
 def test_sympy_and_text_mix():
     epsilon = sp.Symbol("varepsilon")
     statement = read_statement([epsilon <= 0.1 * x], where=["ε > 0", (x > 1) & (x < 2)], integers=[x])
-    assert to_text(statement) == "eps <= 1/10*x for eps > 0 and x > 1 and x < 2 and x in Z"
+    assert to_text(statement) == "eps <= 1/10*x for eps > 0 and x > 1 and x < 2 and x integer"
 
 
 @pytest.mark.parametrize(
