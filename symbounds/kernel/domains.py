@@ -17,8 +17,10 @@ def conditions(term: Term, context: Context) -> list[Term]:
         return [apply(">", args[-1], 0)]
     if op in ("factorial", "binomial"):
         return [apply(">", x, -1) for x in (args if op == "factorial" else (*args, args[0] - args[1]))]
-    if op in ("sqrt", "div"):
-        return [apply(">=" if op == "sqrt" else "!=", args[-1], 0)]
+    if op == "sqrt":
+        return [apply(">=", args[0], 0)]
+    if op == "div":
+        return _nonzero(args[1])
     if op != "pow":
         return []
     base, exponent = args
@@ -29,6 +31,13 @@ def conditions(term: Term, context: Context) -> list[Term]:
     if value.q == 1:
         return [apply("!=", base, 0)] if value < 0 else []
     return [apply(">" if value < 0 else ">=", base, 0)]
+
+
+def _nonzero(term: Term) -> list[Term]:
+    """Factor by factor, since the factors are often known not to vanish."""
+    if term.op == "mul" or (term.op == "pow" and term.args[1].op == "num" and term.args[1].value > 0):
+        return list(dict.fromkeys(each for factor in dict.fromkeys(term.args) for each in _nonzero(factor)))
+    return [apply("!=", term, 0)]
 
 
 def evaluated_parts(term: Term, seen: set[Term]) -> Iterator[Term]:

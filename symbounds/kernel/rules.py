@@ -267,9 +267,9 @@ def _monotone(goal: Goal, step: Step) -> list[Goal]:
         may_coincide = order == ">=" and all(end.op == "<=" for end in ends)
         side += _side_conditions(context, apply("<=" if may_coincide else "<", *places))
     function = smoothed(function, s)  # so that, being defined on the whole segment, it is continuous there
-    side += _define(context.assume(*ends), function)[0]
-    inside = context.assume(*(apply("<", *end.args) for end in ends))
-    side += _establish(inside, apply(order, derivative(function, s), 0))
+    defining, segment = _define(context.assume(*ends), function)
+    inside = segment.assume(*(apply("<", *end.args) for end in ends))
+    side += defining + _establish(inside, apply(order, derivative(function, s), 0))
     at_high, at_low = _end_value(function, s, highs, -1, context), _end_value(function, s, lows, 1, context)
     return [*side, Goal(context.assume(apply(order, at_high, at_low)), goal.conclusion)]
 

@@ -40,7 +40,9 @@ class _Fact(NamedTuple):
 
 def linear(problem: Problem) -> Iterator[Script]:
     """Add up hypotheses and the ranges of monomials."""
-    if problem.relation.op not in ("==", "!=") and (problem.has_ties or any(atom.op == "abs" for atom in problem.atoms)):
+    if problem.relation.op not in ("==", "!=") and (
+        problem.has_ties or any(atom.op == "abs" for atom in problem.atoms)
+    ):
         yield from _solve(problem, _stated(problem))
 
 
@@ -97,7 +99,9 @@ def _stated(problem: Problem) -> list[_Fact]:
             fact = _Fact(term, problem.normal(term), relation.op in ("<", ">"), place == 0)
             for form in (fact, *(_through_functions(problem, fact) if place else ())):
                 below = {atom: -e for atom, e in least_exponents(form.poly).items() if e < 0}
-                cleared = [_times(problem, form, size, cancel=True) for size in _signed(problem, product_term(below)) if below]
+                cleared = [
+                    _times(problem, form, size, cancel=True) for size in _signed(problem, product_term(below)) if below
+                ]
                 facts += [form, *cleared, *_solved_forms(problem, (cleared or [form])[0])]
     sizes = dict.fromkeys(atom for fact in facts for atom in atoms(fact.poly) if atom.op == "abs")
     parts = [apply("max", 0, inner) for size in sizes for inner in (size.args[0], -size.args[0])]
@@ -133,7 +137,9 @@ def _solved_forms(problem: Problem, fact: _Fact) -> Iterator[_Fact]:
                 for size in _signed(problem, ONE / slope):
                     solved = _times(problem, fact, size)
                     parts = by_power(solved.poly, x).items()
-                    poly = total(problem.algebra.times(problem.algebra.reduced(c), problem.normal(x**e)) for e, c in parts)
+                    poly = total(
+                        problem.algebra.times(problem.algebra.reduced(c), problem.normal(x**e)) for e, c in parts
+                    )
                     yield solved._replace(poly=poly)
 
 

@@ -2,60 +2,33 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice
 from random import Random
-from typing import Any
 
 from flint import arb, fmpq
 
 from symbounds.kernel import balls
-from symbounds.kernel.errors import SymboundsError
 from symbounds.kernel.intervals import Interval
 from symbounds.kernel.terms import RELATIONS, Term, difference
 from symbounds.prover.floats import compile_terms
+from symbounds.prover.refute_probe import BALL_OPERATIONS
 
 Point = tuple[arb, ...]
-_NAN = arb("nan")
-
-
-def _checked(op: str) -> Callable[..., arb]:
-    def operation(*args: arb) -> arb:
-        try:
-            return arb(balls.compute(op, *args)) if all(arg.is_finite() for arg in args) else _NAN
-        except SymboundsError:
-            return _NAN
-
-    return operation
-
-
-def _power(base: arb, exponent: arb) -> arb:
-    result = base**exponent
-    return result if result.is_finite() or not exponent.is_integer() else _whole_power(base, exponent)
-
-
-def _whole_power(base: arb, exponent: arb) -> arb:
-    return base * base ** (exponent - 1) if exponent == 1 else arb(0, base.abs_upper() ** exponent)
 
 
 def _relation(wanted: set[int]) -> Callable[[arb, arb], bool | None]:
     return lambda left, right: None if (found := balls.sign(left - right)) is None else found in wanted
 
 
-_OPERATIONS: dict[str, Any] = {
-    **{op: getattr(arb, op) for op in ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "erf", "min", "max")},
-    **{op: _checked(op) for op in ("floor", "ceil", "factorial", "binomial", "loggamma", "polygamma")},
-    **{op: _relation(wanted) for op, wanted in RELATIONS.items()},
-    "e": arb.const_e,
-    "pi": arb.pi,
-    "erfc": balls.erfc,
-    "div": operator.truediv,
-    "pow": _power,
-    "abs": abs,
-    "if": lambda holds, a, b: _NAN if holds is None else a if holds else b,
-}
+def _power(base: arb, exponent: arb) -> arb:
+    quick = base**exponent
+    return quick if quick.is_finite() else BALL_OPERATIONS["pow"](base, exponent)
+
+
+# Where the refuter takes a near tie for a tie, evidence stays silent.
+_OPERATIONS = BALL_OPERATIONS | {op: _relation(wanted) for op, wanted in RELATIONS.items()} | {"pow": _power}
 
 
 @lru_cache(maxsize=4096)

@@ -241,7 +241,8 @@ def plain_logarithms(problem: Problem) -> Iterator[Script]:
     """Take logarithms, where that turns powers and factorials into sums of logarithms of algebraic terms."""
     for one, other in _sides(problem):
         parts = [atom for side in (one, other) for atom in problem.algebra.factor(side)[1] if atom.op != "exp"]
-        if not any(part.variables and part.op in ("exp", "log", "erfc") for part in subterms(*parts)):
+        plain = not any(part.variables and part.op in ("exp", "log", "erfc") for part in subterms(*parts))
+        if plain and all(map(problem.direction, parts)):
             yield from _compare_logarithms(problem, one, other)
 
 
@@ -277,10 +278,15 @@ def _compare_logarithms(problem: Problem, one: Poly, other: Poly) -> Iterator[Sc
                 yield partial(Draft.split, relation=sign_fact(atom))
                 return
             needs.append(sign_fact(atom if side > 0 else -atom, strict=True))
-        if vanishing := [need for need in needs if not problem.evidence.allows(need)]:
+        if vanishing := [need for need in needs if _may_vanish(problem, need)]:
             yield partial(Draft.split, relation=vanishing[0])
         else:
             yield partial(_by_logarithms, problem=problem, needs=needs, sides=(larger, smaller))
+
+
+def _may_vanish(problem: Problem, positive: Term) -> bool:
+    on_edge = positive.args[0].op != "exp" and len(problem.box.bounds(positive.args[0]).signs) == 2
+    return on_edge or not problem.evidence.allows(positive)
 
 
 def _by_logarithms(draft: Draft, problem: Problem, needs: list[Term], sides: tuple[Poly, Poly]) -> None:

@@ -96,7 +96,8 @@ def first_value(problem: Problem) -> Iterator[Script]:
     for n in problem.variables:
         for edge in problem.edges(n)[:2] if n.op == "int" else ():
             if is_integer(edge.place) and not edge.strict and 0 in problem.evidence.signs(n - edge.place):
-                yield partial(Draft.split, relation=apply("<=", *(n, edge.place)[:: edge.side]))
+                if problem.effort or problem.evidence.vanishes(substitute(problem.term, {n: edge.place})):
+                    yield partial(Draft.split, relation=apply("<=", *(n, edge.place)[:: edge.side]))
 
 
 def induction(problem: Problem) -> Iterator[Script]:

@@ -118,12 +118,27 @@ def _nesting(*terms: Term) -> int:
     return sum(_WEIGHTS.get(part.op, 0) for part in subterms(*terms) if part.variables)
 
 
+def simplest(problem: Problem) -> list[Slope]:
+    """The derivatives that are as simple as any, if they are simpler than the slack."""
+    found = slopes(problem)
+    return [s for s in found if s.difficulty[0] == found[0].difficulty[0] < max(complexity(problem.poly), 1)]
+
+
+def simple_monotone(problem: Problem) -> Iterator[Script]:
+    """The same as ``monotone``, by way of the simplest derivatives only."""
+    yield from _monotone(problem, simplest(problem))
+
+
 def monotone(problem: Problem) -> Iterator[Script]:
     """Move a variable to a bound, or split where the derivative's sign is decided."""
+    yield from _monotone(problem, slopes(problem)[: 4 + 4 * problem.effort + 2 * len(problem.variables)])
+
+
+def _monotone(problem: Problem, candidates: list[Slope]) -> Iterator[Script]:
     waiting: list[tuple[int, int, Script]] = []
     splits: set[Term] = set()
     arrival = count()
-    for slope in slopes(problem)[: 4 + 4 * problem.effort + 2 * len(problem.variables)]:
+    for slope in candidates:
         while waiting and waiting[0][0] <= slope.difficulty[0]:
             yield heappop(waiting)[2]
         side = problem.evidence.direction(slope.derivative)
@@ -162,6 +177,8 @@ def _turning_points(problem: Problem, slope: Slope) -> Iterator[tuple[Term, Term
             return
     others = [y for y in problem.variables if y is not x]
     guesses = [ZERO, *others, ONE, number(fmpq(1, 2)), *(guess for y in others[:2] for guess in (ONE - y, -y, ONE / y))]
+    lows, highs = ([edge.place for edge in problem.edges(x) if edge.side == side] for side in (1, -1))
+    guesses += [(low + high) / 2 for low in lows[:1] for high in highs[:2]]
     for place in [*guesses, *(root for factor in changing[:2] for root in roots(factor, x)[:3])]:
         stationary = substitute(slope.derivative, {x: place})
         if (
@@ -171,7 +188,9 @@ def _turning_points(problem: Problem, slope: Slope) -> Iterator[tuple[Term, Term
         ):
             below, above = (problem.evidence.where(apply(op, x, place)) for op in ("<", ">"))
             end = substitute(slope.function, {x: place})
-            if problem.evidence.vanishes(end) or (above.direction(slope.derivative) and below.direction(slope.derivative)):
+            if problem.evidence.vanishes(end) or (
+                above.direction(slope.derivative) and below.direction(slope.derivative)
+            ):
                 yield end, apply(">=", x, as_term(problem.normal(place)))
                 return
 
@@ -190,6 +209,8 @@ def _moves(problem: Problem, slope: Slope, side: int) -> Iterator[tuple[Term, Te
         inside = [] if edge is None else _within_range(problem, slope.x, edge.place)
         move = partial(_move, slope=slope, side=side, edge=edge, is_limit=is_limit, inside=inside)
         firm = problem.evidence.signs(value) == {1}
+        if problem.strict and edge is not None and not edge.strict and not firm:
+            continue
         if not problem.strict or (firm and not value.variables) or (edge is not None and not edge.strict):
             yield value, partial(move, strict_end=problem.strict, strict_slope=False)
         else:

@@ -132,8 +132,9 @@ class _Search:
         self._choices += 1
         try:
             tried = 0
+            seen: set[tuple[Step | None, ...]] = set()
             for script in scripts:
-                outcome = self._run(draft, script, effort - tried.bit_length())
+                outcome = self._run(draft, script, effort - tried.bit_length(), seen)
                 if isinstance(outcome, tuple):
                     return outcome
                 tried += outcome is not None and not outcome.is_false
@@ -143,8 +144,10 @@ class _Search:
         finally:
             self._choices -= 1
 
-    def _run(self, draft: Draft, script: Script, effort: int) -> Proof | _Failure | None:
-        """Follow a script and prove what it leaves open. None if the kernel refuses one of its steps."""
+    def _run(
+        self, draft: Draft, script: Script, effort: int, seen: set[tuple[Step | None, ...]] | None = None
+    ) -> Proof | _Failure | None:
+        """Follow a script and prove what it leaves open. None if the kernel refuses a step, or the steps were seen."""
         if time.monotonic() > self._deadline:
             raise OutOfTimeError
         root = Draft(draft.goal, draft.given)
@@ -152,6 +155,10 @@ class _Search:
             script(root)
         except _REFUSALS:
             return None
+        if seen is not None:
+            if (outline := tuple(node.step for node in root.walk())) in seen:
+                return None
+            seen.add(outline)
         steps: list[Step] = []
         for node in root.walk():
             outcome = self.prove(node, effort) if node.step is None else (node.step,)

@@ -15,7 +15,7 @@ from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import RELATIONS, Term, apply, difference, number, substitute
 from symbounds.prover.drafts import Draft, Script, slack
 from symbounds.prover.evidence import compile_balls, simplest_between
-from symbounds.prover.monotonicity import slopes
+from symbounds.prover.monotonicity import simplest, slopes
 from symbounds.prover.problems import Problem, variables_of
 
 
@@ -132,8 +132,19 @@ def touching_point(problem: Problem) -> Iterator[Script]:
             low, high = (low, right) if function(arb(left))[0].mid() < function(arb(right))[0].mid() else (left, high)
 
 
+def simple_end_piece(problem: Problem) -> Iterator[Script]:
+    """The same as ``end_piece``, for the simplest derivative only."""
+    if candidates := simplest(problem):
+        yield from _end_pieces(problem, [candidates[0].derivative])
+
+
 def end_piece(problem: Problem) -> Iterator[Script]:
     """In one variable, cut off a stretch next to a delicate end, on which some derivative keeps its sign."""
+    rates = [slope.derivative for slope in slopes(problem)[: 2 + problem.effort]]
+    yield from _end_pieces(problem, [*rates, None] if problem.effort else [*rates])
+
+
+def _end_pieces(problem: Problem, rates: list[Term | None]) -> Iterator[Script]:
     if not problem.is_univariate or len(problem.evidence.points) < 4:
         return
     x = problem.variables[0]
@@ -144,9 +155,7 @@ def end_piece(problem: Problem) -> Iterator[Script]:
     cuts: dict[fmpq, None] = {}
     for edge, side in ((low, 1), (high, -1)):
         if edge is None or problem.evidence.signs(substitute(problem.term, {x: edge.place})) != {1}:
-            for slope in slopes(problem)[: 2 + problem.effort]:
-                cuts |= dict.fromkeys(_before_turning(problem, slope.derivative, side))
-            cuts |= dict.fromkeys(_before_turning(problem, None, side) if problem.effort else ())
+            cuts = dict.fromkeys(cut for rate in rates for cut in _before_turning(problem, rate, side))
             break
     for cut in cuts:
         whole = fmpq(cut.floor()) if x.op == "int" else cut
