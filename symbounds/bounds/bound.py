@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import partial
 from types import MappingProxyType
 from typing import Any, Literal, TypeAlias
@@ -11,13 +11,14 @@ from typing import Any, Literal, TypeAlias
 from symbounds.bounds import translation
 from symbounds.bounds.domain import EPS, Domain, OutsideDomainError, describe, in_order
 from symbounds.bounds.sweeps import Sweep, sweep
-from symbounds.kernel.errors import InputError, UndefinedError
-from symbounds.kernel.terms import ZERO, Term, variable
+from symbounds.kernel.errors import InputError, LimitError, UndecidedError, UndefinedError
+from symbounds.kernel.terms import ZERO, Term, substitute, variable
 from symbounds.numerics.compiled import Formula, Point, spare_bits_at
 from symbounds.numerics.minimum import Minimum, minimise
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for, certify
 from symbounds.syntax.names import canonical_name, quoted, unknown_name
 from symbounds.syntax.reader import Definition
+from symbounds.syntax.symbolic import from_sympy
 from symbounds.syntax.text import to_text
 
 Standing: TypeAlias = Literal["stated", "published", "derived", "reconstructed", "gap"]
@@ -70,6 +71,7 @@ class Bound:
     over: str | None = None
     at_eps_zero: Any = None
     abbreviations: Mapping[str, Any] = field(default_factory=dict)
+    _written: Any = field(init=False)
     _formula: Formula = field(init=False)
     _limit: Formula | None = field(init=False)
     _domain: Domain = field(init=False)
@@ -88,6 +90,7 @@ class Bound:
         variables.update(*(condition.variables for condition in conditions))
         if self.over is None and variable("t", integer=True) in variables:
             keep("over", "t")
+        keep("_written", self.expression)
         keep("expression", expression)
         keep("_formula", formula)
         keep("_limit", None if self.at_eps_zero is None else translation.read_formula(self.at_eps_zero, variables)[1])
@@ -178,8 +181,12 @@ class Bound:
         return latex(self, **options)
 
     def text(self) -> str:
-        """The formula as plain text."""
-        return str(self.expression) if self._formula.computed else to_text(self.term)
+        """The formula as plain text, with its abbreviations defined beneath."""
+        if self._formula.computed:
+            return str(self.expression)
+        parts = {from_sympy(part): variable(name) for name, part in self.abbreviations.items()}
+        meanings = (f"where {name} = {to_text(part)}" for part, name in parts.items())
+        return "\n".join([to_text(substitute(self.term, parts)), *meanings])
 
     def domain_text(self) -> str:
         return str(self._domain)
@@ -195,9 +202,16 @@ class Bound:
             return minimise(formula, free, self._domain.span(free, point), point, digits=digits, locate=locate)
         except UndefinedError as error:
             raise OutsideDomainError(f"{self.name} has no value at {describe(point)}: {error}") from None
+        except UndecidedError as error:
+            raise LimitError(f"{self.name} at {describe(point)} is past the limits of precision: {error}") from None
 
     def _formula_at(self, point: Point) -> Formula:
         return self._limit if self._limit is not None and point.get(EPS) is ZERO else self._formula
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        record = {each.name: getattr(self, each.name) for each in fields(self) if each.init}
+        record |= {"expression": self._written, "abbreviations": dict(self.abbreviations)}
+        return translation.unpack, (type(self), translation.pack(record))
 
     def __repr__(self) -> str:
         return f"<Bound {self.name}({', '.join(self.parameters)})>"

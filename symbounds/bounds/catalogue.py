@@ -30,7 +30,7 @@ _REBUILT = _UNPRINTED + "This form is the paper's own proof without the overlap 
 
 def _general(name: str, expression: Any, quantity: str, **record: Any) -> Bound:
     """A bound on any permutation-invariant algorithm."""
-    defaults = {"domain": [N >= 1, Z >= 2], "assumptions": [INVARIANT], "standing": "published"}
+    defaults: dict[str, Any] = {"domain": [N >= 1, Z >= 2], "assumptions": [INVARIANT], "standing": "published"}
     return Bound(name, expression, quantity=quantity, **defaults | record)
 
 
@@ -60,7 +60,7 @@ with sympy.evaluate(False):
     _DELTA_6 = ceiling(2 * _SPREAD / t) + 1
     _BALL_R = eps * r + log(_TYPES) - log(binomial(r + k, k))
     _BEST_R = Min(N, floor(k / (exp(eps) - 1)))
-    _LOSS = {"assumptions": [IID, SUB_GAUSSIAN], "standing": "published"}
+    _LOSS: dict[str, Any] = {"assumptions": [IID, SUB_GAUSSIAN], "standing": "published"}
 
     _BOUNDS = [
         _general("types", _TYPES, "count", title="The number of types", source=f"{PAPER}, Appendix A", assumptions=[]),

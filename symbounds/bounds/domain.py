@@ -8,15 +8,18 @@ from functools import cached_property, partial
 
 from flint import fmpq
 
-from symbounds.kernel.errors import InputError, UndecidedError, UndefinedError
+from symbounds.kernel.balls import sign
+from symbounds.kernel.errors import InputError, LimitError, UndecidedError, UndefinedError
 from symbounds.kernel.points import holds
-from symbounds.kernel.terms import ZERO, Term, apply, number, variable
+from symbounds.kernel.terms import RELATIONS, ZERO, Term, apply, number, variable
 from symbounds.numerics.compiled import Formula, Point, spare_bits_at
 from symbounds.numerics.number import Number, certify
 from symbounds.syntax.names import canonical_name, unknown_name
 from symbounds.syntax.numbers import read_integer, read_number
 from symbounds.syntax.text import to_text
 
+MAX_INTEGER_EXPONENT = 1000
+_MAX_INTEGER = 10**MAX_INTEGER_EXPONENT
 _N, _Z, EPS = variable("N", integer=True), variable("Z", integer=True), variable("eps")
 # A setting may be given whole to any bound, even one that needs only a part of it.
 SETTING = {"N": apply(">=", _N, 1), "Z": apply(">=", _Z, 2), "eps": apply(">=", EPS, 0)}
@@ -109,7 +112,7 @@ class Domain:
             pass
         shown = SETTING["eps"] if condition is _POSITIVE_EPS and self.reaches_zero_eps else condition
         # The variable named last is the one whose range depends on the others.
-        culprit, *others = (term for term in reversed(self.variables.values()) if term in condition.variables)
+        culprit, *others = (term for term in [*self.variables.values()][::-1] if term in condition.variables)
         context = f" (here {describe({term: point[term] for term in others})})" if others else ""
         raise OutsideDomainError(
             f"{describe({culprit: point[culprit]})} is outside the domain of {self.owner}, "
@@ -122,8 +125,13 @@ _POSITIVE_EPS = apply(">", EPS, 0)
 
 def read_value(name: Term, value: object) -> Term:
     """A value for a variable: an integer if that is one, and plain 0 if it is zero."""
+    if isinstance(value, Number) and value.exact is not None:
+        value = value.exact
     if name.op == "int":
-        return number(read_integer(value, name.name))
+        whole = read_integer(value, name.name)
+        if abs(whole) > _MAX_INTEGER:
+            raise LimitError(f"{name} = {value_text(number(whole))} is past the limit of 1e{MAX_INTEGER_EXPONENT}")
+        return number(whole)
     term = read_number(value, name.name)
     return ZERO if term.op != "num" and holds(apply("==", term, 0), {}) else term
 
@@ -163,6 +171,9 @@ def describe(point: Point) -> str:
 
 
 def _holds(condition: Term, point: Point) -> bool:
+    left, right = (point.get(side, side) for side in condition.args)
+    if left.op == right.op == "num":
+        return sign(left.value - right.value) in RELATIONS[condition.op]
     return holds(condition, point, max_bits=spare_bits_at(point))
 
 

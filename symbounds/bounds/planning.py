@@ -40,8 +40,8 @@ _COMPARING_DIGITS = (ESTIMATE_DIGITS, 20, 100, 2 * MAX_PLAN_EXPONENT)
 class Requirement:
     """The answer of ``plan``: what ``unknown`` ("N" or "eps") must be. If nothing will do, it is not ``feasible``.
 
-    ``eps`` is rounded down, and is infinite if any will do. ``ranking`` is ``best`` at the answer: at eps = 0 if there
-    is none, and without eps if any will do. ``guarantee`` is the gap there.
+    ``eps`` is rounded down, and is infinite if any will do. ``ranking`` is ``best`` at the answer: at the utmost
+    value if there is none, and without eps if any will do. ``guarantee`` is the gap there.
 
     >>> print(plan(gap=0.01, N=100, Z=2))
     No ε certifies |gen|, with probability 0.95, ≤ 0.01: even ε = 0 gives only 0.135811.
@@ -68,6 +68,10 @@ class Requirement:
     def __str__(self) -> str:
         statement = self.guarantee.statement
         aim = f"{statement}{',' if ',' in statement else ''} ≤ {value_text(self.target)}"
+        if self.unknown == "N" and self.N is None:
+            return (
+                f"No N up to 1e{MAX_PLAN_EXPONENT} certifies {aim}: even that gives only {shown(self.guarantee.gap)}."
+            )
         if self.unknown == "N":
             return f"N = {self.N} is the least number of records that certifies {aim}."
         if self.eps is None:
@@ -121,7 +125,8 @@ def plan(
     if largest is not None and largest.exact is None:
         known = _without_privacy(known, setting)
     else:
-        setting[unknown] = number(least or (largest and largest.exact) or 0)
+        utmost = 10**MAX_PLAN_EXPONENT if N is None else 0
+        setting[unknown] = number(least or (largest and largest.exact) or utmost)
     ranking = rank(
         {name: setting[name] for name in (*SETTING, "W") if name in setting}, loss, known, include_flagged, digits
     )
@@ -147,14 +152,14 @@ class _Target:
     setting: Mapping[str, Term]
     bounds: list[Bound]
 
-    def least_records(self) -> int:
+    def least_records(self) -> int | None:
         def fails(records: int) -> bool:
             return not self._is_met({"N": number(records)})
 
         if not fails(1):
             return 1
         if fails(10**MAX_PLAN_EXPONENT):
-            raise InputError(f"no N up to 1e{MAX_PLAN_EXPONENT} certifies a gap of {value_text(self.gap)}")
+            return None
         decade = _last(lambda exponent: fails(10**exponent), 0, MAX_PLAN_EXPONENT)
         return _last(fails, 10**decade, 10 ** (decade + 1)) + 1
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import pickle
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import sympy
@@ -62,13 +63,24 @@ def read_conditions(domain: Iterable[Any], expression: Any, known: Iterable[Term
     return tuple(dict.fromkeys(conditions))
 
 
+def pack(record: dict[str, Any]) -> bytes:
+    return pickle.dumps(record)
+
+
+def unpack(make: Callable[..., Any], packed: bytes) -> Any:
+    """Rebuild a bound from its own packed record. Left to itself, SymPy would rearrange the formulas on loading."""
+    with sympy.evaluate(False):
+        record = pickle.loads(packed)
+    return make(**record)
+
+
 def _compile_sum(total: Any) -> Compiled:
     if len(total.limits) != 1 or total.function.has(sympy.Sum):
         raise InputError("a sum within a sum is not supported")
     index, first, last = total.limits[0]
     plain = sums.term_by_term(*map(from_sympy, (total.function, index, first, last)))
     with sympy.evaluate(True):
-        shape = _negative_binomial_shape(total.function, index) if first == 0 else None
+        shape = _negative_binomial_shape(total.function.doit(), index) if first == 0 else None
     if shape is None:
         return plain
     order, rate = shape
@@ -80,6 +92,6 @@ def _negative_binomial_shape(summand: Any, index: Any) -> tuple[Any, Any] | None
     factors = {factor.func: factor.args for factor in sympy.Mul.make_args(summand)}
     if len(sympy.Mul.make_args(summand)) != 2 or factors.keys() != {sympy.binomial, sympy.exp}:
         return None
-    top, bottom = (part.doit().expand() for part in factors[sympy.binomial])
-    order, rate = top - index, (-factors[sympy.exp][0].doit() / index).expand()
+    top, bottom = (part.expand() for part in factors[sympy.binomial])
+    order, rate = top - index, (-factors[sympy.exp][0] / index).expand()
     return (order, rate) if bottom in (order, index) and not (order.has(index) or rate.has(index)) else None

@@ -32,7 +32,7 @@ def list_bounds(as_json: AsJson = False) -> None:
     from symbounds.bounds.catalogue import CATALOGUE
     from symbounds.bounds.mixtures import MIXTURE_BOUNDS
 
-    records = [bound_json(record) for record in (*CATALOGUE.values(), *MIXTURE_BOUNDS.values())]
+    records = [*map(bound_json, CATALOGUE.values()), *map(bound_json, MIXTURE_BOUNDS.values())]
     if as_json:
         print_json({"bounds": records})
         return
@@ -93,6 +93,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Evaluate a bound, every digit certified: at its best t, unless one is given."""
+    from symbounds.bounds.catalogue import bound
     from symbounds.bounds.mixtures import MIXTURE_BOUNDS
     from symbounds.bounds.sweeps import number_json
     from symbounds.numerics.minimum import Minimum
@@ -101,10 +102,11 @@ def evaluate(
     if name in MIXTURE_BOUNDS:
         value = _on_mixture(MIXTURE_BOUNDS[name], mixture, values, digits)
     else:
-        bound = _named(name)
+        record = bound(name)
         if mixture is not None:
             raise InputError(f"--mixture is for {', '.join(MIXTURE_BOUNDS)}, not {name}")
-        value = bound.evaluate(digits=digits, **values)
+        value = record.evaluate(digits=digits, **values)
+        _warn_if_flagged(record)
     if isinstance(value, Minimum) and not value.located:
         warn(f"the exact best {value.over} is out of reach; the enclosure holds the minimum, and the value at this one")
     elif not value.certified:
@@ -132,13 +134,15 @@ def sweep(
     Any parameter may be a,b,c or START:STOP:COUNT or START:STOP:COUNT:log; an integer may be START:STOP.
     """
     from symbounds.bounds import sweeps
+    from symbounds.bounds.catalogue import bound
     from symbounds.syntax.files import write_atomically
 
-    bound, values = _named(name), read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
+    record, values = bound(name), read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
     with progress(f"Evaluating {name}") as advance:
-        table = sweeps.sweep(bound, values, digits=digits, progress=advance)
+        table = sweeps.sweep(record, values, digits=digits, progress=advance)
+    _warn_if_flagged(record)
     if outside := sum(row.value is None for row in table.rows):
-        warn(f"{outside} of the points lie outside the domain ({bound.domain_text()}), and have no value")
+        warn(f"{outside} of the points lie outside the domain ({record.domain_text()}), and have no value")
     wants_json = as_json or (output is not None and output.suffix.lower() == ".json")
     text = json.dumps(table.to_json()) + "\n" if wants_json else table.to_csv()
     if output is None:
@@ -163,13 +167,9 @@ def read_parameters(settings: list[str] | None, **options: str | None) -> dict[s
     return values
 
 
-def _named(name: str) -> Bound:
-    from symbounds.bounds.catalogue import bound
-
-    found = bound(name)
-    if found.flagged:
-        warn(f"{name} is flagged. {found.note}")
-    return found
+def _warn_if_flagged(bound: Bound) -> None:
+    if bound.flagged:
+        warn(f"{bound.name} is flagged. {bound.note}")
 
 
 def _on_mixture(bound: MixtureBound, path: Path | None, values: dict[str, Any], digits: int) -> Number:

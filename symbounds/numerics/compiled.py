@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import partial, reduce
 from typing import TypeAlias
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
-from symbounds.kernel.balls import Value, compute, sign
+from symbounds.kernel.balls import EXACT_BITS, Value, compute, sign
 from symbounds.kernel.errors import UndecidedError
 from symbounds.kernel.points import evaluate
-from symbounds.kernel.terms import RELATIONS, Term, difference
+from symbounds.kernel.terms import RELATIONS, Term, apply, difference
 from symbounds.numerics.number import SPARE_BITS
 
 Point: TypeAlias = Mapping[Term, Term]
 Values: TypeAlias = Mapping[Term, Value]
 Compiled: TypeAlias = Callable[[Values], Value]
 
-_ARITHMETIC: dict[str, Callable[[Value, Value], Value]] = {"add": operator.add, "mul": operator.mul}
+_ORDINARY_EXPONENT = fmpq(2**64)
 
 
 class Formula:
@@ -61,17 +61,40 @@ def compile_term(term: Term, computed: Mapping[Term, Compiled]) -> Compiled:
         return computed.get(term) or operator.itemgetter(term)
     if op == "if":
         return _choice(term, computed)
+    if op == "log" and term.args[0].op == "factorial":
+        return compile_term(apply("loggamma", term.args[0].args[0] + 1), computed)
     parts = [compile_term(arg, computed) for arg in term.args]
-    if op == "neg":
+    function = _SHORTCUTS.get(op) or partial(compute, op)
+    if len(parts) == 1:
         (operand,) = parts
-        return lambda values: -operand(values)
-    if op not in _ARITHMETIC:
-        return lambda values: compute(op, *[part(values) for part in parts])
-    combine = _ARITHMETIC[op]
-    if len(parts) > 2:
-        return lambda values: reduce(combine, [part(values) for part in parts])
-    left, right = parts
-    return lambda values: combine(left(values), right(values))
+        return lambda values: function(operand(values))
+    if len(parts) == 2:
+        left, right = parts
+        return lambda values: function(left(values), right(values))
+    if parts:
+        return lambda values: reduce(function, [part(values) for part in parts])
+    return lambda _: function()
+
+
+def _floor(x: Value) -> Value:
+    if isinstance(x, fmpq):
+        return fmpq(x.floor())
+    # No integer is singled out this far from zero, but to know the floor within 1 is often enough.
+    return x + arb(-0.5, 0.5) if abs(x) > arb(2) ** min(ctx.prec, EXACT_BITS) else compute("floor", x)
+
+
+# The commonest operators in their ordinary case. The kernel, which is slower, takes any case that needs care.
+_SHORTCUTS: dict[str, Callable[..., Value]] = {
+    "add": operator.add,
+    "mul": operator.mul,
+    "neg": operator.neg,
+    "div": lambda x, y: x / y if y != 0 else compute("div", x, y),
+    "exp": lambda x: arb(x).exp() if x != 0 and abs(x) < _ORDINARY_EXPONENT else compute("exp", x),
+    "log": lambda x: arb(x).log() if x > 1 else compute("log", x),
+    "loggamma": lambda x: arb(x).lgamma() if x > 2 else compute("loggamma", x),
+    "floor": _floor,
+    "ceil": lambda x: fmpq(x.ceil()) if isinstance(x, fmpq) else -_floor(-x),
+}
 
 
 def _choice(term: Term, computed: Mapping[Term, Compiled]) -> Compiled:

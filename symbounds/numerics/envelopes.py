@@ -108,7 +108,7 @@ class Envelope:
         if op == "ceil":
             return _ceiling(term, self._compile(args[0]))
         if op == "min":
-            return _both(*map(self._compile, args), jets.minimum)
+            return _joined([self._compile(arg) for arg in args], jets.minimum)
         return _after(self._compile(args[0]), _UNARY[op]) if op in _UNARY else _no_envelope
 
     def _compile_many(self, term: Term) -> _Run:

@@ -19,6 +19,7 @@ from symbounds.numerics.number import Number, bits_for, certify
 
 MAX_STRETCHES = 30_000
 _MAX_SEARCH_BITS = 4096
+_MAX_PLACE_BITS = 1024  # further out, only the value is sought
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -57,7 +58,7 @@ def minimise(formula: Formula, variable: Term, span: range, point: Point, *, dig
     wanted = 64 + 2 * span.stop.bit_length() + size_in_bits(point)
     with working_precision(min(wanted, _MAX_SEARCH_BITS)):
         search = _Search(formula, variable, point)
-        floor = search.run(span.start, span.stop - 1, None if locate else arb(2) ** -(bits_for(digits) + 1))
+        floor = search.run(span.start, span.stop - 1, arb(2) ** -(bits_for(digits) + 1), locate)
         places = search.contenders() if floor is None else [search.witness]
     at, located = _first_least(search, places)
     value = certify(partial(search.value, at), digits=digits, spare_bits=spare_bits_at(point))
@@ -89,7 +90,7 @@ class _Search:
             least = least.min(arb(self.value(place)))
         return least
 
-    def run(self, low: int, high: int, tolerance: arb | None) -> arb | None:
+    def run(self, low: int, high: int, tolerance: arb, locate: bool) -> arb | None:
         """Search, and return a lower bound on the minimum if stretches are left that might hold it."""
         self._visit(low, low)
         if low < high:
@@ -98,7 +99,8 @@ class _Search:
             if not self.stretches or self.stretches[0][0] > self.ceiling:
                 return None
             lower, low, high = self.stretches[0]
-            if tolerance is not None and self.ceiling - lower < tolerance * abs(self.ceiling):
+            can_locate = locate and low.bit_length() <= _MAX_PLACE_BITS
+            if not can_locate and self.ceiling - lower < tolerance * abs(self.ceiling):
                 break
             heapq.heappop(self.stretches)
             middle = _middle(low, high)
@@ -118,7 +120,7 @@ class _Search:
             self._lower_ceiling(ball.upper(), low)
             return
         middle = _middle(low, high)
-        survey = self.envelope and self.envelope.survey(low, middle, high, self.ceiling)
+        survey = self.envelope.survey(low, middle, high, self.ceiling) if self.envelope else None
         if survey is None:
             heapq.heappush(self.stretches, (arb.neg_inf(), low, high))
         elif survey.least_at is not None:

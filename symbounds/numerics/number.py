@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -89,6 +90,14 @@ class Number:
 
     def __float__(self) -> float:
         return float(self.value)
+
+    def __format__(self, spec: str) -> str:
+        """Formats the confirmed digits as a decimal; a width alone pads ``str``."""
+        return format(Decimal(self.text()) if spec.endswith((*"eEfFgG%",)) else str(self), spec)
+
+    def _mpmath_(self, _bits: int, _rounding: str) -> Any:
+        """Lets mpmath's functions take it."""
+        return self.value
 
     def _repr_latex_(self) -> str:
         figures, _, exponent = str(self).partition("e")

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import operator
+from itertools import accumulate
+
 from flint import acb, arb, ctx, fmpq, fmpz
 
 from symbounds.kernel.balls import Value, compute
@@ -10,6 +13,9 @@ from symbounds.kernel.terms import Term
 from symbounds.numerics.compiled import Compiled, Values, compile_term
 
 MAX_SUM_TERMS = 200_000
+_MAX_SERIES_TERMS = 1_000_000
+_MAX_INTEGRAL_BITS = 4000
+_BLOCK = 32
 
 
 def term_by_term(summand: Term, index: Term, first: Term, last: Term) -> Compiled:
@@ -64,17 +70,25 @@ def _tail(falling: fmpz, rising: fmpz, odds: arb) -> arb:
     """The sum over j of the products of odds (falling - i) / (rising + i) over i < j. The ratios fall from about 1."""
     negligible = arb(2) ** -ctx.prec
     # By this many terms an integral is the quicker way, though its cost rises faster with the precision.
-    patience = min(MAX_SUM_TERMS, ctx.prec**2 // 4)
+    patience = min(_MAX_SERIES_TERMS, ctx.prec**2 // 4)
     if falling > patience and not _log_term(falling, rising, odds, patience) < negligible.log():
         return _tail_by_integral(falling, rising, odds)
-    total = term = arb(1)
-    for place in range(int(min(falling, patience))):
-        ratio = odds * (falling - place) / (rising + place)
-        term *= ratio
+    powers = list(accumulate([odds] * _BLOCK, operator.mul, initial=arb(1)))
+    total, term = arb(0), arb(1)
+    for start in range(0, patience, _BLOCK):
+        above, below = falling - start, rising + start
+        ratio = odds * above / below
+        if above < 0:
+            return total
         if term < negligible and ratio < 1:
             return total + arb(0).union(term / (1 - ratio))
-        total += term
-    return total if falling <= patience else _tail_by_integral(falling, rising, odds)
+        # Within a block only integers multiply, which is far cheaper when there are thousands of digits.
+        block = powers[-2]
+        for place in range(_BLOCK - 2, -1, -1):
+            block = powers[place] + block * (above - place) / (below + place)
+        total += term * block
+        term *= powers[-1] * (above - _BLOCK + 1).rising(_BLOCK) / below.rising(_BLOCK)
+    return _tail_by_integral(falling, rising, odds)
 
 
 def _log_term(falling: fmpz, rising: fmpz, odds: arb, place: int) -> arb:
@@ -88,11 +102,16 @@ def _tail_by_integral(falling: fmpz, rising: fmpz, odds: arb) -> arb:
 
     The integrand is log-concave, so past any point where it is falling it stays below its value there.
     """
-    if ctx.prec > 20_000:
+    if ctx.prec > _MAX_INTEGRAL_BITS:
         raise LimitError("so many digits of so long a sum are past the limit: ask for fewer")
 
-    def integrand(s: acb, analytic: bool) -> acb:
-        return (falling * (1 + odds * s).log(analytic) + (rising - 2) * (1 - s).log(analytic)).exp()
+    def integrand(s: acb, _: bool) -> acb:
+        up, down, middle = 1 + odds * s, 1 - s, s.mid()
+        if not (up.real > 0 and down.real > 0):
+            return acb("nan")
+        # The two logarithms nearly cancel, so over a wide ball only the mean value form says anything.
+        centre = falling * (odds * middle).log1p() + (rising - 2) * (-middle).log1p()
+        return (centre + (falling * odds / up - (rising - 2) / down) * (s - middle)).exp()
 
     def rest(s: arb) -> arb:
         return (rising - 1) * integrand(acb(s), False).real
