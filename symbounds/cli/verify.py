@@ -50,7 +50,7 @@ def verify(
         frozen=frozen,
         store=store,
     )
-    verification = _verify(load_ledgers(files or ()), options)
+    verification = verify_with_progress(load_ledgers(files or ()), options)
     if as_json:
         print_json(verification.to_json())
     else:
@@ -81,7 +81,7 @@ def show(
     bound, claim = _among(name, list(bounds)), _among(name, ids)
     if bound is None and claim is None:
         raise unknown_name("bound or claim", name, dict.fromkeys([*bounds, *ids]))
-    result = None if claim is None else _verify(ledgers, Options(only=[claim]))[claim]
+    result = None if claim is None else verify_with_progress(ledgers, Options(only=[claim]))[claim]
     _show(bounds.get(bound or ""), result, latex=latex, full=full, as_json=as_json)
 
 
@@ -90,7 +90,7 @@ def _among(name: str, known: list[str]) -> str | None:
     return next((each for each in (name, name.replace("-", "_"), name.replace("_", "-")) if each in known), None)
 
 
-def _verify(ledgers: list[Ledger], options: Options) -> Verification:
+def verify_with_progress(ledgers: list[Ledger], options: Options) -> Verification:
     from symbounds.bounds.names import NAMES
     from symbounds.claims.verification import verify_ledgers
 
