@@ -14,6 +14,7 @@ from symbounds.kernel.points import holds
 from symbounds.kernel.terms import RELATIONS, ZERO, Term, apply, number, variable
 from symbounds.numerics.compiled import Formula, Point, spare_bits_at
 from symbounds.numerics.number import Number, certify
+from symbounds.syntax.conditionals import mirrored
 from symbounds.syntax.names import canonical_name, unknown_name
 from symbounds.syntax.numbers import read_integer, read_number
 from symbounds.syntax.text import to_text
@@ -23,7 +24,7 @@ _MAX_INTEGER = 10**MAX_INTEGER_EXPONENT
 _N, _Z, EPS = variable("N", integer=True), variable("Z", integer=True), variable("eps")
 # A setting may be given whole to any bound, even one that needs only a part of it.
 SETTING = {"N": apply(">=", _N, 1), "Z": apply(">=", _Z, 2), "eps": apply(">=", EPS, 0)}
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+_POSITIVE_EPS = apply(">", EPS, 0)
 
 
 class OutsideDomainError(InputError):
@@ -95,8 +96,8 @@ class Domain:
         return {left: right for left, right in sides if left.name and right.op == "num"}
 
     def _solved(self, condition: Term, free: Term) -> tuple[str, Term]:
-        left, right = condition.args
-        op, side, limit = (condition.op, left, right) if left is free else (_MIRRORED[condition.op], right, left)
+        turned = condition if condition.args[0] is free else mirrored(condition)
+        op, (side, limit) = turned.op, turned.args
         if side is not free or free in limit.variables or op == "!=":
             raise InputError(
                 f"{self.owner} needs a value for {free}: to search over it, write {to_text(condition)} "
@@ -118,9 +119,6 @@ class Domain:
             f"{describe({culprit: point[culprit]})} is outside the domain of {self.owner}, "
             f"which needs {to_text(shown)}{context}"
         )
-
-
-_POSITIVE_EPS = apply(">", EPS, 0)
 
 
 def read_value(name: Term, value: object) -> Term:

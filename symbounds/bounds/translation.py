@@ -80,14 +80,14 @@ def _compile_sum(total: Any) -> Compiled:
     index, first, last = total.limits[0]
     plain = sums.term_by_term(*map(from_sympy, (total.function, index, first, last)))
     with sympy.evaluate(True):
-        shape = _negative_binomial_shape(total.function.doit(), index) if first == 0 else None
+        shape = negative_binomial_shape(total.function.doit(), index) if first == 0 else None
     if shape is None:
         return plain
     order, rate = shape
     return sums.negative_binomial(from_sympy(order), from_sympy(rate), from_sympy(last), plain)
 
 
-def _negative_binomial_shape(summand: Any, index: Any) -> tuple[Any, Any] | None:
+def negative_binomial_shape(summand: Any, index: Any) -> tuple[Any, Any] | None:
     """The order and the rate, if the summand is C(index + order, order) exp(-rate index)."""
     factors = {factor.func: factor.args for factor in sympy.Mul.make_args(summand)}
     if len(sympy.Mul.make_args(summand)) != 2 or factors.keys() != {sympy.binomial, sympy.exp}:

@@ -56,7 +56,7 @@ def without_sums(expression: Any, owner: str) -> tuple[Term, dict[Term, Sum]]:
 
 def _read(total: Any) -> Sum:
     index, first, last = total.limits[0]
-    shape = translation._negative_binomial_shape(total.function, index) if first == 0 else None
+    shape = translation.negative_binomial_shape(total.function, index) if first == 0 else None
     (compute,) = translation.read_formula(total, ())[1].computed.values()
     return Sum(
         from_sympy(index),
