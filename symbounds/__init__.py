@@ -34,6 +34,10 @@ if TYPE_CHECKING:
     from symbounds.prover.explain import explain as explain
     from symbounds.prover.guided import GuidedProof as GuidedProof
     from symbounds.prover.guided_tree import StepError as StepError
+    from symbounds.report.curves import plot as plot
+    from symbounds.report.refutations import plot_refutation as plot_refutation
+    from symbounds.report.winners import plot_winners as plot_winners
+    from symbounds.report.writing import write_report as write_report
 
 _HOMES = {
     "check": "everyday",
@@ -54,6 +58,10 @@ _HOMES = {
     "Mixture": "bounds.mixtures",
     "best": "bounds.ranking",
     "plan": "bounds.planning",
+    "plot": "report.curves",
+    "plot_refutation": "report.refutations",
+    "plot_winners": "report.winners",
+    "write_report": "report.writing",
     "Minimum": "numerics.minimum",
     "Number": "numerics.number",
     "Claim": "claims.claim",

@@ -1,3 +1,149 @@
+"""The commands ``plot`` and ``report``."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from symbounds.cli.catalogue import read_parameters
+from symbounds.cli.output import AsJson, console, print_json, progress
+from symbounds.kernel.errors import InputError
+
+if TYPE_CHECKING:
+    from symbounds.claims.results import ClaimResult
+    from symbounds.claims.verdict import Verdict
+
 app = typer.Typer()
+
+_CURVES, _MAP, _CLAIM = "Curves", "A map of winners", "A refuted claim"
+
+
+def _option(*names: str, panel: str | None = None, metavar: str | None = None, help: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
+
+
+@app.command()
+def plot(
+    bounds: Annotated[list[str] | None, typer.Argument(help="Bounds, as `symbounds list` names them.")] = None,
+    output: Annotated[Path, typer.Option("--output", "-o", help="A .pdf, .svg or .png file.")] = Path("figure.pdf"),
+    N: Annotated[str | None, _option("-N", metavar="RANGE", help="A number, or a range such as 10:1e6.")] = None,
+    Z: Annotated[str | None, _option("-Z", metavar="RANGE", help="The size of the alphabet, likewise.")] = None,
+    eps: Annotated[str | None, _option("--eps", metavar="RANGE", help="The privacy parameter ε, likewise.")] = None,
+    t: Annotated[str | None, _option("--t", "-t", metavar="RANGE", help="Left out, the best t is found.")] = None,
+    settings: Annotated[list[str] | None, _option("--set", metavar="NAME=RANGE", help="Any other parameter.")] = None,
+    against: Annotated[str | None, _option(metavar="NAME", help="Vary this, over its usual range.")] = None,
+    points: Annotated[int | None, _option(help="Points along an axis: 200 for curves.")] = None,
+    title: Annotated[str | None, _option(help="Replaces the title; $…$ is mathematics.")] = None,
+    preset: Annotated[str | None, _option(panel=_CURVES, help="figure1 or figure2, the paper's settings.")] = None,
+    worst_case: Annotated[bool | None, _option(panel=_CURVES, help="Draw the true worst case of leakage.")] = None,
+    linear: Annotated[bool | None, _option("--linear", panel=_CURVES, help="A linear vertical axis.")] = None,
+    labels: Annotated[list[str] | None, _option("--label", panel=_CURVES, help="One for each curve, in order.")] = None,
+    winners: Annotated[bool, _option("--winners", panel=_MAP, help="Map the least bound over two ranges.")] = False,
+    measure: Annotated[str | None, _option(panel=_MAP, help="information (the default) or leakage.")] = None,
+    claim: Annotated[str | None, _option(panel=_CLAIM, help="A claim, or the id of one in the ledger.")] = None,
+    where: Annotated[list[str] | None, _option(panel=_CLAIM, help="A condition; may be repeated.")] = None,
+    integers: Annotated[list[str] | None, _option("--int", panel=_CLAIM, help="An integer variable.")] = None,
+    file: Annotated[Path | None, _option(panel=_CLAIM, help="Look for the id in this claim file.")] = None,
+    timeout: Annotated[str | None, _option(panel=_CLAIM, metavar="SECONDS", help="The search's time limit.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Draw bounds against a parameter, a map of which one wins, or the two sides of a refuted claim.
+
+    For example: symbounds plot theorem4 theorem5 -N 1000 -Z 2 --eps 1e-4:1 -o bounds.pdf
+    """
+    from symbounds.report.canvas import format_of
+
+    format_of(output)
+    shared = _given(points=points, title=title, path=output)
+    parameters = read_parameters(settings, N=N, Z=Z, eps=eps, t=t)
+    curves = _given(preset=preset, worst_case=worst_case, linear=linear, labels=labels)
+    search = _given(where=where, integers=integers, file=file, timeout=timeout)
+    if claim is not None:
+        _refuse("--claim", curves | _given(bounds=bounds or None, winners=winners or None, measure=measure))
+        _draw("plot_refutation", [_refuted(claim, **search)], shared | _given(against=against), parameters)
+    elif winners:
+        _refuse("--winners", curves | search | _given(against=against))
+        _draw("plot_winners", bounds or [], shared | _given(measure=measure), parameters)
+    else:
+        _refuse("curves; see --claim and --winners", search | _given(measure=measure))
+        _draw("plot", bounds or [], shared | curves | _given(against=against), parameters)
+    _announce([output], as_json)
+
+
+def _given(**options: object) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _refuse(kind: str, options: dict[str, Any]) -> None:
+    flags = {"bounds": "a bound's name", "integers": "--int", "labels": "--label"}
+    for name in options:
+        raise InputError(f"{flags.get(name) or '--' + name.replace('_', '-')} doesn't go with {kind}")
+
+
+def _draw(name: str, subjects: list[Any], options: dict[str, Any], parameters: dict[str, Any]) -> None:
+    import inspect
+
+    import symbounds
+
+    function = getattr(symbounds, name)
+    accepted = inspect.signature(function).parameters
+    for clash in sorted(parameters.keys() & accepted.keys()):
+        raise InputError(f"--set {clash} is not allowed: that is an option of plot, not a parameter")
+    with progress("Plotting") as advance:
+        function(*subjects, **options, **parameters, **({"progress": advance} if "progress" in accepted else {}))
+
+
+def _refuted(claim: str, *, file: Path | None = None, **options: Any) -> Verdict | ClaimResult:
+    """A claim has a relation in it, and an id has none."""
+    from symbounds.everyday import check, verify
+
+    if file is None and not re.fullmatch(r"[\w-]+", claim):
+        return check(claim, **options)
+    _refuse("the id of a claim", {name: value for name, value in options.items() if name != "timeout"})
+    return verify(*([] if file is None else [file]), only=claim, **options)[claim]
+
+
+@app.command()
+def report(
+    files: Annotated[list[Path] | None, typer.Argument(help="TOML claim files, or Python modules of claims.")] = None,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write.")] = Path("report"),
+    only: Annotated[list[str] | None, typer.Option(metavar="ID", help="Just this claim; may be repeated.")] = None,
+    title: Annotated[str | None, typer.Option(help="Replaces the ledger's title.")] = None,
+    full: Annotated[bool, typer.Option("--full", help="Print the routine steps of proofs too.")] = False,
+    cases: Annotated[int, typer.Option(help="Generated cases for each statement; 0 draws none.")] = 100,
+    timeout: Annotated[str, typer.Option(metavar="SECONDS", help="The time limit of each search.")] = "10",
+    jobs: Annotated[int | None, typer.Option(help="Processes; one a core if not given.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Verify your claim files, or else the bundled ledger, and write report.tex and report.html.
+
+    Certificates and figures are written beside them. Exits 0 once they are written, whatever the verdicts.
+    """
+    from symbounds.bounds.names import NAMES
+    from symbounds.claims.ledgers import load_ledgers
+    from symbounds.claims.verification import Options, verify_ledgers
+    from symbounds.claims.workers import read_timeout
+    from symbounds.report.folders import check_folder
+    from symbounds.report.writing import write_report
+
+    check_folder(output)
+    options = Options(only=only or (), cases=cases, timeout=read_timeout(timeout), jobs=jobs)
+    with progress("Verifying") as advance:
+        verification = verify_ledgers(load_ledgers(files or ()), NAMES, options, progress=advance)
+    with progress("Typesetting") as advance:
+        written = write_report(
+            verification, output, title=title, paper=not (files or only), full=full, progress=advance
+        )
+    if not as_json:
+        console().print(verification.summary(), style="bold green" if verification.ok else "bold red")
+    _announce(written if as_json else written[:2], as_json)
+
+
+def _announce(paths: list[Path], as_json: bool) -> None:
+    if as_json:
+        print_json({"files": [str(path) for path in paths]})
+    else:
+        console().print("wrote " + " and ".join(map(str, paths)), soft_wrap=True)

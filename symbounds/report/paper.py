@@ -1,0 +1,125 @@
+"""The sections of a report that tell of the paper's bounds: simplified, in extreme regimes, and drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from symbounds.bounds.bound import STANDINGS, Bound
+from symbounds.bounds.catalogue import bound
+from symbounds.bounds.domain import SETTING, OutsideDomainError
+from symbounds.bounds.ranking import contenders, own_values, read_full_setting
+from symbounds.kernel.errors import InputError
+from symbounds.kernel.terms import Statement, Term
+from symbounds.numerics.decimals import without_trailing_zeros
+from symbounds.report.blocks import (
+    Code,
+    Display,
+    Entry,
+    Facts,
+    Inline,
+    Math,
+    Paragraph,
+    Picture,
+    Section,
+    Strong,
+    Table,
+    Words,
+    joined,
+)
+from symbounds.report.curves import PRESETS, preset_curves
+from symbounds.report.formulas import typeset
+from symbounds.report.labels import equation, number_latex
+from symbounds.report.winners import least, trusted_bounds, winner_map
+from symbounds.syntax.latex import ALPHABET_SIZE
+
+_SPECIAL_CASES: dict[str, dict[str, Any]] = {
+    r"|\mathcal{Z}| = 2": {"Z": 2},
+    "t = 1": {"t": 1},
+    r"\varepsilon \to 0": {"limit": "eps=0"},
+    r"\varepsilon \to \infty": {"limit": "eps=oo"},
+    r"N \to \infty": {"limit": "N=oo"},
+    r"|\mathcal{Z}| \to \infty": {"limit": "Z=oo"},
+}
+# Each is N, Z and eps.
+_REGIMES = [
+    ("1", "2", "1"),
+    ("1e3", "2", "0.1"),
+    ("1e7", "1e6", "0.1"),
+    ("1e7", "1e6", "1e-30"),
+    ("1e3", "10", "1e3"),
+    ("1e30", "10", "0.1"),
+    ("10", "1e30", "0.1"),
+]
+_TABLE_DIGITS = 3
+_MAPPED = ("prop1", "prop2", "theorem4", "theorem5", "theorem6", "group_privacy")
+_DAGGER = "A dagger marks a flagged bound: a reconstruction, or one whose proof has a gap."
+
+
+def simplified_bounds() -> Section:
+    advice = "Each bound on leakage or information, then its special cases and its limits, with the other parameters "
+    advice += "and t held fixed. A limit is left out where it lies outside the domain, or depends on those parameters."
+    return Section("The bounds, simplified", [Paragraph([advice]), *map(_bound_entry, _bounds())])
+
+
+def _bounds() -> list[Bound]:
+    return contenders("information", SETTING)
+
+
+def _bound_entry(record: Bound) -> Entry:
+    flag = "; flagged, so no guarantee rests on it unless that is asked for" * record.flagged
+    rows: list[tuple[Inline, Words]] = [
+        ("domain", [typeset(Statement((), record.conditions), ALPHABET_SIZE)]),
+        ("bounds", [record.quantity]),
+        ("source", [record.source]),
+        ("standing", [STANDINGS[record.standing] + flag]),
+        *([("note", [record.note])] if record.note else []),
+        *_special_cases(record),
+    ]
+    heading = [Code(record.name), " ", Strong(record.title)]
+    return Entry(f"bound-{record.name}", heading, [Display(Math(record.latex(), display=True)), Facts(rows)])
+
+
+def _special_cases(record: Bound) -> Iterator[tuple[Inline, Words]]:
+    for case, options in _SPECIAL_CASES.items():
+        name = options["limit"].partition("=")[0] if "limit" in options else next(iter(options))
+        with suppress(InputError):
+            if name in record.variables and (latex := record.latex(**options)) != record.latex():
+                yield Math(case), [Math(latex)]
+
+
+def extreme_regimes() -> Section:
+    settings = [read_full_setting(N=N, Z=Z, eps=eps, outputs=None) for N, Z, eps in _REGIMES]
+    header = [joined([[Math(equation(*pair, ALPHABET_SIZE))] for pair in each.items()], " ") for each in settings]
+    rows: list[list[Words]] = [[_name(record), *(_cell(record, each) for each in settings)] for record in _bounds()]
+    for measure in ("leakage", "information"):
+        winners = [least(trusted_bounds(measure), each) for each in settings]
+        rows.append([[Strong(f"best for {measure}")], *([winner.name if winner else "–"] for winner in winners)])
+    advice = f"In nats, each at its best t, and rounded up. A dash lies outside the bound's domain. {_DAGGER}"
+    table = Table([["bound"], *header], rows, (0.18, *[0.119] * len(settings)), numeric=True)
+    return Section("Extreme regimes", [Paragraph([advice]), table])
+
+
+def _name(record: Bound) -> Words:
+    return [Code(record.name, anchor=f"bound-{record.name}"), " †" * record.flagged]
+
+
+def _cell(record: Bound, setting: Mapping[str, Term]) -> Words:
+    try:
+        value = record.estimate(digits=2 * _TABLE_DIGITS, **own_values(record, setting))
+    except OutsideDomainError:
+        return ["–"]
+    return [Math(number_latex(without_trailing_zeros(value.text("up", _TABLE_DIGITS))))]
+
+
+def figures() -> Section:
+    advice = "Each bound is at its best t. The worst case is that of leakage, so a bound on information alone may lie "
+    advice += f"below it. {_DAGGER}"
+    settings = [
+        Picture(preset, preset_curves(preset), [f"The setting of the paper's Figure {place}."])
+        for place, preset in enumerate(PRESETS, 1)
+    ]
+    theirs = winner_map([bound(name) for name in _MAPPED], {"N": "2:1e8", "Z": 10, "eps": "1e-6:1"})
+    caption = ["The least of ", *joined([[Code(name)] for name in _MAPPED]), "."]
+    return Section("Figures", [Paragraph([advice]), *settings, Picture("winners", theirs, caption)])

@@ -1,0 +1,77 @@
+"""A report to send: LaTeX and HTML, with the certificates beside them."""
+
+from __future__ import annotations
+
+from importlib.metadata import version
+from pathlib import Path
+
+from symbounds.claims.results import Verification
+from symbounds.kernel.errors import InputError
+from symbounds.mechanisms.measures import Progress, unwatched
+from symbounds.report.blocks import Document, Picture, Section
+from symbounds.report.folders import check_folder, write_folder
+from symbounds.report.formulas import shortened
+from symbounds.report.ledger import Chronicle
+from symbounds.report.paper import extreme_regimes, figures, simplified_bounds
+from symbounds.report.rendering import html_document, latex_document
+from symbounds.syntax.files import FilePath
+from symbounds.syntax.latex import ALPHABET_SIZE
+from symbounds.syntax.names import quoted
+
+_TITLE_LENGTH = 400
+
+
+def write_report(
+    verification: Verification,
+    folder: FilePath,
+    *,
+    title: str | None = None,
+    paper: bool = False,
+    full: bool = False,
+    progress: Progress = unwatched,
+) -> list[Path]:
+    """Write what ``verify`` found as report.tex and report.html, and return their paths, then those of the other files.
+
+    ``paper`` adds the catalogue's bounds: simplified, in extreme regimes, and drawn. ``full`` prints the routine steps
+    of proofs too. If anything fails, the files that were in the folder stay as they were.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from symbounds import Claim, verify
+    >>> with TemporaryDirectory() as folder:
+    ...     [path.name for path in write_report(verify(Claim("square", "x^2 >= 0")), folder)]
+    ['report.tex', 'report.html', 'square.json']
+    """
+    if not isinstance(verification, Verification):
+        raise InputError(f"verification = {quoted(verification)} is not allowed: it must be what verify returns")
+    place = check_folder(folder)
+    chronicle = Chronicle(verification, ALPHABET_SIZE if paper else {}, full=full)
+    extras = (figures, extreme_regimes, simplified_bounds) if paper else ()
+    entries, sections, total = [], [], len(verification.results) + len(extras)
+    for result in verification:
+        entries.append(chronicle.entry(result))
+        progress(len(entries), total)
+    for extra in extras:
+        sections.append(extra())
+        progress(len(entries) + len(sections), total)
+    document = Document(
+        shortened(str(title or verification.title or "Claims"), _TITLE_LENGTH),
+        f"Checked by symbounds {version('symbounds')}: {verification.summary()}.",
+        [chronicle.summary(), Section("The claims", entries), *sections, chronicle.checking()],
+    )
+    files = _typeset(document, progress)
+    files |= {name: certificate.to_json().encode() for name, certificate in chronicle.certificates.items()}
+    write_folder(place, files)
+    return [place / name for name in files]
+
+
+def _typeset(document: Document, progress: Progress) -> dict[str, bytes]:
+    pictures = document.pictures
+    printed: dict[str, bytes] = {}
+
+    def draw(picture: Picture) -> bytes:
+        printed[picture.file], for_screen = picture.chart.encoded("pdf", "svg")
+        progress(len(printed), len(pictures))
+        return for_screen
+
+    texts = {"report.tex": latex_document(document), "report.html": html_document(document, draw)}
+    return {name: text.encode(errors="replace") for name, text in texts.items()} | printed
