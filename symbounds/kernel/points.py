@@ -82,7 +82,7 @@ class _Evaluation:
         values = [self.value(arg) for arg in term.args]
         if term.op == "log" and isinstance(values[0], arb) and term.args[0].op == "add":
             excess = self._sum(summands_of(term.args[0] - ONE))
-            if abs(excess) < fmpq(1, 2):  # in 1 + excess, a tiny one is rounded away
+            if -1 < 2 * excess < 1:  # in 1 + excess, a tiny one is rounded away
                 return arb(excess).log1p()
         try:
             try:

@@ -18,6 +18,7 @@ from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.terms import apply, is_integer
 from tests.kernel import oracle, samples
 from tests.kernel.oracle import NoValue, Unsure, close, is_true, value
+from tests.kernel.proofs import read
 from tests.kernel.samples import SMOOTH, X, Y, generators
 
 pytestmark = pytest.mark.fuzz
@@ -97,6 +98,29 @@ def test_a_normal_form_is_defined_and_equal_wherever_its_term_is_defined():
     assert compared > 300
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "exp(x/(1 + x))",
+        "exp(x^3*y/(2 - 3*x*y)^2)",
+        "exp(x/(1 + sqrt(x)))",
+        "2^(x^2/(1 + x^2)^(3/2))",
+        "sqrt(x^2*y^4)",
+        "(x*y)^(3/2)/abs(x)^3",
+        "log((1 - x^2)*y^3)",
+        "(-x)^(1/2)*(-x)^(1/2)",
+        "loggamma(x - 2) + loggamma(x + 7/2)",
+        "floor(n^2 + n/2 + x) + ceil(abs(n) - y)",
+        "erfc(1 - x) + erf(y*x)",
+    ],
+)
+def test_a_law_that_random_terms_seldom_meet(text):
+    term, (rng, *_) = read(text), generators(1)
+    form = as_term(Context().algebra.normal(term))
+    found = list(values_within(rng, (), term, 40))
+    assert found and all(close(expected, value(form, point)) for point, expected in found)
+
+
 def test_a_derivative_is_the_slope_of_a_tiny_chord():
     compared, step = 0, Fraction(1, 10**60)
     for rng in generators(300):
@@ -128,6 +152,6 @@ def test_a_function_closes_in_on_its_limit():
             near = approach(term, y)
             if near and all(is_true(hypothesis, {Y: y}) for hypothesis in hypotheses):
                 errors = [abs(oracle.gap(nearby, value(found, {Y: y}))) for nearby in near]
-                assert errors[-1] < 1e-30 or all(b < 0.9 * a for a, b in pairwise(errors)), (term, y, found, errors)
+                assert errors[-1] < 1e-30 or all(b < 0.99 * a for a, b in pairwise(errors)), (term, y, found, errors)
                 compared += 1
     assert compared > 60

@@ -36,7 +36,7 @@ def random_step(rng, goal, rule):
         return Step(rule, (small,) * len(fact.variables), statement=fact)
     if rule == "induction":
         claim = substitute(goal.relation, {N: M})
-        return Step(rule, (claim, rng.choice([M, M, M, N]), number(rng.randint(-3, 1)), rng.choice([N, N, X])))
+        return Step(rule, (claim, rng.choice([M] * 5 + [N]), number(rng.randint(-3, 1)), rng.choice([N] * 5 + [X])))
     if rule == "monotone":
         low = apply(rng.choice(["<", "<="]), rng.choice([0, 0, 1, -1, X, Y]), S)
         high = apply(rng.choice(["<", "<="]), S, rng.choice([X, X, X, 0, 1]))
@@ -90,7 +90,7 @@ def false_goal(rng, rule):
 @pytest.mark.parametrize("rule", sorted(RULES.keys() - {"witness"}))
 def test_true_subgoals_never_yield_a_false_goal(rule):
     seen = Counter()
-    for rng in generators(80):
+    for rng in generators(100):
         with suppress(Unsure, NoValue):
             goal, point = false_goal(rng, rule)
             step = random_step(rng, goal, rule)

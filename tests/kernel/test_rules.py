@@ -79,6 +79,9 @@ def test_the_valid_certificates_use_every_rule():
         ("20 + log(1 + 10^-1000) <= 20", ""),
         ("log(-1)^0 == 1", ""),
         ("1/(x - x) == 0", ""),
+        ("0/(x*y) == 0", "x > 0"),
+        ("0/(x*y^2) == 0", "x > 0; y >= 0"),
+        ("x != 0", "1/x^0 > 0"),
     ],
 )
 def test_no_run_of_enclose_proves_a_false_or_undefined_claim(claim, where):
