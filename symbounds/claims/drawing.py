@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from flint import arb
@@ -56,8 +57,7 @@ def _chart_points(draw: DrawFn, chart: Chart) -> dict[Term, Term]:
     # Half of the points keep every coordinate moderate, or few would when there are several.
     regimes = draw(strategies.sampled_from((2, 2, 3, 4)))
     point: dict[Term, Term] = {}
-    for name in sorted(chart.free, key=lambda name: (name.op != "int", name.name)):
-        active = [each for each in chart.hypotheses if each.variables - point.keys() == {name}]
+    for name, active in _plan(chart.free, chart.hypotheses):
         distance = draw(_DISTANCES[name.op][draw(strategies.integers(0, regimes - 1))])
         for value in _candidates(draw, name, distance, edges(active, name, point) or [Edge(Fraction(0), ZERO)]):
             if all_hold(active, point | {name: value}):
@@ -66,6 +66,25 @@ def _chart_points(draw: DrawFn, chart: Chart) -> dict[Term, Term]:
         else:
             reject()
     return point | {name: simplest(term, point) for name, term in chart.solved.items()}
+
+
+@lru_cache(maxsize=64)
+def _plan(free: tuple[Term, ...], hypotheses: tuple[Term, ...]) -> list[tuple[Term, list[Term]]]:
+    """The variables in the order of drawing, each with the hypotheses that it completes.
+
+    In ``d <= N/t``, some d suits any N and t but not the reverse, so a variable waits for those that bound it.
+    """
+    bounded_by: dict[Term, set[Term]] = {name: set() for name in free}
+    for relation in hypotheses:
+        alone = [side for side in relation.args if side in bounded_by]
+        if len(alone) == 1:  # in t <= N, either may come first
+            bounded_by[alone[0]] |= relation.variables - {alone[0]}
+    plan, drawn = [], set[Term]()
+    while waiting := [name for name in free if name not in drawn]:
+        name = min(waiting, key=lambda name: (len(bounded_by[name] - drawn), name.op != "int", name.name))
+        plan.append((name, [relation for relation in hypotheses if relation.variables - drawn == {name}]))
+        drawn.add(name)
+    return plan
 
 
 def _candidates(draw: DrawFn, name: Term, distance: Fraction, places: list[Edge]) -> Iterator[Term]:
@@ -94,7 +113,9 @@ def edges(relations: Iterable[Term], name: Term, point: Mapping[Term, Term]) -> 
             size = abs(arb(value).mid())
             if size == 0 or 1 / _FARTHEST_EDGE < size < _FARTHEST_EDGE:
                 ratio = value.mid().fmpq() if isinstance(value, arb) else value
-                found[Fraction(int(ratio.p), int(ratio.q))] = simplest(root, point)
+                found[Fraction(int(ratio.p), int(ratio.q))] = (
+                    number(ratio) if ratio is value else substitute(root, point)
+                )
     return [Edge(*pair) for pair in sorted(found.items())]
 
 
