@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from random import Random
 
 from flint import arb, fmpq
@@ -121,7 +121,7 @@ def scatter(ranges: tuple[tuple[Interval, bool], ...], count: int) -> list[Point
     return points
 
 
-def grid(low: arb | None, high: arb | None, *, integer: bool) -> list[arb]:
+def grid(low: arb | None, high: arb | None, *, integer: bool, halvings: int = 0) -> list[arb]:
     """Increasing points of a closed interval, crowding towards its ends. None is an infinite end."""
     if low is not None and high is not None:
         near = [arb(2) ** -k for k in (40, 30, 22, 16, 12, 10, 8, 7, 6)]
@@ -135,6 +135,8 @@ def grid(low: arb | None, high: arb | None, *, integer: bool) -> list[arb]:
         scale = (abs(start) / 8).max(arb(1)).mid()
         points = [start - step * scale for step in reversed(steps)] if low is None else []
         points += [start, *(start + step * scale for step in steps if high is None)]
+    for _ in range(halvings):
+        points = [*(point for a, b in pairwise(points) for point in (a, (a + b) / 2)), points[-1]]
     if integer:
         return [arb(whole) for whole in sorted({point.mid().floor().fmpq() for point in points})]
     return points

@@ -1,6 +1,6 @@
 """Tactics that rearrange a normal form until its sign is evident, or rests on simpler signs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
@@ -20,9 +20,10 @@ from symbounds.kernel.polynomials import (
     scaled,
     total,
 )
-from symbounds.kernel.terms import ZERO, Term, apply, number, subterms
+from symbounds.kernel.terms import ZERO, Term, apply, number, substitute, subterms
 from symbounds.prover.drafts import Draft, Script, product_of, sign_fact, slack, sum_of
-from symbounds.prover.problems import Edge, Problem, by_power
+from symbounds.prover.isolation import roots
+from symbounds.prover.problems import Edge, Problem, by_power, is_algebraic
 
 _MAX_DEGREE = 40
 
@@ -43,10 +44,23 @@ def factors(problem: Problem) -> Iterator[Script]:
         else:
             unsettled.append(atom)
     if unsettled:
-        yield partial(Draft.split, relation=sign_fact(min(unsettled, key=lambda atom: atom.size)))
+        yield partial(Draft.split, relation=_sign_change(problem, min(unsettled, key=lambda atom: atom.size)))
     elif all(map(problem.evidence.allows, needs)):
         needs.sort(key=lambda need: need.size)
         yield lambda draft: draft.have(*needs).close_as(number(weight) * product_term(powers))
+
+
+def _sign_change(problem: Problem, factor: Term) -> Term:
+    """What to split on to settle a factor's sign: a root of it, if it has one variable and a plain root."""
+    for x in factor.variables if len(factor.variables) == 1 else ():
+        for root in (as_term(problem.normal(root)) for root in roots(factor, x) if problem.evidence.is_defined(root)):
+            if (
+                root.size <= 8
+                and not problem.direction(x - root)
+                and problem.algebra.is_zero(problem.normal(substitute(factor, {x: root})))
+            ):
+                return apply(">=", x, root)
+    return sign_fact(factor)
 
 
 def dominant_term(problem: Problem) -> Iterator[Script]:
@@ -109,7 +123,11 @@ class _Expander:
             if atom.variables and atom not in done and all(e == int(e) and 0 <= e <= _MAX_DEGREE for e in groups):
                 edges = [edge for edge in self.problem.edges(atom) if not edge.place.variables & done]
                 row = [groups.get(k, {}) for k in range(int(max(groups)) + 1)]
-                options += [(-len(edge.place.variables), atom, row, edge, edges) for edge in edges[:4]]
+                tied = self.problem.nearest([edge for edge in edges if edge.place.variables])
+                edges = tied + [edge for edge in edges if not edge.place.variables]
+                # A variable that bounds no other goes first, since it can't come back once it is expanded.
+                rank = {side: -1 - (-side not in [edge.side for edge in tied]) - (side > 0) / 2 for side in (1, -1)}
+                options += [(rank[edge.side] if edge in tied else 0, atom, row, edge, edges) for edge in edges[:4]]
         for _, atom, row, edge, edges in sorted(options, key=lambda option: option[0])[:8]:
             shifted, near = self._shifted(row, edge), _distance(atom, edge)
             yield (
@@ -186,13 +204,22 @@ def separate(problem: Problem) -> Iterator[Script]:
             return
 
 
+def drop_term(problem: Problem) -> Iterator[Script]:
+    """Drop a transcendental summand that is evidently positive, where the rest seems to be so too."""
+    yield from _set_apart(problem, lambda part: problem.box.bounds(part).signs <= {0, 1} and not is_algebraic(part))
+
+
 def termwise(problem: Problem) -> Iterator[Script]:
     """Set apart one or two summands, as they were written, that seem to be positive without the rest."""
+    yield from _set_apart(problem, lambda part: bool(part.variables) and problem.evidence.direction(part) > 0)
+
+
+def _set_apart(problem: Problem, is_spare: Callable[[Term], bool]) -> Iterator[Script]:
     parts = [number(weight) * part for part, weight in summands_of(slack(problem.relation))]
     groups = [group for size in (1, 2) for group in combinations(parts, size) if size < len(parts) <= 10]
     for group in groups:
         chosen, rest = apply("add", *group, 0), apply("add", *(part for part in parts if part not in group), 0)
-        if chosen.variables and problem.evidence.direction(chosen) > 0 and problem.evidence.direction(rest) > 0:
+        if is_spare(chosen) and problem.evidence.direction(rest) > 0:
             firm = problem.strict and problem.evidence.signs(chosen) == {1}
             needs = (sign_fact(chosen, strict=firm), sign_fact(rest, strict=problem.strict and not firm))
             yield partial(_from_signs, needs=needs, form=sum_of(chosen, rest))
@@ -201,7 +228,8 @@ def termwise(problem: Problem) -> Iterator[Script]:
 
 def roots_squared(problem: Problem) -> Iterator[Script]:
     """Bring a square root to one side, and compare the squares."""
-    for atom in problem.atoms:
+    constants = [atom for atom in atoms(problem.poly) if atom.op == "num" and problem.has_ties]
+    for atom in (*problem.atoms, *constants):
         groups = by_power(problem.poly, atom)
         if atom.op == "exp" or {e.denominator for e in groups} != {1, 2}:
             continue

@@ -10,7 +10,7 @@ from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import Statement, Term, apply, difference, is_integer, number, substitute, subterms
 from symbounds.prover.combining import finish_by_combining
 from symbounds.prover.drafts import Draft, Script, sign_fact, slack, sum_of
-from symbounds.prover.problems import Problem
+from symbounds.prover.problems import Problem, is_algebraic
 from symbounds.prover.restating import ranges, tidied
 
 _FEW = 6
@@ -67,13 +67,15 @@ def whole_slack(problem: Problem) -> Iterator[Script]:
     if not problem.strict and len(tops) == 1 and any(len(h.variables) > 1 for h in problem.given):
         whole = tops[0] if problem.direction(tops[0]) > 0 else -tops[0]
         form = number(weight) * product_term(powers)
-        yield partial(_by_rounding, problem=problem, whole=whole, form=form)
+        yield lambda draft: finish_by_combining(_by_rounding(draft, whole, form), problem)
+        if not all(map(is_algebraic, problem.given)):
+            yield partial(_by_rounding, whole=whole, form=form)
 
 
-def _by_rounding(draft: Draft, problem: Problem, whole: Term, form: Term) -> None:
+def _by_rounding(draft: Draft, whole: Term, form: Term) -> Draft:
     proving, using = draft.claim(apply(">", whole, -1))
-    finish_by_combining(proving, problem)
     using.apply(Step("axiom", (whole,), "round"))[-1].close_as(form)
+    return proving
 
 
 def few_values(problem: Problem) -> Iterator[Script]:

@@ -242,32 +242,15 @@ def _destinations(problem: Problem, x: Term, side: int) -> Iterator[Edge | None]
     if problem.is_univariate:
         edges = [edge for edge in problem.span(x) if edge is not None and edge.side == side]
     else:
-        edges = [edge for edge in problem.edges(x) if edge.side == side] + list(_solved_edges(problem, x, side))
-    nearest = [
-        edge
-        for place, edge in enumerate(edges)
-        if not any(_is_nearer(problem, other, edge, earlier=k < place) for k, other in enumerate(edges) if k != place)
-    ]
+        edges = [edge for edge in problem.edges(x) if edge.side == side] + [
+            e for h in problem.given for e in problem.solved_edges(h, x) if e.side == side
+        ]
+    nearest = problem.nearest(edges)
     yield from nearest
     if problem.effort:
         yield from (edge for edge in edges if edge not in nearest and not edge.place.variables)
     if not edges:
         yield None
-
-
-def _is_nearer(problem: Problem, edge: Edge, than: Edge, *, earlier: bool) -> bool:
-    signs = problem.evidence.signs(edge.place - than.place)
-    if signs <= {0}:
-        return edge.strict > than.strict or (edge.strict == than.strict and earlier)
-    return -edge.side not in signs
-
-
-def _solved_edges(problem: Problem, x: Term, side: int) -> Iterator[Edge]:
-    for hypothesis in problem.given:
-        if x in hypothesis.variables and not problem.edges_from(hypothesis, x):
-            for root in roots(difference(hypothesis), x)[:2]:
-                if problem.evidence.is_defined(root) and problem.evidence.direction(x - root) == side:
-                    yield Edge(as_term(problem.normal(root)), side, hypothesis.op in ("<", ">"))
 
 
 def _value_at(problem: Problem, slope: Slope, edge: Edge | None, side: int) -> tuple[Term, bool] | None:

@@ -12,9 +12,10 @@ from flint import arb, fmpq
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, constant_value, product_term, scaled
-from symbounds.kernel.terms import Term, apply, number, subterms
+from symbounds.kernel.terms import Term, apply, difference, number, subterms
 from symbounds.prover.drafts import Draft, sign_fact, slack
 from symbounds.prover.evidence import Evidence, grid, ground_value, scatter, simplest_between
+from symbounds.prover.isolation import roots
 from symbounds.prover.sampling import sample_domain
 
 _SAMPLES = 48
@@ -43,6 +44,10 @@ def by_power(poly: Poly, atom: Term) -> dict[Exponent, Poly]:
         exponent = dict(monomial).get(atom, 0)
         groups.setdefault(exponent, {})[monomial - {(atom, exponent)}] = weight
     return dict(sorted(groups.items()))
+
+
+def is_algebraic(term: Term) -> bool:
+    return not any(part.variables and part.op in _TRANSCENDENTAL for part in subterms(term))
 
 
 def variables_of(terms: Iterable[Term]) -> tuple[Term, ...]:
@@ -110,7 +115,7 @@ class Problem:
         if len(variables) != 1:
             return sampled(self.given, variables) if variables else Evidence((), [()])
         ends = (None if edge is None else ground_value(edge.place) for edge in self.span(variables[0]))
-        points = grid(*ends, integer=variables[0].op == "int")
+        points = grid(*ends, integer=variables[0].op == "int", halvings=min(self.effort, 2))
         return Evidence(variables, [(point,) for point in points]).where(*self.given)
 
     @property
@@ -118,10 +123,6 @@ class Problem:
         """Whether some hypothesis says more than a bound on one variable."""
         hypotheses = self.context.hypotheses
         return any(len(h.variables) > 1 or not any(side.name for side in h.args) for h in hypotheses)
-
-    @cached_property
-    def is_algebraic(self) -> bool:
-        return not any(p.variables and p.op in _TRANSCENDENTAL for p in subterms(self.term))
 
     @property
     def is_univariate(self) -> bool:
@@ -154,6 +155,28 @@ class Problem:
             stated = [edge for hypothesis in reversed(self.given) for edge in self.edges_from(hypothesis, atom)]
             self._edges[atom] = list(dict.fromkeys([*stated, *self.range_edges(atom)]))
         return self._edges[atom]
+
+    def nearest(self, edges: list[Edge]) -> list[Edge]:
+        """The edges that no other on the same side seems always to improve on."""
+
+        def improves(k: int, j: int) -> bool:
+            signs = self.evidence.signs(edges[k].place - edges[j].place)
+            return (edges[k].strict, -k) > (edges[j].strict, -j) if signs <= {0} else -edges[k].side not in signs
+
+        places = range(len(edges))
+        return [
+            e
+            for j, e in enumerate(edges)
+            if not any(k != j and edges[k].side == e.side and improves(k, j) for k in places)
+        ]
+
+    def solved_edges(self, hypothesis: Term, x: Term) -> list[Edge]:
+        """Bounds that a hypothesis which is not linear in a variable seems to put on it."""
+        if x not in hypothesis.variables or hypothesis.op in ("==", "!=") or self.edges_from(hypothesis, x):
+            return []
+        places = [root for root in roots(difference(hypothesis), x)[:3] if self.evidence.is_defined(root)]
+        sides = [(as_term(self.normal(place)), self.evidence.direction(x - place)) for place in places]
+        return [Edge(place, side, hypothesis.op in ("<", ">")) for place, side in sides if side]
 
     def range_edges(self, term: Term) -> list[Edge]:
         ends = zip(self.box.bounds(term), (1, -1), strict=True)

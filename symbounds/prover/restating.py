@@ -22,7 +22,7 @@ from symbounds.kernel.terms import (
 from symbounds.prover.combining import finish_by_combining
 from symbounds.prover.drafts import Draft, Script, slack
 from symbounds.prover.isolation import roots
-from symbounds.prover.problems import Problem, sampled, variables_of
+from symbounds.prover.problems import Problem, is_algebraic, sampled, variables_of
 
 _MAX_HYPOTHESES = 24
 
@@ -147,6 +147,23 @@ def _is_outdone(hypothesis: Term, hypotheses: tuple[Term, ...]) -> bool:
     return hypothesis.size == 3 and bool(rivals) and Context(*rivals).shows(hypothesis)
 
 
+def solve_hypothesis(problem: Problem) -> Iterator[Script]:
+    """Replace a hypothesis about one variable by the bounds that it amounts to."""
+    for hypothesis in (h for h in problem.given if len(h.variables) == 1 and problem.term.size > 6):
+        (x,) = hypothesis.variables
+        bounds = [edge.relation(x) for edge in problem.solved_edges(hypothesis, x)]
+        bounds = [bound for bound in bounds if bound.size <= 12 and not problem.context.shows(bound)]
+        if bounds and sampled(
+            (*(h for h in problem.given if h is not hypothesis), *bounds), problem.evidence.variables
+        ).allows(hypothesis):
+            yield partial(_with_bounds, hypothesis=hypothesis, bounds=bounds)
+            return
+
+
+def _with_bounds(draft: Draft, hypothesis: Term, bounds: list[Term]) -> None:
+    draft.have(*bounds).given = (*(h for h in draft.given if h is not hypothesis), *bounds)
+
+
 def contrapose(problem: Problem) -> Iterator[Script]:
     """Refute one hypothesis from the others and the negation of the goal."""
     denial = [negation(problem.relation)] if problem.relation.variables else []
@@ -197,7 +214,7 @@ def change_variable(problem: Problem) -> Iterator[Script]:
                 *hypotheses, general = (
                     substitute(substitute(r, {part: name}), {x: value}) for r in (*problem.given, problem.relation)
                 )
-                if _entanglement(Context(*own, *hypotheses), general) < before:
+                if not is_algebraic(problem.term) and _entanglement(Context(*own, *hypotheses), general) < before:
                     statement = Statement(tidied([*own, *hypotheses]), (general,))
                     yield partial(Draft.follow_from, statement=statement, values={name: part})
 

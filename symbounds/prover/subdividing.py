@@ -119,13 +119,13 @@ def touching_point(problem: Problem) -> Iterator[Script]:
         return
     function = compile_balls(problem.term, (x,))
     points = [point[0].mid() for point in problem.evidence.points]
-    values = [value.mid() for value in problem.evidence.values(problem.term)]
-    dips = [k for k in range(1, len(points) - 1) if values[k - 1] > values[k] <= values[k + 1]]
+    values = problem.evidence.values(problem.term)
+    dips = [k for k in range(1, len(points) - 1) if values[k - 1] > values[k] and not values[k] > values[k + 1]]
     for k in dips[:4]:
         low, high = points[k - 1].fmpq(), points[k + 1].fmpq()
         for _ in range(36):
             guess = simplest_between(low + (high - low) / 1000, high - (high - low) / 1000)
-            if function(arb(guess))[0].contains(0) and guess.height_bits() <= 20:
+            if abs(function(arb(guess))[0]) < values[k - 1] * 1e-20 and values[k + 1] > 0 and guess.height_bits() <= 20:
                 yield partial(Draft.split, relation=apply(">=", x, guess))
                 return
             left, right = (2 * low + high) / 3, (low + 2 * high) / 3

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from symbounds.kernel.terms import subterms
 from symbounds.prover import cases, combining, factoring, integers, monotonicity, relaxing, restating, subdividing
 from symbounds.prover.drafts import Script
-from symbounds.prover.problems import Problem
+from symbounds.prover.problems import Problem, by_power, is_algebraic
 from symbounds.syntax.names import unknown_name
 
 Tactic: TypeAlias = Callable[[Problem], Iterator[Script]]
@@ -25,7 +25,7 @@ REDUCING: tuple[Tactic, ...] = (
     cases.branches,
 )
 
-_EVIDENT = (factoring.factors, factoring.expansion, factoring.dominant_term)
+_EVIDENT = (factoring.factors, factoring.expansion, factoring.dominant_term, restating.solve_hypothesis)
 _FLOORS = (subdividing.few_pieces, integers.floors)
 _ONE_VARIABLE = (
     *_EVIDENT,
@@ -55,11 +55,12 @@ _SEVERAL_VARIABLES = (
     factoring.separate,
     restating.forget,
     restating.abstract,
-    factoring.termwise,
+    factoring.drop_term,
     relaxing.stirling,
     monotonicity.monotone,
     factoring.logarithms,
     combining.products,
+    factoring.termwise,
     combining.comparisons,
     monotonicity.concave,
     restating.change_variable,
@@ -120,8 +121,12 @@ def choices(problem: Problem) -> tuple[Tactic, ...]:
     first: tuple[Tactic, ...] = ()
     if any(part.op == "floor" and part.variables for part in subterms(problem.term)):
         first = _FLOORS
-    elif problem.is_algebraic:
+    elif is_algebraic(problem.term):
         first = (*_EVIDENT, factoring.roots_squared) if problem.is_univariate else _ALGEBRAIC
+    elif any(
+        atom.op == "add" and not is_algebraic(atom) and max(by_power(problem.poly, atom)) > 0 for atom in problem.atoms
+    ):
+        first = (*_EVIDENT, factoring.roots_squared)
     elif any(atom.op == "exp" and atom.args[0].size > 1 for atom in problem.atoms):
         first = _POWERS
     if any(len(hypothesis.variables) > 1 for hypothesis in problem.given):
