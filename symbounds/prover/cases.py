@@ -55,7 +55,7 @@ def _split_and_reread(draft: Draft, question: Term, hypothesis: Term) -> None:
 
 def _either_way(problem: Problem, question: Term) -> Script:
     gap = difference(question)
-    if question.op == ">=" and problem.evidence.signs(gap) == {-1, 0}:
+    if question.op == ">=" and problem.evidence.direction(gap) < 0:
         return split_on(problem, apply("<=", gap, 0))
     return split_on(problem, question)
 
@@ -109,9 +109,9 @@ def boundary(problem: Problem) -> Iterator[Script]:
 def diagonal(problem: Problem) -> Iterator[Script]:
     """Order the variables, where the sides touch when they are all equal."""
     variables = problem.variables
-    if 2 <= len(variables) <= 4 and len({problem.box.bounds(x) for x in variables}) <= 2:
-        if problem.evidence.vanishes(substitute(problem.term, dict.fromkeys(variables, variables[0]))):
-            yield from order(problem)
+    alike = 2 <= len(variables) <= 4 and len({problem.box.bounds(x) for x in variables}) <= 2
+    if alike and problem.evidence.vanishes(substitute(problem.term, dict.fromkeys(variables, variables[0]))):
+        yield from order(problem)
 
 
 def order(problem: Problem) -> Iterator[Script]:

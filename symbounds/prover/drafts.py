@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from symbounds.kernel.rules import Goal, Step, reduce
@@ -66,6 +66,10 @@ class Draft:
     def close_as(self, term: Term) -> None:
         """Close an inequality whose slack equals a term that is evidently of the right sign."""
         self.rewrite(term).close()
+
+    def close_from(self, needs: Sequence[Term], form: Term) -> None:
+        """The same, with some relations left to the search first."""
+        self.have(*needs).close_as(form)
 
     def rewrite(self, term: Term) -> Draft:
         oriented = -term if self.goal.relation.op in ("<", "<=") else term

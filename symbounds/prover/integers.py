@@ -84,7 +84,7 @@ def few_values(problem: Problem) -> Iterator[Script]:
         gap = slack(hypothesis)
         low, high = problem.box.bounds(gap)
         if is_integer(gap) and not (low[0] or high[0]) and 0 < high[1] - low[1] <= _FEW:
-            yield partial(_peel, whole=gap - number(low[1].ceil()))
+            yield partial(_peel, whole=gap - int(low[1].ceil()))
             return
 
 
@@ -97,9 +97,9 @@ def first_value(problem: Problem) -> Iterator[Script]:
     """Treat an integer's least value apart from the rest."""
     for n in problem.variables:
         for edge in problem.edges(n)[:2] if n.op == "int" else ():
-            if is_integer(edge.place) and not edge.strict and 0 in problem.evidence.signs(n - edge.place):
-                if problem.effort or problem.evidence.vanishes(substitute(problem.term, {n: edge.place})):
-                    yield partial(Draft.split, relation=apply("<=", *(n, edge.place)[:: edge.side]))
+            attained = is_integer(edge.place) and not edge.strict and 0 in problem.evidence.signs(n - edge.place)
+            if attained and (problem.effort or problem.evidence.vanishes(substitute(problem.term, {n: edge.place}))):
+                yield partial(Draft.split, relation=apply("<=", *(n, edge.place)[:: edge.side]))
 
 
 def induction(problem: Problem) -> Iterator[Script]:

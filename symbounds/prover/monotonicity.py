@@ -3,125 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 
 from flint import fmpq
 
-from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.limits import limit
-from symbounds.kernel.polynomials import Poly, as_term, atoms, monomial_term
+from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Step
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, difference, number, substitute, subterms
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, difference, number, substitute
 from symbounds.prover.drafts import Draft, Script, product_of, sign_fact, sum_of
-from symbounds.prover.isolation import roots
-from symbounds.prover.problems import Edge, Problem, by_power
-
-_MAX_MONOMIALS = 60
-_WEIGHTS = {"log": 6, "erfc": 9, "loggamma": 9, "polygamma": 8, "exp": 3}
-
-
-@dataclass(frozen=True)
-class Slope:
-    """The slack divided by something positive, and its derivative in one variable."""
-
-    x: Term
-    divisor: Term
-    function: Term
-    derivative: Term
-    factors: tuple[Term, ...]  # those of the derivative whose signs are not evident
-    difficulty: tuple[int, ...]
-
-
-@lru_cache(maxsize=16)
-def slopes(problem: Problem) -> list[Slope]:
-    """Ways to differentiate the slack, those with the simplest derivative first."""
-    if len(problem.poly) > _MAX_MONOMIALS * (1 + problem.effort):
-        return []
-    found = []
-    for x in problem.variables:
-        for divisor in _divisors(problem, x):
-            problem.check_time()
-            try:
-                found.append(_slope(problem, x, divisor))
-            except (ProofError, InputError):  # not smooth in x, or too large
-                continue
-    return sorted(found, key=lambda slope: slope.difficulty)
-
-
-def _divisors(problem: Problem, x: Term) -> list[Term]:
-    """1, and what must be divided out for some atom's highest or lowest power to stand alone."""
-    moving = [atom for atom in problem.atoms if x in atom.variables]
-    found = [ONE]
-    for atom in moving[:5] if moving != [x] or not problem.is_univariate else ():
-        groups = by_power(problem.poly, atom)
-        for exponent in (max(groups), min(groups)):
-            part = problem.part(groups[exponent], lambda factor: x in factor.variables)
-            found.append(part)
-            if exponent and (atom.op == "exp" or problem.box.bounds(atom).signs == {1}):
-                found.append(as_term(problem.normal(part * atom**exponent)) if part is ONE else part * atom**exponent)
-    signed = [(term, problem.direction(term)) for term in dict.fromkeys(found)]
-    return [term if side > 0 else -term for term, side in signed if side and 0 not in problem.evidence.signs(term)]
-
-
-def _slope(problem: Problem, x: Term, divisor: Term) -> Slope:
-    function = problem.term if divisor is ONE else _quotient(problem, divisor)
-    s = problem.draft.fresh(x.name)
-    rate = problem.normal(substitute(derivative(smoothed(substitute(function, {x: s}), s), s), {s: x}))
-    powers = {} if problem.algebra.is_zero(rate) else problem.algebra.factor(rate)[1]
-    factors = tuple(a for a, e in powers.items() if e % 2 and {-1, 1} <= problem.box.bounds(a).signs)
-    polys = [problem.normal(factor) for factor in factors]
-    difficulty = (max((complexity(poly) for poly in polys), default=0), sum(map(len, polys)), function.size)
-    return Slope(x, divisor, function, as_term(rate), factors, difficulty)
-
-
-def _quotient(problem: Problem, divisor: Term) -> Term:
-    """The slack over a divisor, cancelled within the coefficient of each product of functions."""
-    inverse = problem.normal(ONE / divisor)
-    groups: dict[Term, Poly] = {}
-    for monomial, weight in problem.poly.items():
-        key = monomial_term(frozenset(pair for pair in monomial if pair[0].op in _WEIGHTS and pair[0].op != "exp"))
-        groups.setdefault(key, {})[monomial] = weight
-    parts = [as_term(problem.algebra.reduced(problem.algebra.times(group, inverse))) for group in groups.values()]
-    whole = problem.normal(apply("add", *parts, ZERO))
-    for atom in atoms(whole):
-        if atom.name and len(powers := by_power(whole, atom)) > 1:
-            parts = [as_term(problem.algebra.reduced(c)) * atom**e for e, c in powers.items()]
-            candidate = problem.normal(apply("add", *parts))
-            whole = candidate if len(candidate) < len(whole) else whole
-    return as_term(whole)
-
-
-def complexity(poly: Poly) -> int:
-    """How far a normal form is from a polynomial in independent unknowns."""
-    varying = [atom for atom in atoms(poly) if atom.variables]
-    if varying and all(monomial_term(m).op == "log" or not monomial_term(m).variables for m in poly):
-        return _nesting(*(atom.args[0] for atom in varying)) + 1
-    score, alike = 0, set()
-    for atom in varying:
-        groups = by_power(poly, atom)
-        shared = any(other is not atom and other.variables & atom.variables for other in varying)
-        # Logarithms with the same coefficient go in one differentiation.
-        kind = (atom.op, *(frozenset(c) for e, c in groups.items() if e)) if atom.op == "log" else atom
-        if atom.args and (shared or atom.op != "exp") and kind not in alike:
-            score += max(_nesting(atom), 2) * min(max(len(groups) - 1, 1), 3)
-        elif shared and any(e.denominator > 1 for e in groups):
-            score += 1
-        alike.add(kind)
-    return score
-
-
-def _nesting(*terms: Term) -> int:
-    return sum(_WEIGHTS.get(part.op, 0) for part in subterms(*terms) if part.variables)
-
-
-def simplest(problem: Problem) -> list[Slope]:
-    """The derivatives that are as simple as any, if they are simpler than the slack."""
-    found = slopes(problem)
-    return [s for s in found if s.difficulty[0] == found[0].difficulty[0] < max(complexity(problem.poly), 1)]
+from symbounds.prover.problems import Edge, Problem
+from symbounds.prover.slopes import Slope, complexity, rate_of, simplest, slopes
 
 
 def simple_monotone(problem: Problem) -> Iterator[Script]:
@@ -179,7 +74,7 @@ def _turning_points(problem: Problem, slope: Slope) -> Iterator[tuple[Term, Term
     guesses = [ZERO, *others, ONE, number(fmpq(1, 2)), *(guess for y in others[:2] for guess in (ONE - y, -y, ONE / y))]
     lows, highs = ([edge.place for edge in problem.edges(x) if edge.side == side] for side in (1, -1))
     guesses += [(low + high) / 2 for low in lows[:1] for high in highs[:2]]
-    for place in [*guesses, *(root for factor in changing[:2] for root in roots(factor, x)[:3])]:
+    for place in [*guesses, *(root for factor in changing[:2] for root in problem.zeros(factor, x))]:
         stationary = substitute(slope.derivative, {x: place})
         if (
             not problem.direction(x - place)
@@ -279,7 +174,7 @@ def rise(
     draft: Draft,
     function: Term,
     x: Term,
-    ends: tuple[Term | None, Term | None],
+    ends: tuple[Term | None, ...],
     *,
     open_end: int = 0,
     strict: bool = False,
@@ -331,8 +226,7 @@ def concave(problem: Problem) -> Iterator[Script]:
         low, high = (next(_destinations(problem, slope.x, side), None) for side in (1, -1))
         if slope.divisor is not ONE or low is None or high is None or problem.evidence.direction(slope.derivative):
             continue
-        s = problem.draft.fresh(slope.x.name)
-        bend = substitute(derivative(smoothed(substitute(slope.derivative, {slope.x: s}), s), s), {s: slope.x})
+        bend = rate_of(problem, slope.derivative, slope.x)
         ends = [_value_at(problem, slope, edge, edge.side) for edge in (low, high)]
         if 1 not in problem.evidence.signs(bend) and all(
             end is not None and problem.evidence.allows(problem.claim_of(end[0])) for end in ends

@@ -170,12 +170,18 @@ class Problem:
             if not any(k != j and edges[k].side == e.side and improves(k, j) for k in places)
         ]
 
+    def zeros(self, term: Term, x: Term) -> list[Term]:
+        """Closed forms for a few values of a variable at which a term may vanish."""
+        found = roots(term, x)
+        if not found and any(atom.op == "log" for atom in atoms(self.normal(term))):
+            found = roots(as_term(self.normal(apply("exp", term) - 1)), x)
+        return [as_term(self.normal(root)) for root in found[:3] if self.evidence.is_defined(root)]
+
     def solved_edges(self, hypothesis: Term, x: Term) -> list[Edge]:
         """Bounds that a hypothesis which is not linear in a variable seems to put on it."""
         if x not in hypothesis.variables or hypothesis.op in ("==", "!=") or self.edges_from(hypothesis, x):
             return []
-        places = [root for root in roots(difference(hypothesis), x)[:3] if self.evidence.is_defined(root)]
-        sides = [(as_term(self.normal(place)), self.evidence.direction(x - place)) for place in places]
+        sides = [(place, self.evidence.direction(x - place)) for place in self.zeros(difference(hypothesis), x)]
         return [Edge(place, side, hypothesis.op in ("<", ">")) for place, side in sides if side]
 
     def range_edges(self, term: Term) -> list[Edge]:

@@ -15,8 +15,8 @@ from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import RELATIONS, Term, apply, difference, number, substitute
 from symbounds.prover.drafts import Draft, Script, slack
 from symbounds.prover.evidence import compile_balls, simplest_between
-from symbounds.prover.monotonicity import simplest, slopes
 from symbounds.prover.problems import Problem, variables_of
+from symbounds.prover.slopes import simplest, slopes
 
 
 def precision(problem: Problem) -> Iterator[Script]:
@@ -46,7 +46,7 @@ def _keeps_clear(problem: Problem) -> bool:
         return True
     if problem.evidence.signs(problem.term) != {1} or not all(_clear_at_ends(problem, x) for x in problem.variables):
         return False
-    edges = [(x, edge) for x in problem.variables for edge in problem.edges(x)]
+    edges = [(x, edge) for x in problem.variables for edge in problem.nearest(problem.edges(x))]
     return all(problem.evidence.signs(substitute(problem.term, {x: e.place})) != {0} for x, e in edges)
 
 
@@ -103,11 +103,13 @@ def _middle(interval: Interval, x: Term) -> fmpq | None:
     if below and above:
         return fmpq(0)
     if below or above:
-        return low + max(1, 3 * abs(low)) if above else high - max(1, 3 * abs(high))
+        edge = low if above else high
+        stride = 3 * abs(edge) if 3 * abs(edge) > 1 else fmpq(1)
+        return edge + stride if above else edge - stride
     if low == high:
         return None
     if low > 0 and high > 64 * low:
-        return low * 2 ** ((high / low).floor().bit_length() // 2)
+        return low * fmpq(2) ** ((high / low).floor().bit_length() // 2)
     if x.op == "int":
         return fmpq(((low + high) / 2).floor())
     return simplest_between(low + (high - low) * 7 / 16, low + (high - low) * 9 / 16)

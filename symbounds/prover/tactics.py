@@ -7,7 +7,19 @@ from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from symbounds.kernel.terms import subterms
-from symbounds.prover import cases, combining, factoring, integers, monotonicity, relaxing, restating, subdividing
+from symbounds.prover import (
+    cases,
+    combining,
+    expanding,
+    factoring,
+    integers,
+    inverting,
+    monotonicity,
+    naming,
+    relaxing,
+    restating,
+    subdividing,
+)
 from symbounds.prover.drafts import Script
 from symbounds.prover.problems import Problem, by_power, is_algebraic
 from symbounds.syntax.names import unknown_name
@@ -25,11 +37,11 @@ REDUCING: tuple[Tactic, ...] = (
     cases.branches,
 )
 
-_EVIDENT = (factoring.factors, factoring.expansion, factoring.dominant_term, restating.solve_hypothesis)
+_EVIDENT = (factoring.factors, expanding.expansion, factoring.dominant_term, restating.solve_hypothesis)
 _FLOORS = (subdividing.few_pieces, integers.floors)
 _ONE_VARIABLE = (
     *_EVIDENT,
-    factoring.exponentials,
+    inverting.exponentials,
     subdividing.few_pieces,
     relaxing.stirling,
     subdividing.touching_point,
@@ -37,11 +49,11 @@ _ONE_VARIABLE = (
     subdividing.many_pieces,
     subdividing.simple_end_piece,
     monotonicity.monotone,
-    factoring.roots_squared,
-    factoring.logarithms,
+    inverting.roots_squared,
+    inverting.logarithms,
     subdividing.end_piece,
     factoring.termwise,
-    restating.abstract,
+    naming.abstract,
     integers.induction,
     integers.first_value,
     cases.boundary,
@@ -51,21 +63,21 @@ _SEVERAL_VARIABLES = (
     *_EVIDENT,
     cases.hidden_branches,
     integers.few_values,
-    factoring.exponentials,
+    inverting.exponentials,
     factoring.separate,
     restating.forget,
-    restating.abstract,
+    naming.abstract,
     factoring.drop_term,
     relaxing.stirling,
     monotonicity.monotone,
-    factoring.logarithms,
+    inverting.logarithms,
     combining.products,
     factoring.termwise,
     combining.comparisons,
     monotonicity.concave,
-    restating.change_variable,
+    naming.change_variable,
     factoring.square,
-    factoring.roots_squared,
+    inverting.roots_squared,
     integers.whole_slack,
     integers.floors,
     cases.order,
@@ -84,10 +96,10 @@ _ALGEBRAIC = (
     restating.forget,
     factoring.separate,
     factoring.square,
-    factoring.roots_squared,
+    inverting.roots_squared,
     cases.diagonal,
 )
-_POWERS = (*_EVIDENT, factoring.plain_logarithms)
+_POWERS = (*_EVIDENT, inverting.plain_logarithms)
 _NO_POINTS = (combining.products, cases.hidden_branches, integers.floors, integers.few_values, restating.contrapose)
 
 TACTICS = {
@@ -122,11 +134,11 @@ def choices(problem: Problem) -> tuple[Tactic, ...]:
     if any(part.op == "floor" and part.variables for part in subterms(problem.term)):
         first = _FLOORS
     elif is_algebraic(problem.term):
-        first = (*_EVIDENT, factoring.roots_squared) if problem.is_univariate else _ALGEBRAIC
+        first = (*_EVIDENT, inverting.roots_squared) if problem.is_univariate else _ALGEBRAIC
     elif any(
         atom.op == "add" and not is_algebraic(atom) and max(by_power(problem.poly, atom)) > 0 for atom in problem.atoms
     ):
-        first = (*_EVIDENT, factoring.roots_squared)
+        first = (*_EVIDENT, inverting.roots_squared)
     elif any(atom.op == "exp" and atom.args[0].size > 1 for atom in problem.atoms):
         first = _POWERS
     if any(len(hypothesis.variables) > 1 for hypothesis in problem.given):
