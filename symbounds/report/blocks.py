@@ -51,7 +51,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Display:
-    formula: Inline
+    lines: Sequence[Math | Code]
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Proof:
 class Table:
     """``widths`` are the columns' shares of a line of print. In a ``numeric`` table all but the first align right."""
 
-    header: Sequence[Words]
+    header: Sequence[Sequence[Words]]
     rows: Sequence[Sequence[Words]]
     widths: Sequence[float]
     numeric: bool = False

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import io
+import os
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -38,6 +41,8 @@ _HOUSE_STYLE = {
     "svg.hashsalt": "symbounds",
 }
 _styling = threading.RLock()  # Matplotlib's settings are global
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_styling.acquire, after_in_parent=_styling.release, after_in_child=_styling.release)
 
 
 class Chart:
@@ -122,6 +127,19 @@ def add_legend(ax: Axes, handles: Sequence[Artist], note: str = "") -> None:
     entries = ([*handles, Line2D([], [], linestyle="none")], [*labels, note]) if note else (handles, labels)
     columns = 1 if len(handles) < 16 else 2
     ax.legend(*entries, loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False, handlelength=3, ncols=columns)
+
+
+@contextmanager
+def loading_matplotlib() -> Iterator[None]:
+    """Import Matplotlib while the caller waits for its workers, since that takes as long as a figure's values."""
+    with ThreadPoolExecutor(1) as background:
+        background.submit(_import_matplotlib)
+        yield
+
+
+def _import_matplotlib() -> None:
+    with _styling:  # so that no worker is forked with half of it
+        import_module("matplotlib.figure")
 
 
 @contextmanager

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from flint import arb
 
@@ -16,10 +17,12 @@ from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term
 from symbounds.mechanisms import extremes
 from symbounds.mechanisms.measures import Progress, unwatched
-from symbounds.report.canvas import Chart, add_grid, add_legend, check_target, curve_style
+from symbounds.numerics.number import Number
+from symbounds.report.canvas import Chart, add_grid, add_legend, check_target, curve_style, loading_matplotlib
 from symbounds.report.labels import bound_label, quantity_label, setting_label, symbol
-from symbounds.report.scales import Scale, position, positions
+from symbounds.report.scales import LOG_RATIO, Scale, position, positions
 from symbounds.report.settings import Setting, named, read_bounds, read_points
+from symbounds.report.spreading import spread
 from symbounds.syntax.files import FilePath
 from symbounds.syntax.latex import ALPHABET_SIZE
 from symbounds.syntax.names import canonical_name, unknown_name
@@ -28,10 +31,13 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 DEFAULT_POINTS = 200
-USUAL_BOUNDS = ("prop1", "prop2", "prop3_t", "prop4_t", "theorem4", "theorem5", "theorem6", "ball_sum", "per_record")
+USUAL_BOUNDS = ("prop1", "prop2", "prop3_t", "prop4_t", "theorem4", "theorem5", "theorem6", "ball_sum")
 # The settings of the paper's two figures.
-PRESETS = {"figure1": {"N": 10**3, "Z": 2}, "figure2": {"N": 10**7, "Z": 10**6}}
+PRESETS = {"figure1": {"N": 10**3, "Z": 2, "eps": "1e-3:1"}, "figure2": {"N": 10**7, "Z": 10**6, "eps": "1e-5:1"}}
 FLAG_NOTE = "† flagged"
+_BATCH = 5  # points in a worker's task
+
+Point: TypeAlias = Mapping[str, Term]
 
 
 @dataclass(frozen=True)
@@ -50,13 +56,14 @@ class Curves(Chart):
         abscissae = positions(row)
         across = Scale.fitting(abscissae)
         up = Scale.fitting(
-            [value for each in (*self.values.values(), self.worst) for value in each], linear=self.linear
+            [value for each in (*self.values.values(), self.worst) for value in each],
+            log_from=math.inf if self.linear else LOG_RATIO,
         )
         x = across.places(abscissae)
         for label, values in zip(self.labels or map(bound_label, self.values), self.values.values(), strict=True):
             ax.plot(x, up.places(values), label=label, **curve_style(len(ax.lines), _count(values)))
         if _count(self.worst):
-            ax.plot(x, up.places(self.worst), label="true worst\ncase of leakage", **_worst_style(_count(self.worst)))
+            ax.plot(x, up.places(self.worst), label="true worst case\nof leakage", **_worst_style(_count(self.worst)))
         across.apply(ax.xaxis, f"${symbol(name, ALPHABET_SIZE)}$")
         up.apply(ax.yaxis, quantity_label(self.values))
         if self.setting.variables[name].op == "int" and not across.log:
@@ -86,9 +93,9 @@ def plot(
 ) -> Axes:
     """Draw bounds against the parameter that has a range, as ``eps="1e-4:1"`` or ``eps=(1e-4, 1)``.
 
-    Without a range, ``against`` (or the parameter left out) runs over its usual one. Each bound is at its best t, unless
-    t is given. A ``preset``, "figure1" or "figure2", is a setting of the paper. ``worst_case`` adds the largest leakage
-    that any algorithm has. The figure goes onto ``ax``, or into a PDF, SVG or PNG file at ``path``, or else to pyplot.
+    Without a range, ``against`` (or the parameter left out) runs over its usual one. Each bound is at its best t,
+    unless t is given. A ``preset``, "figure1" or "figure2", is a setting of the paper. ``worst_case`` adds the largest
+    leakage that any algorithm has. The figure goes onto ``ax``, into a PDF, SVG or PNG at ``path``, or else to pyplot.
 
     >>> from matplotlib.figure import Figure
     >>> ax = plot("theorem4", "ball", N=1000, Z=2, eps=(1e-4, 1), points=20, ax=Figure().add_subplot())
@@ -144,35 +151,54 @@ def _left_out(bounds: Sequence[Bound], setting: Setting) -> str:
 
 def curve_values(bounds: Sequence[Bound], setting: Setting, progress: Progress) -> dict[Bound, list[arb | None]]:
     """A bound that was asked for must apply somewhere; one of the usual bounds is left out if it doesn't."""
-    points, candidates = _points(setting), bounds or read_bounds(USUAL_BOUNDS)
+    candidates = bounds or read_bounds(USUAL_BOUNDS)
     rows, refusals = {}, []
-    for place, bound in enumerate(candidates):
-        row: list[arb | None] = []
-        for point in points:
-            try:
-                row.append(position(bound.estimate(**own_values(bound, point))))
-            except OutsideDomainError as error:
-                row.append(None)
-                refusals.append(error)
-            progress(place * len(points) + len(row), len(candidates) * len(points))
-        if _count(row):
-            rows[bound] = row
-        elif bounds or (not rows and bound is candidates[-1]):
-            raise refusals[-1] if refusals else InputError(f"{bound.name} has no value that can be drawn here")
+    for bound, row in zip(
+        candidates, zip(*_estimates(candidates, _points(setting), progress), strict=True), strict=True
+    ):
+        values = [position(value) if isinstance(value, Number) else None for value in row]
+        if _count(values):
+            rows[bound] = values
+        else:
+            refusals.append(
+                row[0] if isinstance(row[0], InputError) else InputError(f"{bound.name} can't be drawn here")
+            )
+    if refusals and (bounds or not rows):
+        raise refusals[0]
     return rows
+
+
+def _estimates(bounds: Sequence[Bound], points: Sequence[Point], progress: Progress) -> list[list[Number | InputError]]:
+    """For each point, each bound's value, or the reason why it has none."""
+
+    def estimate(batch: Sequence[Point]) -> list[list[Number | InputError]]:
+        return [[_estimate(bound, point) for bound in bounds] for point in batch]
+
+    batches = [points[start : start + _BATCH] for start in range(0, len(points), _BATCH)]
+    answers = spread(estimate, batches, progress)
+    first = next(answers)
+    with loading_matplotlib():  # only now that the workers have been forked
+        return [values for batch in (first, *answers) for values in batch]
+
+
+def _estimate(bound: Bound, point: Point) -> Number | InputError:
+    try:
+        return bound.estimate(**own_values(bound, point))
+    except OutsideDomainError as error:
+        return error
 
 
 def worst_values(setting: Setting) -> list[arb | None]:
     return [_worst_at(point) for point in _points(setting)]
 
 
-def _worst_at(point: Mapping[str, Term]) -> arb | None:
+def _worst_at(point: Point) -> arb | None:
     if not {"N", "Z", "eps"} <= point.keys() or (point["Z"].value != 2 and point["N"].value != 1):
         return None
     return position(extremes.worst_case(N=point["N"], Z=point["Z"], eps=point["eps"], digits=6).lower)
 
 
-def _points(setting: Setting) -> list[dict[str, Term]]:
+def _points(setting: Setting) -> list[Point]:
     ((name, row),) = setting.varied.items()
     return [{**setting.fixed, name: value} for value in row]
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from symbounds.kernel.terms import Statement, Term
-from symbounds.report.blocks import Code, Math
+from symbounds.report.blocks import Code, Display, Math
 from symbounds.syntax.latex import to_latex
 from symbounds.syntax.text import to_text
 
@@ -14,6 +14,8 @@ MAX_TYPESET_DEPTH = 30  # TeX allows only so many nested groups; a deeper formul
 MAX_TYPESET_SIZE = 2_000
 MAX_PIECE_LENGTH = 700  # characters of LaTeX; a longer piece could not be shrunk to a line and still be read
 MAX_PLAIN_LENGTH = 20_000
+_SHORT_CLAUSE = 40  # such as a condition, which is never broken
+_ONE_LINE = 150
 _LONG_PIECE = 190  # brackets and fractions that are longer than this are opened up
 _TOKEN = re.compile(
     r"\\(?:left|right|bigl|bigr)(?:\\[a-zA-Z]+|\\?.)|\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|\\.|.", re.DOTALL
@@ -21,7 +23,7 @@ _TOKEN = re.compile(
 _OPENS = re.compile(r"\{|\\left|\\begin")
 _CLOSES = re.compile(r"\}|\\right|\\end")
 _BREAKS_BEFORE = {"+", "-", "<", ">", "=", r"\leq", r"\geq", r"\neq", r"\approx"}
-_BREAKS_AFTER = {r"\quad", "\\ ", ","}
+_BREAKS_AFTER = {r"\quad", r"\;", ","}
 
 
 def typeset(formula: Term | Statement, symbols: Mapping[str, str], *, display: bool = False) -> Math | Code:
@@ -34,18 +36,47 @@ def typeset(formula: Term | Statement, symbols: Mapping[str, str], *, display: b
     return Code(shortened(to_text(formula), MAX_PLAIN_LENGTH))
 
 
+def displayed(formula: Math | Code) -> Display:
+    """A formula on lines of its own. If it is long, so are its conditions."""
+    if isinstance(formula, Code) or len(formula.latex) <= _ONE_LINE:
+        return Display([formula])
+    return Display([Math(line, display=True) for line in _flattened(formula.latex).split(r"\quad")])
+
+
+def _flattened(latex: str) -> str:
+    """A wide space in place of each break between aligned lines."""
+    return re.sub(r"\\(?:begin|end)\{aligned\}\s*&?", "", re.sub(r"\\\\\n\s*&", r"\\quad ", latex))
+
+
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length].rstrip() + "…"
 
 
 def pieces(latex: str) -> list[str]:
-    r"""The formula, cut before each outer sign or relation and after each wide space. Short brackets are kept whole.
+    r"""The formula, cut before each outer sign or relation and after each wide space. What is short is kept whole.
 
-    >>> pieces(r"-a + \frac{b + c}{2} \leq \log(1 + x)")
-    ['-a', '+ \\frac{b + c}{2}', '\\leq \\log(1 + x)']
+    >>> print(*pieces(r"-a + \frac{b + c}{2} \leq \log(1 + x + x^{2}) \quad \text{for } x > 0"), sep=" | ")
+    -a | + \frac{b + c}{2} | \leq \log(1 + x + x^{2}) \quad | \text{for } x > 0
     """
-    flat = re.sub(r"\\(?:begin|end)\{aligned\}\s*&?", "", re.sub(r"\\\\\n\s*&", r"\\quad ", latex))
-    return [piece.strip() for piece in _cut(_TOKEN.findall(flat), opened=False) if piece.strip()]
+    tokens = [r"\;" if token == "\\ " else token for token in _TOKEN.findall(_flattened(latex))]
+    cut = [piece for clause in _clauses(tokens) for piece in _clause_pieces(clause)]
+    return [piece.strip() for piece in cut if piece.strip()]
+
+
+def _clauses(tokens: list[str]) -> Iterator[list[str]]:
+    """The parts between words, commas and wide spaces."""
+    clause: list[str] = []
+    for run in _runs(tokens, inside_brackets=False):
+        if clause and (run[0] == r"\text" or "".join(clause).rstrip().endswith(tuple(_BREAKS_AFTER))):
+            yield clause
+            clause = []
+        clause += run
+    yield clause
+
+
+def _clause_pieces(clause: list[str]) -> Iterable[str]:
+    text = "".join(clause)
+    return [text] if len(text) <= _SHORT_CLAUSE else _cut(clause, opened=False)
 
 
 def _cut(tokens: list[str], *, opened: bool) -> Iterator[str]:
@@ -78,12 +109,12 @@ def _nesting(token: str) -> int:
 
 
 def _loosened(tokens: list[str]) -> list[str]:
-    """The same formula, with its long outer brackets of a fixed size, and its long fractions written with a slash."""
+    """The same formula, with long brackets of a fixed size, a slash for a long fraction, and a power for a root."""
     loose: list[str] = []
     start = 0
     while start < len(tokens):
         token = tokens[start]
-        middle = _group_end(tokens, start + (token == r"\frac"))
+        middle = _group_end(tokens, start + (token in (r"\frac", r"\sqrt")))
         end = _group_end(tokens, middle) if token == r"\frac" else middle
         group = tokens[start:end]
         if len("".join(group)) > _LONG_PIECE // 2 and token.startswith(r"\left"):
@@ -91,6 +122,8 @@ def _loosened(tokens: list[str]) -> list[str]:
         elif len("".join(group)) > _LONG_PIECE and token == r"\frac":
             above, below = tokens[start + 2 : middle - 1], tokens[middle + 1 : end - 1]
             group = [r"\bigl[", r"\bigl(", *above, r"\bigr)", "/", r"\bigl(", *below, r"\bigr)", r"\bigr]"]
+        elif len("".join(group)) > _LONG_PIECE and token == r"\sqrt":
+            group = [r"\bigl(", *group[2:-1], r"\bigr)", *"^{1/2}"]
         loose += group
         start = end
     return loose

@@ -7,12 +7,14 @@ from collections.abc import Iterable, Mapping
 
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.catalogue import CATALOGUE
+from symbounds.bounds.domain import value_text
 from symbounds.kernel.terms import Term
 from symbounds.numerics.compiled import Formula
 from symbounds.numerics.decimals import without_trailing_zeros
 from symbounds.numerics.number import Number
 from symbounds.report.scales import value_of
 from symbounds.syntax.latex import name_latex, to_latex
+from symbounds.syntax.numbers import read_number
 
 _SHOWN_DIGITS = 6
 _LONGEST_VALUE = 32  # characters of LaTeX; a longer value is rounded
@@ -38,6 +40,7 @@ def bound_label(bound: Bound) -> str:
     if CATALOGUE.get(bound.name) is bound:
         label = re.sub(r"_([tr])$", r"$_{\1}$", re.sub(r"_(?=\w\w)", " ", label))
         label = re.sub(r"(theorem|claim|prop|lemma|eq)(\d)", lambda found: f"{found[1].title()} {found[2]}", label)
+        label = label.replace("Prop ", "Prop. ").replace("Eq ", "Eq. ")
     return label + " †" * bound.flagged
 
 
@@ -66,13 +69,17 @@ def number_latex(text: str) -> str:
 
 def equation(name: str, value: Term, symbols: Mapping[str, str]) -> str:
     """Such as N = 10^7. A value that is too long for a label is rounded, and then has ≈."""
-    left = symbol(name, symbols)
-    if value.op == "num" and (power := re.fullmatch("1(0{3,})", str(value.value))):
-        return f"{left} = 10^{{{len(power[1])}}}"
-    exact = re.sub(r"^(-?)\\frac\{(\d+)\}\{(\d+)\}$", r"\1\2/\3", to_latex(value))
-    if len(exact) <= _LONGEST_VALUE and not re.search(r"\\(?!log|cdot|pi|sqrt|frac)", exact):
-        return f"{left} = {exact}"
-    return rf"{left} \approx {_rounded(value_of(Formula(value), {}))}"
+    exact = value_latex(value)
+    if len(exact) <= _LONGEST_VALUE and not re.search(r"\\(?!log|times|cdot|pi|sqrt|frac)", exact):
+        return f"{symbol(name, symbols)} = {exact}"
+    return rf"{symbol(name, symbols)} \approx {_rounded(value_of(Formula(value), {}))}"
+
+
+def value_latex(value: Term) -> str:
+    """An exact value: a decimal if it is one, and a power of ten as a power."""
+    if value.op != "num" or read_number(text := value_text(value), "a value") is not value:
+        return to_latex(value)
+    return number_latex(re.sub(r"^1(0{3,})$", lambda zeros: f"1e{len(zeros[1])}", text))
 
 
 def setting_label(point: Mapping[str, Term], symbols: Mapping[str, str]) -> str:

@@ -17,7 +17,6 @@ from symbounds.report.blocks import (
     Badge,
     Block,
     Code,
-    Display,
     Entry,
     Facts,
     Inline,
@@ -31,7 +30,7 @@ from symbounds.report.blocks import (
     Words,
     joined,
 )
-from symbounds.report.formulas import MAX_PLAIN_LENGTH, shortened, typeset
+from symbounds.report.formulas import MAX_PLAIN_LENGTH, displayed, shortened, typeset
 from symbounds.report.labels import number_latex
 from symbounds.report.refutations import refutation
 
@@ -66,11 +65,11 @@ class Chronicle:
         ]
         surprises = [[self._link(result)] for result in self._results if not result.ok]
         outcome = [Strong("Not as expected: "), *joined(surprises), "."]
-        rows = [[[self._link(result)], _verdict(result), _gist(result)] for result in self._results]
-        blocks = [
-            Table([["verdict"], ["claims"], ["meaning"]], tally, (0.14, 0.08, 0.79)),
+        rows: list[list[Words]] = [[[self._link(result)], _verdict(result), _gist(result)] for result in self._results]
+        blocks: list[Block] = [
+            Table([[["verdict"], ["claims"], ["meaning"]]], tally, (0.14, 0.08, 0.79)),
             Paragraph(outcome if surprises else ["Every claim has the verdict that its ledger expects."]),
-            Table([["claim"], ["verdict"], ["what it says"]], rows, (0.31, 0.13, 0.57)),
+            Table([[["claim"], ["verdict"], ["what it says"]]], rows, (0.31, 0.13, 0.57)),
         ]
         return Section("Summary", blocks)
 
@@ -81,12 +80,14 @@ class Chronicle:
         blocks += _facts(self._record(result))
         for place, part in enumerate(result.parts, 1):
             blocks += self._part(result, part, place)
+        if claim.repair:
+            blocks.append(Facts([("repaired by", self._repair(result))]))
         return Entry(f"claim-{self._names[id(claim)]}", heading, [*blocks, *self._picture(result)])
 
     def checking(self) -> Section:
         """The last section. It lists the axioms of the entries told so far."""
         replay = Code("symbounds replay certificates/NAME.json")
-        advice = ["Each certificate lies in the folder beside this report, and ", replay, " checks it again."]
+        advice: Words = ["Each certificate lies in the folder beside this report, and ", replay, " checks it again."]
         axioms = [Paragraph([Code(name), ": ", typeset(AXIOMS[name], {})], 1) for name in sorted(self._axioms)]
         trusted = "Besides the kernel's rules, the proofs rest on " + ("these axioms." if axioms else "no axiom.")
         return Section("Checking this report", [Paragraph(advice), Paragraph([trusted]), *axioms])
@@ -101,8 +102,6 @@ class Chronicle:
         for premise in result.premises:
             yield "premise", [self._link(premise), " ", Badge(premise.verdict), " ", premise.claim.title]
         yield from (("cited", [citation]) for citation in claim.citations)
-        if claim.repair:
-            yield "repaired by", self._repair(result)
 
     def _repair(self, result: ClaimResult) -> Words:
         """Several ledgers may share an id; a claim's own repair is the one placed nearest to it."""
@@ -122,7 +121,7 @@ class Chronicle:
         else:
             if lead or part.title:
                 yield Paragraph([*lead, part.title])
-            yield Display(typeset(verdict.statement, self._symbols, display=True))
+            yield displayed(typeset(verdict.statement, self._symbols, display=True))
         rows = [*_as_written(result, part), *self._details(part)]
         if verdict.certificate is not None and verdict.checked is not None:
             file = f"certificates/{self._names[id(result.claim)]}{part.key.removeprefix(result.id)}.json"
@@ -167,7 +166,7 @@ class Chronicle:
         except SymboundsError:  # a generated case, or a claim with no variable that can move
             return []
         self._pictures += 1
-        caption = ["The two sides of ", Code(result.id), " around its witness."]
+        caption: Words = ["The two sides of ", Code(result.id), " around its witness."]
         return [Picture(f"claim-{self._names[id(result.claim)]}", chart, caption, width=0.78)]
 
 

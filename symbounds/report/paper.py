@@ -11,11 +11,10 @@ from symbounds.bounds.catalogue import bound
 from symbounds.bounds.domain import SETTING, OutsideDomainError
 from symbounds.bounds.ranking import contenders, own_values, read_full_setting
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import Statement, Term
+from symbounds.kernel.terms import Term
 from symbounds.numerics.decimals import without_trailing_zeros
 from symbounds.report.blocks import (
     Code,
-    Display,
     Entry,
     Facts,
     Inline,
@@ -29,8 +28,8 @@ from symbounds.report.blocks import (
     joined,
 )
 from symbounds.report.curves import PRESETS, preset_curves
-from symbounds.report.formulas import typeset
-from symbounds.report.labels import equation, number_latex
+from symbounds.report.formulas import displayed, typeset
+from symbounds.report.labels import number_latex, symbol, value_latex
 from symbounds.report.winners import least, trusted_bounds, winner_map
 from symbounds.syntax.latex import ALPHABET_SIZE
 
@@ -70,15 +69,21 @@ def _bounds() -> list[Bound]:
 def _bound_entry(record: Bound) -> Entry:
     flag = "; flagged, so no guarantee rests on it unless that is asked for" * record.flagged
     rows: list[tuple[Inline, Words]] = [
-        ("domain", [typeset(Statement((), record.conditions), ALPHABET_SIZE)]),
+        ("domain", _domain(record)),
         ("bounds", [record.quantity]),
         ("source", [record.source]),
         ("standing", [STANDINGS[record.standing] + flag]),
         *([("note", [record.note])] if record.note else []),
         *_special_cases(record),
     ]
-    heading = [Code(record.name), " ", Strong(record.title)]
-    return Entry(f"bound-{record.name}", heading, [Display(Math(record.latex(), display=True)), Facts(rows)])
+    heading: Words = [Code(record.name), " ", Strong(record.title)]
+    return Entry(f"bound-{record.name}", heading, [displayed(Math(record.latex(), display=True)), Facts(rows)])
+
+
+def _domain(record: Bound) -> Words:
+    conditions = [[typeset(condition, ALPHABET_SIZE)] for condition in record.conditions]
+    integers = [[typeset(term, ALPHABET_SIZE)] for term in record.variables.values() if term.op == "int"]
+    return [*joined(conditions), "; integer ", *joined(integers)]
 
 
 def _special_cases(record: Bound) -> Iterator[tuple[Inline, Words]]:
@@ -91,13 +96,17 @@ def _special_cases(record: Bound) -> Iterator[tuple[Inline, Words]]:
 
 def extreme_regimes() -> Section:
     settings = [read_full_setting(N=N, Z=Z, eps=eps, outputs=None) for N, Z, eps in _REGIMES]
-    header = [joined([[Math(equation(*pair, ALPHABET_SIZE))] for pair in each.items()], " ") for each in settings]
+    header: list[list[Words]] = [
+        [[Math(symbol(name, ALPHABET_SIZE))], *([Math(value_latex(each[name]))] for each in settings)]
+        for name in SETTING
+    ]
     rows: list[list[Words]] = [[_name(record), *(_cell(record, each) for each in settings)] for record in _bounds()]
     for measure in ("leakage", "information"):
         winners = [least(trusted_bounds(measure), each) for each in settings]
         rows.append([[Strong(f"best for {measure}")], *([winner.name if winner else "–"] for winner in winners)])
-    advice = f"In nats, each at its best t, and rounded up. A dash lies outside the bound's domain. {_DAGGER}"
-    table = Table([["bound"], *header], rows, (0.18, *[0.119] * len(settings)), numeric=True)
+    advice = f"In nats, each at its best t, and rounded up. A dash lies outside the bound's domain. {_DAGGER} "
+    advice += "Of bounds that agree to 40 digits, the first is named as best."
+    table = Table(header, rows, (0.162, *[0.121] * len(settings)), numeric=True)
     return Section("Extreme regimes", [Paragraph([advice]), table])
 
 
@@ -107,7 +116,8 @@ def _name(record: Bound) -> Words:
 
 def _cell(record: Bound, setting: Mapping[str, Term]) -> Words:
     try:
-        value = record.estimate(digits=2 * _TABLE_DIGITS, **own_values(record, setting))
+        # Spare digits keep a value just under a round number from being rounded up past it.
+        value = record.estimate(digits=6 if record.over else 60, **own_values(record, setting))
     except OutsideDomainError:
         return ["–"]
     return [Math(number_latex(without_trailing_zeros(value.text("up", _TABLE_DIGITS))))]

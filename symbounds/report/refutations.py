@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 
 DEFAULT_SIDE_POINTS = 121
 _MAX_TITLED_VALUES = 5
+_ZOOM = 6
+_LOG_RATIO = 500  # a close view is easier to read on linear axes
 _RELATIONS = {"<": "<", "<=": r"\leq", "==": "=", "!=": r"\neq", ">=": r"\geq", ">": ">"}
 
 
@@ -44,7 +47,7 @@ class Refutation(Chart):
 
     def draw(self, ax: Axes) -> None:
         left, right = [sample.left for sample in self.samples], [sample.right for sample in self.samples]
-        up = Scale.fitting([*left, *right])
+        up = Scale.fitting([*left, *right], log_from=_LOG_RATIO)
         x, marks = self._draw_background(ax)
         sides = [
             ax.plot(x, up.places(values), label=label, **curve_style(place, len(x)))[0]
@@ -58,21 +61,29 @@ class Refutation(Chart):
         """Sides are often too close to tell apart, so their difference is drawn beneath them."""
         main, below = figure.subplots(2, sharex=True, height_ratios=[2, 1])
         gaps = [sample.gap for sample in self.samples]
-        up = Scale.fitting(gaps, linear=True)
+        up = Scale.fitting(gaps, log_from=math.inf)
         self.draw(main)
         x, _ = self._draw_background(below)
         below.axhline(0, color="0.45", linewidth=0.7)
         below.plot(x, up.places(gaps), color="black", linewidth=1.2, marker="." if len(x) <= 30 else "")
         up.apply(below.yaxis, "left − right")
+        self._keep_failure_in_sight(below, up.places(gaps))
         main.set_xlabel("")
         figure.align_ylabels()
         return figure.axes[0]
+
+    def _keep_failure_in_sight(self, ax: Axes, gaps: Sequence[float]) -> None:
+        """Where the claim holds by far more than it ever fails, the difference runs off the panel."""
+        failing = [abs(gap) for gap, sample in zip(gaps, self.samples, strict=True) if sample.fails and abs(gap) > 0]
+        low, high = ax.get_ylim()
+        if failing and high - low > 2 * _ZOOM * (worst := max(failing)):
+            ax.set_ylim((-_ZOOM * worst, 2 * worst) if -low > high else (-2 * worst, _ZOOM * worst))
 
     def _draw_background(self, ax: Axes) -> tuple[list[float], list[Artist]]:
         """The horizontal axis, the shading and the witness. Returns the samples' places, and what the legend names."""
         row = [sample.at for sample in self.samples]
         abscissae, name = positions(row), self.along.variable.name
-        across = Scale.fitting(abscissae)
+        across = Scale.fitting(abscissae, log_from=_LOG_RATIO)
         x = across.places(abscissae)
         across.apply(ax.xaxis, f"${symbol(name, self.symbols)}$")
         if self.along.variable.op == "int" and not across.log:
@@ -145,7 +156,7 @@ def refutation(
             f"only one variable can move, not {' and '.join(sorted(moving))}: the rest stay at the witness"
         )
     candidates = slices(certificate, next(iter(moving), None))
-    along, window = (candidates[0], *given.values()) if given else most_telling(candidates)
+    along, window = (candidates[0], given.popitem()[1]) if given else most_telling(candidates)
     samples = along.samples(window, count)
     inside = [place for place, sample in enumerate(samples) if sample.fails is not None]
     if len(inside) < 2:

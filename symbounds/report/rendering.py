@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import singledispatch
 from typing import Any
 from urllib.parse import quote
@@ -12,7 +12,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from symbounds.report.blocks import Badge, Code, Document, Math, Picture, Strong, slug
+from symbounds.report.blocks import Badge, Code, Document, Math, Strong, slug
 from symbounds.report.formulas import pieces
 from symbounds.report.mathml import mathml
 from symbounds.syntax.prose import prose_latex
@@ -33,17 +33,14 @@ _WORDS_A_LINE = 200  # of the .tex file, since TeX reads only lines of a limited
 
 
 def latex_document(document: Document) -> str:
-    syntax = {"variable_start_string": "<<", "variable_end_string": ">>", "block_start_string": "<%"}
+    syntax: dict[str, Any] = {"variable_start_string": "<<", "variable_end_string": ">>", "block_start_string": "<%"}
     return _rendered("report.tex", document, _latex, **syntax, block_end_string="%>", comment_start_string="<#")
 
 
-def html_document(document: Document, draw: Callable[[Picture], bytes]) -> str:
-    """``draw`` gives a picture as SVG, which is embedded."""
-
-    def embedded(picture: Picture) -> str:
-        return "data:image/svg+xml;base64," + base64.b64encode(draw(picture)).decode()
-
-    return _rendered("report.html", document, _html, {"embedded": embedded})
+def html_document(document: Document, pictures: Mapping[str, bytes]) -> str:
+    """``pictures`` has each picture's SVG by its name, to be embedded."""
+    addresses = {name: "data:image/svg+xml;base64," + base64.b64encode(svg).decode() for name, svg in pictures.items()}
+    return _rendered("report.html", document, _html, {"embedded": addresses})
 
 
 def _rendered(
@@ -59,7 +56,7 @@ def _rendered(
         keep_trailing_newline=True,
         **syntax,
     )
-    environment.filters |= {"slug": slug, "kind": lambda block: type(block).__name__}
+    environment.filters |= {"slug": lambda name: Markup(slug(name)), "kind": lambda block: type(block).__name__}
     return environment.get_template(name).render(document=document, colours=VERDICT_COLOURS, **names or {})
 
 
@@ -72,6 +69,7 @@ def _latex(value: object) -> str:
 
 
 def _latex_word(word: str) -> str:
+    word = re.sub(r"^'(?=\w)", "‘", word)
     parts = [word] if len(word) <= _LONGEST_WORD else re.findall(r".{1,8}[\u0300-\u036f]*", word)
     # Or "--" would become a dash, and "?`" a Spanish question mark.
     return _MAY_BREAK.join(re.sub(r"(?<=-)(?=-)|(?<=[?!])(?=`)", "{}", prose_latex(part)) for part in parts)

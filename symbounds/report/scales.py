@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
 _BITS = 128
-_LEAST_LOG_RATIO = 15  # a narrower range has too few powers of ten to label
+LOG_RATIO = 15  # a narrower range has too few powers of ten to label
 _PLAIN_DECADES = 100  # Matplotlib's own margins and ticks overflow well before floats do
 
 
@@ -31,13 +31,13 @@ class Scale:
     unit: int = 0
 
     @classmethod
-    def fitting(cls, values: Iterable[arb | None], *, linear: bool = False) -> Scale:
-        """A log scale for positive values that differ enough, unless ``linear``."""
+    def fitting(cls, values: Iterable[arb | None], *, log_from: float = LOG_RATIO) -> Scale:
+        """A log scale for positive values of which the greatest is at least ``log_from`` times the least."""
         known = [value for value in values if value is not None]
         with working_precision(_BITS):
             decades = [_log10(abs(value)) for value in known if value != 0] or [arb(0)]
             least, most = min(decades), max(decades)
-            if linear or not all(value > 0 for value in known) or most - least < math.log10(_LEAST_LOG_RATIO):
+            if not all(value > 0 for value in known) or most - least < math.log10(log_from):
                 return cls(unit=0 if abs(most) < _PLAIN_DECADES else _whole(most))
             farthest = max(abs(least), abs(most))
             if farthest < _PLAIN_DECADES:

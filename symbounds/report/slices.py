@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from flint import arb, fmpq
 
 from symbounds.claims.evidence import broken_conclusion
+from symbounds.kernel.balls import working_precision
 from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import InputError, LimitError, SymboundsError, UndecidedError, UndefinedError
 from symbounds.kernel.points import holds
@@ -21,7 +22,7 @@ from symbounds.syntax.names import unknown_name
 from symbounds.syntax.numbers import read_number
 
 _GLANCE_POINTS = 17
-_INTEGER_REACH = 12
+_VISIBLE = 30  # a failure this many times smaller than the widest gap between the sides can still be seen
 _ORDINARY = 1000  # a witness beyond this, or within its reciprocal of 0, is looked at over powers of ten
 
 
@@ -73,7 +74,8 @@ class Slice:
         size = abs(centre)
         if self.variable.op == "int":
             centre = self.point[self.variable].value
-            reaches = [max(fmpq(_INTEGER_REACH), fmpq((size * 3 / 4).floor())), 8 * (size + _INTEGER_REACH).floor()]
+            steps = [max(12, int(size.floor()) * 3 // 4), 6, 3, 8 * int(size.floor()) + 100]
+            reaches = [fmpq(step) for step in steps]
         else:
             reaches = [(size or 1) * scale for scale in (fmpq(1), fmpq(4), fmpq(1, 8), fmpq(1, 100))]
         if centre > _ORDINARY or 0 < centre * _ORDINARY < 1:
@@ -119,9 +121,13 @@ def _glance(along: Slice, window: tuple[Term, Term]) -> list[Sample]:
     return along.samples(window, _GLANCE_POINTS)
 
 
-def _merit(samples: Sequence[Sample]) -> tuple[bool, bool, bool]:
+def _merit(samples: Sequence[Sample]) -> tuple[bool, ...]:
     verdicts = [sample.fails for sample in samples if sample.fails is not None]
-    return len(verdicts) > 3, len(set(verdicts)) > 1, verdicts.count(True) > 1
+    gaps = [(abs(sample.gap), sample.fails) for sample in samples if sample.gap is not None]
+    with working_precision(64):
+        worst = max((gap for gap, fails in gaps if fails), default=arb(0)) * _VISIBLE
+    is_visible = all(gap <= worst for gap, _ in gaps)
+    return len(verdicts) > 3, len(set(verdicts)) > 1, is_visible, verdicts.count(False) > 1, verdicts.count(True) > 1
 
 
 def _failing(certificate: Certificate) -> Term:

@@ -8,12 +8,13 @@ from pathlib import Path
 from symbounds.claims.results import Verification
 from symbounds.kernel.errors import InputError
 from symbounds.mechanisms.measures import Progress, unwatched
-from symbounds.report.blocks import Document, Picture, Section
+from symbounds.report.blocks import Document, Section
 from symbounds.report.folders import check_folder, write_folder
 from symbounds.report.formulas import shortened
 from symbounds.report.ledger import Chronicle
 from symbounds.report.paper import extreme_regimes, figures, simplified_bounds
 from symbounds.report.rendering import html_document, latex_document
+from symbounds.report.spreading import spread
 from symbounds.syntax.files import FilePath
 from symbounds.syntax.latex import ALPHABET_SIZE
 from symbounds.syntax.names import quoted
@@ -66,12 +67,8 @@ def write_report(
 
 def _typeset(document: Document, progress: Progress) -> dict[str, bytes]:
     pictures = document.pictures
-    printed: dict[str, bytes] = {}
-
-    def draw(picture: Picture) -> bytes:
-        printed[picture.file], for_screen = picture.chart.encoded("pdf", "svg")
-        progress(len(printed), len(pictures))
-        return for_screen
-
-    texts = {"report.tex": latex_document(document), "report.html": html_document(document, draw)}
+    drawn = list(spread(lambda picture: picture.chart.encoded("pdf", "svg"), pictures, progress))
+    printed = {picture.file: pdf for picture, (pdf, _) in zip(pictures, drawn, strict=True)}
+    embedded = {picture.name: svg for picture, (_, svg) in zip(pictures, drawn, strict=True)}
+    texts = {"report.tex": latex_document(document), "report.html": html_document(document, embedded)}
     return {name: text.encode(errors="replace") for name, text in texts.items()} | printed
