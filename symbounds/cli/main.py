@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns the library's errors into one line and exit status 2."""
 
+import io
 import sys
 
 import typer
@@ -19,6 +20,9 @@ app.add_typer(budget.app, name="budget")
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a terminal without ε or ✓ still gets its answer
+            stream.reconfigure(errors="replace")
     try:
         app(prog_name="symbounds")
     except SymboundsError as error:

@@ -22,8 +22,10 @@ from symbounds.prover.problems import Problem, by_power
 
 def roots_squared(problem: Problem) -> Iterator[Script]:
     """Bring a square root to one side, and compare the squares."""
-    constants = [atom for atom in atoms(problem.poly) if atom.op == "num" and problem.has_ties]
-    for atom in (*problem.atoms, *constants):
+    constants = [
+        atom for atom in atoms(problem.poly) if not atom.variables and (problem.has_ties or not problem.variables)
+    ]
+    for atom in (*problem.atoms, *sorted(constants, key=lambda atom: -atom.size)):
         groups = by_power(problem.poly, atom)
         if atom.op == "exp" or {e.denominator for e in groups} != {1, 2}:
             continue
@@ -121,7 +123,7 @@ def _by_logarithms(draft: Draft, problem: Problem, needs: list[Term], sides: tup
 
 def exponentials(problem: Problem) -> Iterator[Script]:
     """Turn a rational combination of logarithms into a comparison of products."""
-    varying = [monomial_term(m) for m in problem.poly if monomial_term(m).variables]
+    varying = [monomial_term(m) for m in problem.poly if monomial_term(m).variables or not problem.variables]
     logs = [term for term in varying if term.op == "log"]
     if logs and (len(logs) == len(varying) or (problem.effort and not problem.is_univariate)):
         weights = [w for m, w in problem.poly.items() if monomial_term(m) in logs]

@@ -83,8 +83,9 @@ def _turning_points(problem: Problem, slope: Slope) -> Iterator[tuple[Term, Term
         ):
             below, above = (problem.evidence.where(apply(op, x, place)) for op in ("<", ">"))
             end = substitute(slope.function, {x: place})
+            plain = place.size <= 12 or not problem.is_univariate  # else a cut at a nearby fraction does better
             if problem.evidence.vanishes(end) or (
-                above.direction(slope.derivative) and below.direction(slope.derivative)
+                plain and above.direction(slope.derivative) and below.direction(slope.derivative)
             ):
                 yield end, apply(">=", x, as_term(problem.normal(place)))
                 return

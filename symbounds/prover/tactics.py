@@ -100,6 +100,7 @@ _ALGEBRAIC = (
     cases.diagonal,
 )
 _POWERS = (*_EVIDENT, inverting.plain_logarithms)
+_CONSTANT = (inverting.exponentials, inverting.roots_squared, combining.products)
 _NO_POINTS = (combining.products, cases.hidden_branches, integers.floors, integers.few_values, restating.contrapose)
 
 TACTICS = {
@@ -127,6 +128,8 @@ def seems_false(problem: Problem) -> bool:
 
 def choices(problem: Problem) -> tuple[Tactic, ...]:
     """The tactics that may turn out wrong, the most promising for this problem first."""
+    if not problem.evidence.variables:
+        return _CONSTANT
     if not problem.evidence.points or not problem.variables:
         return _NO_POINTS
     general = _ONE_VARIABLE if problem.is_univariate else _SEVERAL_VARIABLES

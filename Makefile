@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BENCHMARKS := values corpus replay audit budget figures
+
+.PHONY: verify test lint fuzz bench clean
+
+verify: .venv/.installed
+	$(BIN)/symbounds verify
+
+test: .venv/.installed
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+fuzz: .venv/.installed
+	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n auto -m fuzz
+
+bench: .venv-bench/.installed
+	for name in $(BENCHMARKS); do .venv-bench/bin/python -m tests.bench.bench_$$name || exit; done
+
+clean:
+	rm -rf .venv .venv-bench build dist *.egg-info
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[test,lint]'
+	touch $@
+
+# The rivals pin packages of their own, so they get their own environment.
+.venv-bench/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install --quiet --editable '.[bench]'
+	touch $@

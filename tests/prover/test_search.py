@@ -1,0 +1,107 @@
+"""The automatic prover: what it reaches, and that it never reaches too far."""
+
+import pytest
+from flint import fmpq
+
+from symbounds.kernel.certificates import replay
+from symbounds.kernel.errors import InputError
+from symbounds.kernel.rules import Step, opening, reduce
+from symbounds.prover.evidence import simplest_between
+from symbounds.prover.search import Stuck, prove_goal, prove_statement
+from symbounds.prover.simplex import vanishing_combination
+from symbounds.prover.tactics import TACTICS
+from symbounds.syntax.reader import read_statement
+from symbounds.syntax.text import to_text
+from tests.support import cases
+
+OUT_OF_REACH = {"pinsker-quartic", "kearns-saul", "true-96"}
+PATIENCE = 300  # far beyond need: no test here is about speed
+CORPUS = cases("inequalities")
+# The benchmark runs all of truths.jsonl.
+TRUE = [row for row in (*CORPUS, *cases("truths")[::4]) if row["truth"] and row["id"] not in OUT_OF_REACH]
+
+
+def statement_of(row):
+    return read_statement(row["claim"], where=row["where"], integers=row["integers"])
+
+
+@pytest.mark.parametrize("row", TRUE, ids=lambda row: row["id"])
+def test_proves(row):
+    statement = statement_of(row)
+    checked = replay(prove_statement(statement, timeout=PATIENCE))
+    assert (checked.verdict, checked.statement) == ("proved", statement)
+
+
+@pytest.mark.parametrize("row", [row for row in CORPUS if not row["truth"]], ids=lambda row: row["id"])
+def test_finds_no_proof_of_what_is_false(row):
+    with pytest.raises(Stuck):
+        prove_statement(statement_of(row), timeout=0.2)
+
+
+@pytest.mark.parametrize(
+    ("claim", "options"),
+    [
+        ("0 > 0", {"where": "x > 0, log(x) > x"}),
+        ("0 > 0", {"where": "x^2 + y^2 < 2*x*y"}),
+        ("0 > 0", {"where": "0 < 2*n < 2", "integers": "n"}),
+        ("x < y < x + 1", {"exists": "y"}),
+        ("x <= n < x + 1", {"exists": "n", "integers": "n"}),
+        ("x + 1 != x", {}),
+        ("(x + y)^2 == x^2 + 2*x*y + y^2", {}),
+        ("max(x, y) + min(x, y) == x + y", {}),
+        ("log(sqrt(2) + 1) + log(sqrt(2) - 1) == 0", {}),
+        ("sqrt(3 + 2*sqrt(2)) == 1 + sqrt(2)", {}),
+        ("exp(10^(-60)) > 1 + 10^(-60)", {}),
+        ("-p*log(p) - (1 - p)*log(1 - p) <= 2*p*log(1/p)", {"where": "0 < p <= 1/2"}),
+        ("exp(x) <= x + exp(9*x^2/16)", {}),
+        ("x + y + z >= 3", {"where": "x*y*z == 1, x > 0, y > 0, z > 0"}),
+    ],
+)
+def test_proves_each_form_of_statement(claim, options):
+    assert replay(prove_statement(read_statement(claim, **options), timeout=PATIENCE)).verdict == "proved"
+
+
+def test_the_same_proof_is_found_each_time():
+    statement = read_statement("log(1 + q*(exp(eps) - 1)) <= 2*q*eps", where="0 <= q <= 1, 0 <= eps <= 1")
+    assert prove_statement(statement, timeout=PATIENCE).proof == prove_statement(statement, timeout=PATIENCE).proof
+
+
+def test_says_which_goal_is_left():
+    with pytest.raises(Stuck) as stuck:
+        prove_statement(read_statement("exp(x) >= 1 + x >= x^2"), timeout=PATIENCE)
+    assert to_text(stuck.value.goal.conclusion) == "1 + x >= x^2"
+    assert not stuck.value.out_of_time
+
+
+def test_says_when_time_ran_out():
+    with pytest.raises(Stuck) as stuck:
+        prove_statement(read_statement("exp(x) >= 1 + x"), timeout=0)
+    assert stuck.value.out_of_time
+
+
+def test_a_named_tactic_takes_the_first_step():
+    (goal,) = reduce(opening(read_statement("x^3 + 2 >= 3*x", where="x >= 1")), Step("witness"))
+    assert prove_goal(goal, tactic="monotone", timeout=PATIENCE)[0].rule == "monotone"
+    assert "monotone" not in {step.rule for step in prove_goal(goal, tactic="factors", timeout=PATIENCE)}
+    with pytest.raises(Stuck):
+        prove_goal(goal, tactic="stirling", timeout=PATIENCE)
+    with pytest.raises(InputError, match="monotone"):
+        prove_goal(goal, tactic="monotonous")
+
+
+def test_every_tactic_says_what_it_does():
+    assert [name for name, tactic in TACTICS.items() if not tactic.__doc__] == []
+
+
+def test_a_vanishing_combination_vanishes():
+    columns = [{"x": fmpq(1), "y": fmpq(-2)}, {"y": fmpq(1), "z": fmpq(-1)}, {"z": fmpq(3), "x": fmpq(-3, 2)}]
+    weights = vanishing_combination(columns, {0}, lambda: None)
+    assert [weights[j] / weights[0] for j in range(3)] == [1, 2, fmpq(2, 3)]
+    assert vanishing_combination(columns[:2], {0}, lambda: None) is None
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "simplest"), [((3, 10), (4, 10), (1, 3)), ((-7, 4), (-3, 2), (-3, 2)), ((-1, 9), (5, 1), (0, 1))]
+)
+def test_simplest_between(low, high, simplest):
+    assert simplest_between(fmpq(*low), fmpq(*high)) == fmpq(*simplest)

@@ -1,0 +1,60 @@
+"""Runs the examples of the README and the notes, in a scratch folder that holds a copy of examples/."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "notes").glob("*.md"))]
+BLOCK = re.compile(r"^```(pycon|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+@each_page
+def test_examples_run(page, cli, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    scope = {}
+    for kind, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if kind == "pycon":
+            run_python(text, scope, page)
+        else:
+            for session in re.split(r"^\$ ", text.replace("\\\n", " "), flags=re.MULTILINE)[1:]:
+                run_command(cli, *session.splitlines())
+
+
+def run_python(text, scope, page):
+    test = doctest.DocTestParser().get_doctest(text, scope, page.name, str(page), 0)
+    complaints = []
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    runner.run(test, out=complaints.append, clear_globs=False)
+    scope.update(test.globs)
+    assert not complaints, "".join(complaints)
+
+
+def run_command(cli, command, *shown):
+    """Each line shown must occur in the output, spacing aside; "..." stands for anything."""
+    program, *arguments = shlex.split(command, comments=True)
+    assert program == "symbounds", f"a console block holds symbounds commands only: {command}"
+    run = cli(*arguments)
+    status = re.search(r"# exit (\d)", command)
+    assert run.status == (int(status[1]) if status else 0), f"{command}\n{run.out}{run.err}"
+    output = " ".join((run.out + run.err).split())
+    for piece in (piece for line in shown for piece in line.split("...")):
+        assert " ".join(piece.split()) in output, f"{command}\n{run.out}{run.err}"
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_note():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"notes/{page.name}" not in readme] == []
