@@ -123,7 +123,7 @@ def _by_logarithms(draft: Draft, problem: Problem, needs: list[Term], sides: tup
 
 def exponentials(problem: Problem) -> Iterator[Script]:
     """Turn a rational combination of logarithms into a comparison of products."""
-    varying = [monomial_term(m) for m in problem.poly if monomial_term(m).variables or not problem.variables]
+    varying = [monomial_term(m) for m in problem.poly if monomial_term(m).variables]
     logs = [term for term in varying if term.op == "log"]
     if logs and (len(logs) == len(varying) or (problem.effort and not problem.is_univariate)):
         weights = [w for m, w in problem.poly.items() if monomial_term(m) in logs]

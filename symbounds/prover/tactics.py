@@ -27,9 +27,14 @@ from symbounds.syntax.names import unknown_name
 Tactic: TypeAlias = Callable[[Problem], Iterator[Script]]
 
 # These lose nothing, so the first that applies is kept. The first group needs no sample points.
-TIDYING: tuple[Tactic, ...] = (restating.equals, combining.linear, restating.focus, integers.rounding)
-REDUCING: tuple[Tactic, ...] = (
+TIDYING: tuple[Tactic, ...] = (
     subdividing.precision,
+    restating.equals,
+    combining.linear,
+    restating.focus,
+    integers.rounding,
+)
+REDUCING: tuple[Tactic, ...] = (
     restating.equation,
     cases.unequal,
     cases.opposed_branches,
@@ -100,7 +105,7 @@ _ALGEBRAIC = (
     cases.diagonal,
 )
 _POWERS = (*_EVIDENT, inverting.plain_logarithms)
-_CONSTANT = (inverting.exponentials, inverting.roots_squared, combining.products)
+_CONSTANT = (inverting.roots_squared, combining.products)
 _NO_POINTS = (combining.products, cases.hidden_branches, integers.floors, integers.few_values, restating.contrapose)
 
 TACTICS = {
