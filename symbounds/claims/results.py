@@ -135,6 +135,20 @@ class ClaimResult:
         head = f"{self.id}: {self.verdict}" + ("" if self.ok else f", expected {self.claim.expect}")
         return "\n".join([head, *(f"  {line}" for line in self.problems())])
 
+    def _repr_html_(self) -> str:
+        colour = COLOURS.get(self.verdict, "grey")
+        expected = "" if self.ok else f", expected {self.claim.expect}"
+        head = f'<p><code>{escape(self.id)}</code> <b style="color:{colour}">{self.verdict}</b>{expected}</p>'
+        premises = ", ".join([*self.claim.premises, *self.claim.citations])
+        about = [self.claim.title, self.claim.unchecked, premises and f"From {premises}."]
+        return head + "".join(f"<p>{escape(text)}</p>" for text in about if text) + "".join(map(_part_html, self.parts))
+
+
+def _part_html(part: PartResult) -> str:
+    words = part.text if part.verdict.statement is None else part.title
+    heading = words and f"<p>{escape(words)}</p>"
+    return f'<div style="margin-left:1.5em">{heading}{part.verdict._repr_html_()}</div>'
+
 
 @dataclass(frozen=True, repr=False)
 class Verification:

@@ -123,9 +123,9 @@ class Verdict:
         return "\n".join([head, *(f"  {label}: {text}" for label, text in self._lines())])
 
     def _repr_html_(self) -> str:
-        from symbounds.syntax.latex import to_latex
+        from symbounds.syntax.mathml import formula_html
 
-        claim = "" if self.statement is None else rf" \({escape(to_latex(self.statement))}\)"
+        claim = "" if self.statement is None else f"&ensp;{formula_html(self.statement)}"
         cell = '<td style="text-align:left">'
         rows = "".join(f"<tr><th>{label}</th>{cell}{escape(text)}</td></tr>" for label, text in self._lines())
         return f'<p><b style="color:{COLOURS[self.verdict]}">{self.verdict}</b>{claim}</p><table>{rows}</table>'

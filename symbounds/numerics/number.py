@@ -100,11 +100,13 @@ class Number:
         return self.value
 
     def _repr_latex_(self) -> str:
-        figures, _, exponent = str(self).partition("e")
-        if not self.certified:
-            return rf"$\text{{{self}}}$"
-        power = rf" \times 10^{{{exponent.lstrip('+')}}}" if exponent else ""
-        return "$" + figures.replace("inf", r"\infty") + power + "$"
+        from symbounds.syntax.latex import decimal_latex
+
+        return (
+            rf"$\text{{{self}}}$"
+            if not self.certified
+            else "$" + decimal_latex(str(self)).replace("inf", r"\infty") + "$"
+        )
 
 
 def bits_for(digits: int) -> int:

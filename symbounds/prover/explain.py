@@ -56,7 +56,9 @@ class Explanation:
         return self.latex()
 
     def _repr_html_(self) -> str:
-        sentences = self._sentences(html.escape, lambda formula: rf"\({html.escape(to_latex(formula))}\)")
+        from symbounds.syntax.mathml import formula_html
+
+        sentences = self._sentences(html.escape, formula_html)
         return "\n".join(f'<p style="margin: 0.3em 0 0.3em {2 * depth}em">{text}</p>' for depth, text in sentences)
 
     def _sentences(

@@ -13,7 +13,7 @@ from symbounds.numerics.compiled import Formula
 from symbounds.numerics.decimals import without_trailing_zeros
 from symbounds.numerics.number import Number
 from symbounds.report.scales import value_of
-from symbounds.syntax.latex import name_latex, to_latex
+from symbounds.syntax.latex import decimal_latex, name_latex, to_latex
 from symbounds.syntax.numbers import read_number
 
 _SHOWN_DIGITS = 6
@@ -56,17 +56,6 @@ def symbol(name: str, symbols: Mapping[str, str]) -> str:
     return symbols.get(name) or name_latex(name)
 
 
-def number_latex(text: str) -> str:
-    r"""Decimal text as mathematics.
-
-    >>> print(number_latex("2.36e+6"), number_latex("1e-30"), number_latex("0.5"))
-    2.36 \times 10^{6} 10^{-30} 0.5
-    """
-    figures, _, exponent = text.partition("e")
-    power = f"10^{{{exponent.lstrip('+')}}}"
-    return figures if not exponent else power if figures == "1" else rf"{figures} \times {power}"
-
-
 def equation(name: str, value: Term, symbols: Mapping[str, str]) -> str:
     """Such as N = 10^7. A value that is too long for a label is rounded, and then has ≈."""
     exact = value_latex(value)
@@ -79,7 +68,7 @@ def value_latex(value: Term) -> str:
     """An exact value: a decimal if it is one, and a power of ten as a power."""
     if value.op != "num" or read_number(text := value_text(value), "a value") is not value:
         return to_latex(value)
-    return number_latex(re.sub(r"^1(0{3,})$", lambda zeros: f"1e{len(zeros[1])}", text))
+    return decimal_latex(re.sub(r"^1(0{3,})$", lambda zeros: f"1e{len(zeros[1])}", text))
 
 
 def setting_label(point: Mapping[str, Term], symbols: Mapping[str, str]) -> str:
@@ -87,4 +76,4 @@ def setting_label(point: Mapping[str, Term], symbols: Mapping[str, str]) -> str:
 
 
 def _rounded(number: Number) -> str:
-    return number_latex(without_trailing_zeros(number.text(digits=_SHOWN_DIGITS)))
+    return decimal_latex(without_trailing_zeros(number.text(digits=_SHOWN_DIGITS)))

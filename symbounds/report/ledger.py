@@ -31,8 +31,8 @@ from symbounds.report.blocks import (
     joined,
 )
 from symbounds.report.formulas import MAX_PLAIN_LENGTH, displayed, shortened, typeset
-from symbounds.report.labels import number_latex
 from symbounds.report.refutations import refutation
+from symbounds.syntax.latex import decimal_latex
 
 MAX_PICTURES = 40
 MAX_PROOF_LINES = 1_000
@@ -121,7 +121,7 @@ class Chronicle:
         else:
             if lead or part.title:
                 yield Paragraph([*lead, part.title])
-            yield displayed(typeset(verdict.statement, self._symbols, display=True))
+            yield displayed(typeset(verdict.statement, self._symbols))
         rows = [*_as_written(result, part), *self._details(part)]
         if verdict.certificate is not None and verdict.checked is not None:
             file = f"certificates/{self._names[id(result.claim)]}{part.key.removeprefix(result.id)}.json"
@@ -143,7 +143,7 @@ class Chronicle:
             typeset_lines["fails"] = [typeset(broken_conclusion(certificate), self._symbols)]
         for label, text in part.details():
             is_number = label in ("left", "right", "left - right") and text[-1].isdigit() and len(text) < 60
-            plain: Inline = Math(number_latex(text)) if is_number else shortened(text, MAX_PLAIN_LENGTH)
+            plain: Inline = Math(decimal_latex(text)) if is_number else shortened(text, MAX_PLAIN_LENGTH)
             yield label.replace("-", "−"), typeset_lines.get(label, [plain])
 
     def _proof(self, certificate: Certificate) -> Proof:

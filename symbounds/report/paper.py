@@ -29,9 +29,9 @@ from symbounds.report.blocks import (
 )
 from symbounds.report.curves import PRESETS, preset_curves
 from symbounds.report.formulas import displayed, typeset
-from symbounds.report.labels import number_latex, symbol, value_latex
+from symbounds.report.labels import symbol, value_latex
 from symbounds.report.winners import least, trusted_bounds, winner_map
-from symbounds.syntax.latex import ALPHABET_SIZE
+from symbounds.syntax.latex import ALPHABET_SIZE, decimal_latex
 
 _SPECIAL_CASES: dict[str, dict[str, Any]] = {
     r"|\mathcal{Z}| = 2": {"Z": 2},
@@ -77,7 +77,7 @@ def _bound_entry(record: Bound) -> Entry:
         *_special_cases(record),
     ]
     heading: Words = [Code(record.name), " ", Strong(record.title)]
-    return Entry(f"bound-{record.name}", heading, [displayed(Math(record.latex(), display=True)), Facts(rows)])
+    return Entry(f"bound-{record.name}", heading, [displayed(Math(record.latex())), Facts(rows)])
 
 
 def _domain(record: Bound) -> Words:
@@ -104,7 +104,7 @@ def extreme_regimes() -> Section:
     for measure in ("leakage", "information"):
         winners = [least(trusted_bounds(measure), each) for each in settings]
         rows.append([[Strong(f"best for {measure}")], *([winner.name if winner else "–"] for winner in winners)])
-    advice = f"In nats, each at its best t, and rounded up. A dash lies outside the bound's domain. {_DAGGER} "
+    advice = f"In nats, to three digits, each at its best t. A dash lies outside the bound's domain. {_DAGGER} "
     advice += "Of bounds that agree to 40 digits, the first is named as best."
     table = Table(header, rows, (0.162, *[0.121] * len(settings)), numeric=True)
     return Section("Extreme regimes", [Paragraph([advice]), table])
@@ -116,11 +116,10 @@ def _name(record: Bound) -> Words:
 
 def _cell(record: Bound, setting: Mapping[str, Term]) -> Words:
     try:
-        # Spare digits keep a value just under a round number from being rounded up past it.
-        value = record.estimate(digits=6 if record.over else 60, **own_values(record, setting))
+        value = record.estimate(digits=2 * _TABLE_DIGITS, **own_values(record, setting))
     except OutsideDomainError:
         return ["–"]
-    return [Math(number_latex(without_trailing_zeros(value.text("up", _TABLE_DIGITS))))]
+    return [Math(decimal_latex(without_trailing_zeros(value.text(digits=_TABLE_DIGITS))))]
 
 
 def figures() -> Section:

@@ -19,6 +19,7 @@ from symbounds.report.scales import Scale, positions
 from symbounds.report.settings import named, read_points
 from symbounds.report.slices import Sample, Slice, most_telling, slices
 from symbounds.syntax.files import FilePath
+from symbounds.syntax.latex import RELATION_SIGNS
 from symbounds.syntax.names import canonical_name, quoted
 
 if TYPE_CHECKING:
@@ -30,7 +31,6 @@ DEFAULT_SIDE_POINTS = 121
 _MAX_TITLED_VALUES = 5
 _ZOOM = 6
 _LOG_RATIO = 500  # a close view is easier to read on linear axes
-_RELATIONS = {"<": "<", "<=": r"\leq", "==": "=", "!=": r"\neq", ">=": r"\geq", ">": ">"}
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Refutation(Chart):
 
     def _heading(self) -> str:
         held = {name.name: value for name, value in self.along.point.items() if name is not self.along.variable}
-        claimed = f"Claimed: left ${_RELATIONS[self.along.relation.op]}$ right"
+        claimed = f"Claimed: left ${RELATION_SIGNS[self.along.relation.op]}$ right"
         if len(held) > _MAX_TITLED_VALUES:
             return f"{claimed}, with the other variables at the witness"
         return claimed + (f", at {setting_label(held, self.symbols)}" if held else "")

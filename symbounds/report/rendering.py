@@ -13,8 +13,8 @@ import jinja2
 from markupsafe import Markup, escape
 
 from symbounds.report.blocks import Badge, Code, Document, Math, Strong, slug
-from symbounds.report.formulas import pieces
-from symbounds.report.mathml import mathml
+from symbounds.syntax.breaks import pieces
+from symbounds.syntax.mathml import to_mathml
 from symbounds.syntax.prose import prose_latex
 
 # Dark enough to read in print. The word itself tells verdicts apart in greyscale.
@@ -120,8 +120,7 @@ def _html(value: object) -> str:
 
 @_html.register
 def _(value: Math) -> str:
-    parts = pieces(value.latex)
-    return "<wbr>".join(mathml(part, display=value.display, continued=bool(place)) for place, part in enumerate(parts))
+    return to_mathml(value.latex, display=value.display)
 
 
 @_html.register

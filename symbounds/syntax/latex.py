@@ -16,7 +16,7 @@ from symbounds.syntax.text import ATOM, POWER, PRODUCT, SIGNED, SUM, decimal_par
 # In the bounds of the catalogue, Z is the size of the alphabet.
 ALPHABET_SIZE = {"Z": r"|\mathcal{Z}|"}
 
-_RELATIONS = {"<": "<", "<=": r"\leq", "==": "=", "!=": r"\neq", ">=": r"\geq", ">": ">"}
+RELATION_SIGNS = {"<": "<", "<=": r"\leq", "==": "=", "!=": r"\neq", ">=": r"\geq", ">": ">"}
 _FUNCTIONS = {
     **{name: f"\\{name}" for name in ("log", "exp", "sinh", "cosh", "tanh")},
     **{name: rf"\operatorname{{{name}}}" for name in ("erf", "erfc")},
@@ -61,6 +61,17 @@ def name_latex(name: str) -> str:
         return _word(bare) + name[len(bare) :]
     subscript = f"_{{{_subscript(marks[0])}}}" if marks else ""
     return symbol + subscript + name[len(bare) :] + star
+
+
+def decimal_latex(text: str) -> str:
+    r"""Decimal text as mathematics.
+
+    >>> print(decimal_latex("2.36e+6"), decimal_latex("1e-30"), decimal_latex("0.5"))
+    2.36 \times 10^{6} 10^{-30} 0.5
+    """
+    figures, _, exponent = text.partition("e")
+    power = f"10^{{{exponent.lstrip('+')}}}"
+    return figures if not exponent else power if figures == "1" else rf"{figures} \times {power}"
 
 
 def _word(word: str) -> str:
@@ -203,7 +214,7 @@ class _Writer:
         subject = integer_subject(relation)
         if subject is not None:
             return self.integer(subject)
-        return f"{self.write(relation.args[0])} {_RELATIONS[relation.op]} {self.write(relation.args[1])}"
+        return f"{self.write(relation.args[0])} {RELATION_SIGNS[relation.op]} {self.write(relation.args[1])}"
 
     def integer(self, term: Term) -> str:
         return rf"{self.write(term)} \in \mathbb{{Z}}"
@@ -213,7 +224,7 @@ class _Writer:
         chains: list[str] = []
         for earlier, relation in zip((None, *relations), relations, strict=False):
             if earlier is not None and earlier.args[1] is relation.args[0] and earlier.op[0] == relation.op[0] in "<>":
-                chains[-1] += f" {_RELATIONS[relation.op]} {self.write(relation.args[1])}"
+                chains[-1] += f" {RELATION_SIGNS[relation.op]} {self.write(relation.args[1])}"
             else:
                 chains.append(self.relation(relation))
         return chains

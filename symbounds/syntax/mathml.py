@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from html import unescape
+from html import escape, unescape
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
+
+from symbounds.kernel.terms import Statement, Term
+from symbounds.syntax.breaks import fitting_latex, pieces
+from symbounds.syntax.text import to_text
 
 _FUNCTIONS = {"log", "exp", "sinh", "cosh", "tanh", "min", "max", "erf", "erfc", "polygamma"}
 _OPENING, _CLOSING = "({[⌊⌈", ")}]⌋⌉"
@@ -17,25 +21,37 @@ _THIN_SPACE = "0.167em"
 _RESPELLINGS = {
     r"\\mathbf\{1\}": "𝟏",
     r"\\colon": r":",
+    r"\\big[lr]": "",
     r":=": "≔",
     r"\\mathrm\{((?:\w|\\_|\?)+)\}": r"\\text{\1}",
 }
 
 
-@lru_cache(maxsize=4096)
-def mathml(latex: str, *, display: bool = False, continued: bool = False) -> str:
-    r"""One ``<math>`` element. If it is ``continued`` from another, a leading sign is spaced as between two operands.
+def formula_html(formula: Term | Statement) -> str:
+    """A formula for a notebook: as mathematics, or as plain text if it is too large for that."""
+    latex = fitting_latex(formula)
+    return f"<code>{escape(to_text(formula))}</code>" if latex is None else to_mathml(latex)
 
-    >>> print(mathml(r"\log x"))
+
+def to_mathml(latex: str, *, display: bool = False) -> str:
+    r"""This library's LaTeX as several ``<math>`` elements, since browsers break no line inside one.
+
+    >>> print(to_mathml(r"\log x"))
     <math><mrow><mi>log</mi><mspace width="0.167em" /><mi>x</mi></mrow></math>
     """
+    return "<wbr>".join(_element(piece, display, bool(place)) for place, piece in enumerate(pieces(latex)))
+
+
+@lru_cache(maxsize=4096)
+def _element(latex: str, display: bool, continued: bool) -> str:
+    """If it is ``continued`` from another, a leading sign is spaced as between two operands."""
     for pattern, spelling in _RESPELLINGS.items():
         latex = re.sub(pattern, spelling, latex)
     root: Element = convert_to_element(latex)
     root.attrib = {"displaystyle": "true"} if display else {}
     for element in root.iter():
         _mend_leaf(element)
-    for row in list(root.iter("mrow")):
+    for row in [element for element in root.iter() if element.tag in ("mrow", "mtd", "msqrt")]:
         _mend_row(row)
     if continued and len(root[0]) and root[0][0].tag == "mo" and root[0][0].text in ("+", "−"):
         root[0][0].attrib = {"form": "infix"}
@@ -44,7 +60,9 @@ def mathml(latex: str, *, display: bool = False, continued: bool = False) -> str
 
 def _mend_leaf(element: Element) -> None:
     element.text = element.text and unescape(element.text).replace(r"\_", "_")
-    if element.tag == "mo" and element.text in _FUNCTIONS:
+    if element.tag == "mtd":
+        element.set("style", "text-align: left")
+    if element.tag == "mo" and element.text in {*_FUNCTIONS, "∞"}:
         element.tag, element.attrib = "mi", {}
     if element.tag == "mi" and element.text in (":", "≔"):
         element.tag = "mo"
