@@ -98,12 +98,6 @@ def derivation(
     return Claim(id, steps=inequalities, premises=list(premises), **{"define": K, **record})
 
 
-def by_a_result(result: str, name: str, p: GuidedProof) -> None:
-    """The value called ``name`` is the one that an earlier result says exists."""
-    p.obtain("s", result)
-    p.take(**{name: "s"})
-
-
 def _mentioned(names: Sequence[str], relations: Sequence[str]) -> list[str]:
     words = set(re.findall(r"\w+", " ".join(relations)))
     return [name for name in names if name in words]

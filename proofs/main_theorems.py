@@ -6,7 +6,7 @@ from functools import partial
 from symbounds import Claim, GuidedProof, Property, bound
 from symbounds.mechanisms import Cover, cover, distance, release_type, type_probability
 
-from .derivations import PRIVATE, SIZES, Step, by_a_result, derivation
+from .derivations import PRIVATE, SIZES, Step, derivation
 from .specimens import CASES, SMALL, Comparisons, Specimen, arbitrary, divergence, log, private, with_prior
 
 EACH_T = (*PRIVATE, "1 <= t <= N")
@@ -97,6 +97,11 @@ def by_counting(claim: str, p: GuidedProof) -> None:
     p.use(claim)
     p.logs(f"types <= {claim}")
     p.logs("M <= types")
+
+
+def by_a_result(result: str, p: GuidedProof) -> None:
+    p.obtain("s", result)
+    p.take(t="s")
 
 
 def by_the_overlap(spacing: str, p: GuidedProof) -> None:
@@ -214,7 +219,7 @@ CLAIMS = [
                 "A good t",
                 "theorem4 <= prop2",
                 (),
-                partial(by_a_result, "thm4-le-prop2", "t"),
+                partial(by_a_result, "thm4-le-prop2"),
                 {"t": "ceil(eps*N)"},
             ),
             Step("bound", "Theorem 4 at that t", "I <= D <= prop2", ["theorem4", "choice"]),
@@ -339,7 +344,7 @@ CLAIMS = [
                 "A good t",
                 "prop2_t <= theorem9",
                 (),
-                partial(by_a_result, "thm9-choice-of-t", "t"),
+                partial(by_a_result, "thm9-choice-of-t"),
                 {"t": "ceil(eps*N)"},
             ),
             Step(

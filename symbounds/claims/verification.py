@@ -22,6 +22,7 @@ from symbounds.syntax.text import to_text
 DEFAULT_CASES = 100
 MAX_CASES = 1_000_000
 _GRACE_SECONDS = 10  # past a search's own limit, for the kernel to check what it found
+_STEP_SHARE = 10
 _LONG_SECONDS = 600  # for a guided proof, or each hundred cases of a test
 
 
@@ -141,18 +142,20 @@ class _LedgerRun:
     def _plan_tests(self, claim: Claim) -> None:
         cases = self._options.cases
         seconds = _LONG_SECONDS * max(1, cases / 100)
+        # A step has many variables and hypotheses, so points are slow to find; and the kernel must prove it anyway.
+        each = max(1, cases // _STEP_SHARE) if claim.is_derivation else cases
         for key in claim.inequalities if cases else ():
-            self._tests[key] = _Task(partial(self._test_statement, key), seconds, "testing")
+            self._tests[key] = _Task(partial(self._test_statement, key, each), seconds, "testing")
         for place, claimed in enumerate(claim.tests):
             if cases or claimed.examples:
                 key = _property_key(claim, place)
                 self._tests[key] = _Task(partial(self._test_property, claim, place), seconds, "properties")
 
-    def _test_statement(self, key: str) -> Verdict:
+    def _test_statement(self, key: str, cases: int) -> Verdict:
         from symbounds.claims.testing import run_statement_tests
 
         reading = self._certifier.reading(key)
-        return run_statement_tests(reading.statement, cases=self._options.cases, seed=key, take=reading.take)
+        return run_statement_tests(reading.statement, cases=cases, seed=key, take=reading.take)
 
     def _test_property(self, claim: Claim, place: int) -> Verdict:
         from symbounds.claims.properties import run_property_tests

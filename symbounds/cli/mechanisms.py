@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_LOOSE = 1e-8
+
 
 @app.command()
 def audit(
@@ -58,12 +60,12 @@ def worst_case(
 
     with progress("narrowing") as report:
         worst = mechanisms.worst_case(N=records, Z=alphabet, eps=eps, digits=digits, timeout=timeout, progress=report)
-    if save is not None:
-        mechanisms.write_mechanism(worst.mechanism(), save)
     if as_json:
         print_json(worst.to_json())
     else:
-        _print_worst_case(worst, save)
+        _print_worst_case(worst)
+    if save is not None:
+        mechanisms.write_mechanism(worst.mechanism(), save)
 
 
 def _print_audit(found: Audit) -> None:
@@ -96,15 +98,16 @@ def _print_audit(found: Audit) -> None:
         screen.print("A flagged bound is reconstructed, or its proof has a gap.", style="dim")
 
 
-def _print_worst_case(worst: WorstCase, saved: str | None) -> None:
+def _print_worst_case(worst: WorstCase) -> None:
     from rich.table import Column, Table
 
     closed = worst.method == "closed form"
     ends = Table.grid(Column(), Column(style="bold", overflow="fold"), Column(style="dim"), padding=(0, 2))
-    ends.add_row("at least", worst.lower.text("down"), "one mechanism leaks this" + (f": {saved}" if saved else ""))
+    ends.add_row("at least", worst.lower.text("down"), "one mechanism leaks this")
     ends.add_row("at most", worst.upper.text("up"), "in closed form" if closed else "by a checked dual solution")
     if not closed:
-        ends.add_row("width", worst.width.text("up"))
+        loose = worst.width.upper > _LOOSE * worst.upper.value
+        ends.add_row("width", worst.width.text("up"), "a longer --timeout may narrow it" if loose else "")
     screen = console()
     screen.print(f"The largest leakage of an ε-DP algorithm, in nats, at {worst.heading}\n", style="bold")
     screen.print(ends)

@@ -54,14 +54,14 @@ class Cover:
     @cached_property
     def radius(self) -> int:
         """The greatest distance from a covered type to its nearest representative."""
-        self._require_valid()
+        self._require_comparable(self.covered)
         return max(_gap(dataset, self.representatives) for dataset in self.covered)
 
     @cached_property
     def spacing(self) -> int | None:
         """The greatest distance from a representative to the nearest other one; None if there is only one."""
-        self._require_valid()
         chosen = self.representatives
+        self._require_comparable(chosen)
         return None if len(chosen) == 1 else max(_gap(one, (s for s in chosen if s != one)) for one in chosen)
 
     def nearest(self, dataset: Sequence[int]) -> Dataset:
@@ -77,6 +77,11 @@ class Cover:
         """The output on a data set against the parts of ``Q``, for (7), (8) and Lemma 3."""
         self._require_valid()
         return Mixture(P=mechanism[dataset], Q=[mechanism[counts] for counts in self.representatives])
+
+    def _require_comparable(self, datasets: Sequence[Dataset]) -> None:
+        self._require_valid()
+        if len(datasets) * len(self.representatives) > MAX_ENTRIES:
+            raise LimitError(f"this cover needs a table of distances past the limit of {MAX_ENTRIES:,} entries")
 
     def _require_valid(self) -> None:
         if self.invalid:

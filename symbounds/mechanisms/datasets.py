@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from symbounds.bounds.domain import read_setting
 from symbounds.kernel.errors import InputError, LimitError
@@ -17,6 +17,8 @@ from symbounds.syntax.numbers import read_integer, read_rational
 Dataset: TypeAlias = tuple[int, ...]
 
 MAX_ENTRIES = 5_000_000
+MAX_SUM_BITS = 1_000_000
+MAX_MATRIX_BITS = 2_000_000_000
 
 
 def read_size(N: object, Z: object) -> tuple[int, int]:
@@ -125,15 +127,24 @@ def type_probability(dataset: Sequence[int], *, prior: object = None) -> Fractio
     Fraction(2, 9)
     """
     counts = read_dataset(dataset)
-    require_entries(*read_size(sum(counts), len(counts)), 1)
-    return as_fraction(multinomial(counts, read_prior(prior, len(counts))))
+    _, symbols = read_size(sum(counts), len(counts))
+    return as_fraction(type_probabilities([counts], read_prior(prior, symbols))[0])
 
 
-def multinomial(dataset: Dataset, prior: Sequence[fmpq]) -> fmpq:
+def type_probabilities(datasets: Sequence[Dataset], prior: Sequence[fmpq]) -> list[fmpq]:
+    bits = sum(datasets[0]) * max(share.height_bits() for share in prior)
+    if bits > MAX_SUM_BITS or bits * len(datasets) > MAX_MATRIX_BITS:
+        raise LimitError(
+            f"the types' exact chances pass the limit of {MAX_SUM_BITS:,} bits each, or {MAX_MATRIX_BITS:,} in all"
+        )
+    return [_multinomial(dataset, prior) for dataset in datasets]
+
+
+def _multinomial(dataset: Dataset, prior: Sequence[fmpq]) -> fmpq:
     chance, drawn = fmpq(1), 0
     for count, share in zip(dataset, prior, strict=True):
         drawn += count
-        chance *= math.comb(drawn, count) * share**count
+        chance *= fmpz.bin_uiui(drawn, count) * share**count
     return chance
 
 

@@ -11,7 +11,7 @@ from flint import fmpq
 
 from symbounds.kernel.points import holds
 from symbounds.kernel.terms import apply
-from symbounds.mechanisms.datasets import Dataset, as_fraction, multinomial
+from symbounds.mechanisms.datasets import Dataset, as_fraction, type_probabilities
 from symbounds.mechanisms.measures import Row
 from symbounds.syntax.numbers import read_number
 
@@ -50,8 +50,8 @@ class Generalization:
 
 def generalization(rows: Mapping[Dataset, Row], loss: Sequence[Row], prior: Sequence[fmpq]) -> Generalization:
     law: defaultdict[fmpq, fmpq] = defaultdict(fmpq)
-    for dataset, row in rows.items():
-        weight, size = multinomial(dataset, prior), sum(dataset)
+    for (dataset, row), weight in zip(rows.items(), type_probabilities(list(rows), prior), strict=True):
+        size = sum(dataset)
         shortfall = [share - fmpq(count, size) for share, count in zip(prior, dataset, strict=True)]
         for chance, losses in zip(row, loss, strict=True):
             if weight and chance:

@@ -11,12 +11,11 @@ from flint import arb, fmpq
 
 from symbounds.kernel.balls import Value
 from symbounds.kernel.errors import LimitError
-from symbounds.mechanisms.datasets import Dataset, cliques
+from symbounds.mechanisms.datasets import MAX_SUM_BITS, Dataset, cliques
 
 Row: TypeAlias = tuple[fmpq, ...]
 Progress: TypeAlias = Callable[[int, int], None]
 
-MAX_SUM_BITS = 1_000_000
 _TERMS_BETWEEN_CHECKS = 256
 
 

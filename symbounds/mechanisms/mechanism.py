@@ -18,7 +18,6 @@ from symbounds.mechanisms.datasets import (
     as_fraction,
     compositions,
     is_possible,
-    multinomial,
     read_dataset,
     read_distribution,
     read_list,
@@ -26,6 +25,7 @@ from symbounds.mechanisms.datasets import (
     read_rationals,
     read_size,
     require_entries,
+    type_probabilities,
 )
 from symbounds.mechanisms.generalization import Generalization, generalization
 from symbounds.mechanisms.measures import Progress, Row, unwatched
@@ -127,8 +127,7 @@ class Mechanism:
 
     def marginal(self, *, prior: object = None) -> tuple[Fraction, ...]:
         """The distribution of the output, for records drawn independently from ``prior``."""
-        shares = read_prior(prior, self.Z)
-        return self.mixture(self.types, weights=[multinomial(dataset, shares) for dataset in self.types])
+        return self.mixture(self.types, weights=type_probabilities(self.types, read_prior(prior, self.Z)))
 
     def mixture(self, datasets: Iterable[Sequence[int]], *, weights: object = None) -> tuple[Fraction, ...]:
         """The average of the output distributions on these data sets, with equal ``weights`` by default."""
@@ -171,7 +170,7 @@ class Mechanism:
                 dataset: [measures.exact_sum([row[place] for place in places]) for places in sources.values()]
                 for dataset, row in self._rows.items()
             }
-            return Mechanism(merged, outputs=sources, symbols=self.symbols)
+            return Mechanism(merged, outputs=list(sources), symbols=self.symbols)
         table = [read_list(row, "channel") for row in read_list(channel, "channel")]
         if len(table) != len(self.outputs):
             raise InputError(f"channel must have {len(self.outputs)} rows, one for each output, not {len(table)}")

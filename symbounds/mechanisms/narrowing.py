@@ -12,7 +12,7 @@ from flint import arb
 from symbounds.kernel.balls import working_precision
 from symbounds.mechanisms.brackets import BITS, Levels, lower_end, upper_end
 from symbounds.mechanisms.measures import Progress
-from symbounds.mechanisms.programs import Programs, Solution
+from symbounds.mechanisms.programs import Offer, Programs, Solution
 from symbounds.mechanisms.symmetry import Column, Floats, Space
 
 _TIGHT = 1e-11  # a relative width that the solver's tolerances can't improve on
@@ -72,7 +72,13 @@ def narrow(space: Space, eps: arb, timeout: float, progress: Progress) -> Bracke
 def _improved(programs: Programs, bracket: Bracket, solution: Solution, queue: deque[int]) -> Solution | None:
     """Add columns that cost less than they bring. If no orbit has one, the prices are a dual solution."""
     known = {column.depth.tobytes() for column in programs.columns}
-    columns: list[Column] = []
+
+    def is_worth_adding(offer: Offer) -> bool:
+        return offer.cost < 1 - _TIGHT / 10 and offer.column.depth.tobytes() not in known
+
+    columns = [offer.column for offer in programs.nearby(solution) if is_worth_adding(offer)]
+    if len(columns) >= _COLUMNS_A_ROUND:
+        return programs.extended(columns)
     flows: dict[int, Floats] = {}
     while len(flows) < len(queue) and len(columns) < _COLUMNS_A_ROUND:
         orbit = queue[0]
@@ -81,7 +87,7 @@ def _improved(programs: Programs, bracket: Bracket, solution: Solution, queue: d
         if offer is None:
             return None
         flows[orbit] = offer.flow
-        if offer.cost < 1 - _TIGHT / 10 and offer.column.depth.tobytes() not in known:
+        if is_worth_adding(offer):
             columns.append(offer.column)
     if columns:
         return programs.extended(columns)

@@ -21,6 +21,8 @@ _OPTIONS = {
     "small_matrix_value": _NEGLIGIBLE,
 }
 _PRIMAL_SIMPLEX = 4
+# The local search: how many columns it starts from, how many types it may raise them at, and how often.
+_STARTS, _SEEDS, _SEEDS_A_RAISE, _RAISES = 30, 100, 12, 6
 
 
 class Solution(NamedTuple):
@@ -30,7 +32,7 @@ class Solution(NamedTuple):
 
 
 class Offer(NamedTuple):
-    """The cheapest column with a given peak, its cost, and the flow that shows that none is cheaper."""
+    """A column and its cost. If it is the cheapest with its peak, ``flow`` shows that."""
 
     column: Column
     cost: float
@@ -93,6 +95,38 @@ class Programs:
         self._add(self._averaged(columns))
         self._master.setOptionValue("simplex_strategy", _PRIMAL_SIMPLEX)
         return self._solution()
+
+    def nearby(self, solution: Solution) -> list[Offer]:
+        """Columns in use, made cheaper by local search. Far quicker than ``cheapest``, but it proves nothing."""
+        orbits = self.space.orbits
+        prices = (solution.prices / orbits.sizes)[orbits.labels]
+        seeds = np.argsort(prices, kind="stable")[: np.count_nonzero(prices < 0)]
+        if not len(seeds):
+            return []
+        seeds = seeds[:: 1 + len(seeds) // _SEEDS]
+        distances = np.array([self.space.distances(seed) for seed in seeds])
+        used = np.flatnonzero(solution.weights > 0)
+        stride = 1 + len(used) // _STARTS
+        offers = []
+        for place in used[len(self.columns) % stride :: stride]:
+            orbit, depth = self.columns[place]
+            for _ in range(_RAISES):
+                raised = self._worth_raising(depth, prices, seeds, distances)
+                if not raised.any():
+                    break
+                depth = depth - raised
+            offers.append(Offer(Column(orbit, depth), float(prices @ self.height[depth]), np.zeros(0)))
+        return offers
+
+    def _worth_raising(self, depth: Integers, prices: Floats, seeds: Integers, distances: Integers) -> Any:
+        """Raising a seed by one level drags along every type that hangs from it as steeply as privacy allows."""
+        changes = prices * (self.height[np.maximum(depth - 1, 0)] - self.height[depth])
+        dragged = (depth[seeds, None] + distances == depth) & (depth[seeds, None] > 0)
+        raised = np.zeros(len(depth), dtype=bool)
+        for seed in np.argsort(np.einsum("st,t->s", dragged, changes))[:_SEEDS_A_RAISE]:
+            if changes[dragged[seed] & ~raised].sum() < 0:
+                raised |= dragged[seed]
+        return raised
 
     def cheapest(self, orbit: int, prices: Floats) -> Offer | None:
         view, orbits = self.space.seen_from(orbit), self.space.orbits

@@ -9,11 +9,9 @@ from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
 
 from symbounds.bounds.domain import read_setting
 from symbounds.kernel.errors import LimitError
-from symbounds.mechanisms.datasets import Dataset, distance, read_size, require_entries, types
+from symbounds.mechanisms.datasets import MAX_MATRIX_BITS, Dataset, distance, read_size, require_entries, types
 from symbounds.mechanisms.decay import decay
 from symbounds.mechanisms.mechanism import Mechanism
-
-MAX_MATRIX_BITS = 2_000_000_000
 
 
 def release_type(*, N: object, Z: object) -> Mechanism:

@@ -42,10 +42,10 @@ class Space:
         self.counts = np.array(self.types)
         self.cliques = np.array(list(cliques(self.types)))
         self.orbits = self._quotient(np.zeros(Z, dtype=np.int64))
-        self.cones = [
-            Column(orbit, (np.abs(self.counts - self.counts[member]).sum(axis=1) // 2).astype(np.int16))
-            for orbit, member in enumerate(self.orbits.members)
-        ]
+        self.cones = [Column(orbit, self.distances(member)) for orbit, member in enumerate(self.orbits.members)]
+
+    def distances(self, place: int) -> Integers:
+        return np.array(np.abs(self.counts - self.counts[place]).sum(axis=1) // 2, dtype=np.int16)
 
     def seen_from(self, orbit: int) -> Quotient:
         """The classes under the permutations that fix the member of an orbit."""

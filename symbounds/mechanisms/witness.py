@@ -8,14 +8,15 @@ import numpy as np
 from flint import arb, fmpq, fmpz
 
 from symbounds.kernel.balls import magnitude, working_precision
-from symbounds.kernel.errors import ProofError
+from symbounds.kernel.errors import LimitError, ProofError
 from symbounds.kernel.points import holds
 from symbounds.kernel.terms import Term, apply
 from symbounds.mechanisms.brackets import Design
-from symbounds.mechanisms.datasets import Dataset, require_entries, types
+from symbounds.mechanisms.datasets import Dataset, types
 from symbounds.mechanisms.decay import certified, require_buildable
 from symbounds.mechanisms.mechanism import Mechanism
 from symbounds.mechanisms.symmetry import Integers, Space
+from symbounds.syntax.files import MAX_FILE_BYTES
 
 _MARGIN_DIGITS = 21  # the columns give up this much of each row, so that the last output can absorb all rounding
 _GUARD_DIGITS = 10
@@ -24,11 +25,15 @@ _GUARD_DIGITS = 10
 class _Decimals:
     """Chances as whole multiples of 10^−places."""
 
-    def __init__(self, eps: Term) -> None:
+    def __init__(self, eps: Term, rows: int, columns: int) -> None:
         require_buildable(eps)
         zeros = max(0, -magnitude(arb(certified(eps, 5).enclosure()))) // 3 + 1
         self.eps, self.places = eps, _MARGIN_DIGITS + _GUARD_DIGITS + 2 * zeros
         self.bits = 4 * self.places + 64
+        if rows * columns * (self.places + len("0.,")) > MAX_FILE_BYTES:
+            raise LimitError(
+                f"the mechanism of the lower end is too large to write out: the limit is {MAX_FILE_BYTES / 1e6:g} MB"
+            )
 
     def decay(self) -> arb:
         return (-arb(certified(self.eps, self.places + 20).enclosure())).exp()
@@ -56,8 +61,8 @@ def _ceiling(value: arb) -> fmpz:
 
 def closed_form_witness(N: int, Z: int, eps: Term) -> Mechanism:
     """The truncated geometric mechanism at Z = 2, which is randomised response at N = 1, for any Z."""
-    require_entries(N, Z, N + Z)
-    datasets, decimals = types(N=N, Z=Z), _Decimals(eps)
+    decimals = _Decimals(eps, N + Z - 1, N + Z)
+    datasets = types(N=N, Z=Z)
     with working_precision(decimals.bits):
         q = decimals.decay()
         ends = [q**d / (1 + (Z - 1) * q) for d in range(N + 1)]
@@ -71,8 +76,8 @@ def closed_form_witness(N: int, Z: int, eps: Term) -> Mechanism:
 
 def designed_witness(space: Space, design: Design, eps: Term) -> Mechanism:
     orbits = space.orbits
-    require_entries(space.N, space.Z, 1 + int(orbits.sizes[list({column.orbit for column in design.columns})].sum()))
-    decimals = _Decimals(eps)
+    peaks = int(orbits.sizes[list({column.orbit for column in design.columns})].sum())
+    decimals = _Decimals(eps, len(space.types), peaks + 1)
     with working_precision(decimals.bits):
         q = decimals.decay()
         columns: dict[Hashable, list[arb]] = {}
