@@ -10,14 +10,14 @@ from functools import partial
 from symbounds.claims.evidence import broken_conclusion, verdict_of
 from symbounds.claims.verdict import Stretch, Verdict
 from symbounds.claims.workers import Failure, hard_limit, read_timeout, run_one
-from symbounds.kernel.certificates import Checked, replay
+from symbounds.kernel.certificates import Certificate, Checked, replay
 from symbounds.kernel.errors import InputError, LimitError, ProofError
-from symbounds.kernel.rules import Goal
+from symbounds.kernel.rules import Goal, opening
 from symbounds.kernel.terms import ZERO, Statement, apply, number
 from symbounds.prover.refute import Refuter
 from symbounds.prover.refute_existence import refute_existence
 from symbounds.prover.refute_stretch import failing_stretch
-from symbounds.prover.search import Stuck, prove_statement
+from symbounds.prover.search import Search, Stuck
 from symbounds.syntax.text import to_text
 
 NO_DOMAIN_POINT = "no point was found at which the conditions hold; if there is none, the claim says nothing"
@@ -60,7 +60,7 @@ class _Check:
         self.statement, self.timeout, self.deadline = statement, timeout, time.monotonic() + timeout
         self.absurdity = Statement(statement.hypotheses, (apply(">", ZERO, ZERO),))
         self.refuter = Refuter(statement, self.deadline)
-        self.exhausted: list[Statement] = []  # more time would not help the prover with these
+        self.searches: dict[Statement, Search] = {}
         self.left_open = "the whole claim: the time ran out"
 
     def verdict(self) -> Verdict:
@@ -68,9 +68,9 @@ class _Check:
         inhabited = checked is not None or self._domain_has_a_point()
         checked = (
             checked
-            or self._prove(self.statement, 0.04)
+            or self._prove(self.statement, 0.15)
             or self._refute(0.1)
-            or self._prove(self.statement, 0.8)
+            or self._prove(self.statement, 0.7)
             or self._refute(0.4)
         )
         if checked is None:
@@ -98,13 +98,14 @@ class _Check:
 
     def _prove(self, statement: Statement, share: float) -> Checked | None:
         seconds = min(self.timeout * share, self.deadline - time.monotonic())
-        if seconds <= 0 or statement in self.exhausted:
+        if seconds <= 0:
             return None
         try:
-            return replay(prove_statement(statement, timeout=seconds))
+            if statement not in self.searches:
+                self.searches[statement] = Search(opening(statement))
+            return replay(Certificate(statement, "proved", self.searches[statement].run(seconds)))
         except Stuck as stuck:
             left_open = _goal_text(stuck.goal)
-            self.exhausted += [] if stuck.out_of_time else [statement]
         except (LimitError, ProofError) as error:
             left_open = f"the whole claim: {error}"
         if statement is self.statement:

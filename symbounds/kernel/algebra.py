@@ -205,7 +205,8 @@ class Algebra:
             return self.power(self.normal(base), as_exponent(value))
         if self.signs(base) == {1}:
             return self._exp(self.reduced(self.times(rate, self._log(self.normal(base)))))
-        return of_atom(as_term(self.normal(base)) ** as_term(rate))
+        is_even = is_integer(as_term(scaled(rate, fmpq(1, 2))))
+        return of_atom(as_term(self._abs(base) if is_even else self.normal(base)) ** as_term(rate))
 
     def _abs(self, term: Term) -> Poly:
         signs, poly = self.signs(term), self.normal(term)

@@ -1,7 +1,7 @@
 """Tactics that apply an increasing function to both sides: the square, the logarithm or the exponential."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 
 from flint import fmpq
 
@@ -17,7 +17,10 @@ from symbounds.kernel.polynomials import (
 )
 from symbounds.kernel.terms import Term, apply, number, subterms
 from symbounds.prover.drafts import Draft, Script, sign_fact, sum_of
-from symbounds.prover.problems import Problem, by_power
+from symbounds.prover.problems import Problem, by_power, is_algebraic
+from symbounds.prover.slopes import complexity
+
+_MAX_POWER = 12
 
 
 def roots_squared(problem: Problem) -> Iterator[Script]:
@@ -125,14 +128,16 @@ def exponentials(problem: Problem) -> Iterator[Script]:
     """Turn a rational combination of logarithms into a comparison of products."""
     varying = [monomial_term(m) for m in problem.poly if monomial_term(m).variables]
     logs = [term for term in varying if term.op == "log"]
-    if logs and (len(logs) == len(varying) or (problem.effort and not problem.is_univariate)):
-        weights = [w for m, w in problem.poly.items() if monomial_term(m) in logs]
-        unit = abs(weights[0])
-        for weight in weights:
-            unit = fmpq.gcd(unit, weight)
-        if max(map(abs, weights)) <= 12 * unit:
-            ratio = as_term(problem.normal(apply("exp", as_term(scaled(problem.poly, 1 / unit)))))
-            needs = (problem.claim_of(as_term(minus(problem.normal(ratio), constant(1)))),)
-            yield partial(
-                Draft.close_from, needs=needs, form=number(unit) * apply("log", sum_of(needs[0].args[0], number(1)))
-            )
+    nested = len(logs) == 1 and not is_algebraic(logs[0].args[0])
+    only_logs = len(logs) == len(varying)
+    if not logs or not (only_logs or nested or (problem.effort and not problem.is_univariate)):
+        return
+    weights = [weight for monomial, weight in problem.poly.items() if monomial_term(monomial) in logs]
+    unit = abs(reduce(fmpq.gcd, weights))
+    if max(map(abs, weights)) > _MAX_POWER * unit:
+        return
+    ratio = problem.normal(apply("exp", as_term(scaled(problem.poly, 1 / unit))))
+    if only_logs or problem.effort or complexity(ratio) <= 3:
+        excess = as_term(minus(ratio, constant(1)))
+        form = number(unit) * apply("log", sum_of(excess, number(1)))
+        yield partial(Draft.close_from, needs=(problem.claim_of(excess),), form=form)

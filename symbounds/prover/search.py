@@ -48,35 +48,42 @@ def prove_statement(statement: Statement, *, timeout: float = 10) -> Certificate
 
 def prove_goal(goal: Goal, *, timeout: float = 10, tactic: str | None = None) -> Proof:
     """The steps that close a goal, or ``Stuck``. Given the name of a tactic, the proof starts with that one."""
-    search, left = _Search(time.monotonic() + timeout), goal
-    first = None if tactic is None else tactics.named(tactic)
-    try:
-        for effort in range(_MAX_EFFORT + 1):
-            with working_precision(BITS):
-                outcome = search.prove(Draft(goal), effort) if first is None else search.start(goal, first, effort)
-            if not isinstance(outcome, _Failure):
-                return outcome
-            left = outcome.goal
-            if outcome.is_false:
-                break
-    except OutOfTimeError:
-        raise Stuck(left, out_of_time=True) from None
-    raise Stuck(left)
+    return Search(goal, tactic).run(timeout)
 
 
-class _Search:
-    def __init__(self, deadline: float) -> None:
-        self._deadline = deadline
+class Search:
+    """A search for one goal's proof, which can be taken up again where its time ran out."""
+
+    def __init__(self, goal: Goal, tactic: str | None = None) -> None:
+        self._goal, self._left = goal, goal
+        self._first = None if tactic is None else tactics.named(tactic)
+        self._efforts = list(range(_MAX_EFFORT + 1))
+        self._deadline = 0.0
         self._proofs: dict[object, Proof] = {}
         self._failures: dict[object, tuple[int, _Failure]] = {}
         self._open: set[object] = set()
         self._choices = 0
 
-    def start(self, goal: Goal, tactic: Tactic, effort: int) -> Proof | _Failure:
-        draft = Draft(goal)
-        return self._choose(draft, _proposals(tactic, Problem(draft, effort, self._deadline)), effort)
+    def run(self, timeout: float) -> Proof:
+        self._deadline = time.monotonic() + timeout
+        while self._efforts:
+            try:
+                with working_precision(BITS):
+                    outcome = self._start(self._efforts[0])
+            except OutOfTimeError:
+                raise Stuck(self._left, out_of_time=True) from None
+            if not isinstance(outcome, _Failure):
+                return outcome
+            self._left, self._efforts = outcome.goal, [] if outcome.is_false else self._efforts[1:]
+        raise Stuck(self._left)
 
-    def prove(self, draft: Draft, effort: int) -> Proof | _Failure:
+    def _start(self, effort: int) -> Proof | _Failure:
+        draft = Draft(self._goal)
+        if self._first is None:
+            return self._prove(draft, effort)
+        return self._choose(draft, _proposals(self._first, Problem(draft, effort, self._deadline)), effort)
+
+    def _prove(self, draft: Draft, effort: int) -> Proof | _Failure:
         goal = draft.goal
         key = (goal.context.hypotheses, goal.conclusion)
         if key in self._proofs:
@@ -161,7 +168,7 @@ class _Search:
             seen.add(outline)
         steps: list[Step] = []
         for node in root.walk():
-            outcome = self.prove(node, effort) if node.step is None else (node.step,)
+            outcome = self._prove(node, effort) if node.step is None else (node.step,)
             if isinstance(outcome, _Failure):
                 return outcome
             steps += outcome

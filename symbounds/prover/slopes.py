@@ -54,6 +54,8 @@ def _divisors(problem: Problem, x: Term) -> list[Term]:
             found.append(part)
             if exponent and (atom.op == "exp" or problem.box.bounds(atom).signs == {1}):
                 found.append(as_term(problem.normal(part * atom**exponent)) if part is ONE else part * atom**exponent)
+        if atom is x and len(groups) == 3 and not problem.is_univariate and problem.box.bounds(x).signs == {1}:
+            found += [x**exponent for exponent in list(groups)[1:2] if exponent]
     signed = [(term, problem.direction(term)) for term in dict.fromkeys(found)]
     return [term if side > 0 else -term for term, side in signed if side and 0 not in problem.evidence.signs(term)]
 

@@ -7,7 +7,7 @@ from symbounds.kernel.certificates import replay
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.rules import Step, opening, reduce
 from symbounds.prover.evidence import simplest_between
-from symbounds.prover.search import Stuck, prove_goal, prove_statement
+from symbounds.prover.search import Search, Stuck, prove_goal, prove_statement
 from symbounds.prover.simplex import vanishing_combination
 from symbounds.prover.tactics import TACTICS
 from symbounds.syntax.reader import read_statement
@@ -76,6 +76,24 @@ def test_says_when_time_ran_out():
     with pytest.raises(Stuck) as stuck:
         prove_statement(read_statement("exp(x) >= 1 + x"), timeout=0)
     assert stuck.value.out_of_time
+
+
+def test_a_search_can_be_taken_up_again():
+    statement = read_statement("cosh(x) <= exp(x^2/2)")
+    search = Search(opening(statement))
+    with pytest.raises(Stuck):
+        search.run(0)
+    assert search.run(PATIENCE) == prove_statement(statement, timeout=PATIENCE).proof
+
+
+@pytest.mark.parametrize("exponent", ["n", "2*n + 1", "2*n^3 - n"])
+def test_only_an_even_power_is_never_negative(exponent):
+    def shows(text):
+        (*_, goal) = reduce(opening(read_statement(text, where="n >= 1", integers="n")), Step("witness"))
+        return goal.context.shows(goal.relation)
+
+    assert shows(f"x^(2*({exponent})) >= 0")
+    assert not shows(f"x^({exponent}) >= 0")
 
 
 def test_a_named_tactic_takes_the_first_step():
