@@ -1,21 +1,36 @@
 """Certified values, proofs and counterexamples for explicit inequalities.
 
 The everyday names are all here. Each is imported when first used, so that replaying a certificate never loads SymPy.
+``symbounds.budget`` and ``symbounds.mechanisms`` hold the names of their own subjects.
+
+>>> import symbounds
+>>> symbounds.check("exp(x) >= 1 + x").verdict
+'proved'
+>>> symbounds.CATALOGUE["theorem8"].parameters
+('N', 'Z')
+>>> symbounds.budget.laplace(eps=0.5, digits=3)
+Number(2)
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from symbounds import budget as budget
+    from symbounds import mechanisms as mechanisms
     from symbounds.bounds.bound import Bound as Bound
     from symbounds.bounds.catalogue import CATALOGUE as CATALOGUE
     from symbounds.bounds.catalogue import bound as bound
     from symbounds.bounds.mixtures import Mixture as Mixture
+    from symbounds.bounds.planning import Requirement as Requirement
     from symbounds.bounds.planning import plan as plan
+    from symbounds.bounds.ranking import Ranking as Ranking
     from symbounds.bounds.ranking import best as best
+    from symbounds.bounds.sweeps import Sweep as Sweep
     from symbounds.claims.claim import Claim as Claim
     from symbounds.claims.claim import Inequality as Inequality
     from symbounds.claims.claim import Property as Property
+    from symbounds.claims.results import ClaimResult as ClaimResult
     from symbounds.claims.results import Verification as Verification
     from symbounds.claims.verdict import Verdict as Verdict
     from symbounds.everyday import assert_claim as assert_claim
@@ -39,6 +54,9 @@ if TYPE_CHECKING:
     from symbounds.report.winners import plot_winners as plot_winners
     from symbounds.report.writing import write_report as write_report
 
+__version__ = "0.1.0"
+
+_PACKAGES = ("budget", "mechanisms")
 _HOMES = {
     "check": "everyday",
     "replay": "everyday",
@@ -52,12 +70,16 @@ _HOMES = {
     "assert_claim": "everyday",
     "exact": "everyday",
     "Verification": "claims.results",
+    "ClaimResult": "claims.results",
     "Bound": "bounds.bound",
     "CATALOGUE": "bounds.catalogue",
     "bound": "bounds.catalogue",
+    "Sweep": "bounds.sweeps",
     "Mixture": "bounds.mixtures",
     "best": "bounds.ranking",
+    "Ranking": "bounds.ranking",
     "plan": "bounds.planning",
+    "Requirement": "bounds.planning",
     "plot": "report.curves",
     "plot_refutation": "report.refutations",
     "plot_winners": "report.winners",
@@ -72,11 +94,13 @@ _HOMES = {
     "ProofError": "kernel.errors",
     "SymboundsError": "kernel.errors",
 }
-__all__ = sorted(_HOMES)
+__all__ = sorted([*_HOMES, *_PACKAGES])
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name in _PACKAGES:
+            return import_module(f"symbounds.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'symbounds' has no attribute {name!r}")
         return getattr(import_module(f"symbounds.{_HOMES[name]}"), name)

@@ -21,9 +21,9 @@ from symbounds.syntax.files import MAX_TOML_BYTES, FilePath, read_text, read_tom
 from symbounds.syntax.names import quoted, unknown_name
 from symbounds.syntax.numbers import read_integer, read_rational
 
-FORMAT = 1
+VERSION = 1
 MAX_MIXTURE_ENTRIES = 50_000
-_KEYS = ("format", "P", "Q", "weights", "i")
+_KEYS = ("version", "P", "Q", "weights", "i")
 
 
 @dataclass(frozen=True, init=False)
@@ -231,8 +231,8 @@ def read_mixture(path: FilePath) -> tuple[Mixture, object]:
         entries = {spelled[key.lower()]: value for key, value in document.items()}
         if len(entries) < len(document):
             raise InputError("a key is given twice")
-        if entries.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
-            raise InputError(f"its format is {quoted(entries['format'])}, and this version reads format {FORMAT}")
+        if entries.get("version", VERSION) not in (VERSION, str(VERSION)):
+            raise InputError(f"its version is {quoted(entries['version'])}, and this release reads version {VERSION}")
         if not {"P", "Q"} <= entries.keys():
             raise InputError("a mixture needs P, a distribution, and Q, a list of distributions")
         return Mixture(P=entries["P"], Q=entries["Q"], weights=entries.get("weights")), entries.get("i")

@@ -44,7 +44,7 @@ class Requirement:
     value if there is none, and without eps if any will do. ``guarantee`` is the gap there.
 
     >>> print(plan(gap=0.01, N=100, Z=2))
-    No ε certifies |gen|, with probability 0.95, ≤ 0.01: even ε = 0 gives only 0.135811.
+    No ε certifies |gen| ≤ 0.01 with probability 0.95: even ε = 0 gives only 0.135811.
     """
 
     unknown: str
@@ -66,8 +66,8 @@ class Requirement:
         return notes_on([self.guarantee], self.ranking.loss)
 
     def __str__(self) -> str:
-        statement = self.guarantee.statement
-        aim = f"{statement}{',' if ',' in statement else ''} ≤ {value_text(self.target)}"
+        measure, _, chance = self.guarantee.statement.partition(",")
+        aim = f"{measure} ≤ {value_text(self.target)}{chance}"
         if self.unknown == "N" and self.N is None:
             return (
                 f"No N up to 1e{MAX_PLAN_EXPONENT} certifies {aim}: even that gives only {shown(self.guarantee.gap)}."

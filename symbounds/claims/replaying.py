@@ -7,12 +7,12 @@ from symbounds.claims.verdict import Verdict
 from symbounds.claims.workers import Failure
 from symbounds.kernel.certificates import MAX_CHARACTERS, Certificate, replay
 from symbounds.kernel.errors import InputError, LimitError, ProofError
-from symbounds.kernel.terms import Statement, Term, apply
+from symbounds.kernel.terms import Statement, Term
+from symbounds.syntax.conditionals import mirrored
 from symbounds.syntax.files import FilePath, read_text
 from symbounds.syntax.text import to_text
 
 REPLAY_TIMEOUT = 120
-_MIRRORED = {">": "<", ">=": "<="}
 
 
 def read_certificate(path: FilePath) -> Certificate:
@@ -44,7 +44,7 @@ def _meaning(statement: Statement) -> tuple[frozenset[Term], ...]:
     """The order of relations, and which way round each is written, make no difference."""
 
     def upright(relation: Term) -> Term:
-        return apply(_MIRRORED[relation.op], *relation.args[::-1]) if relation.op in _MIRRORED else relation
+        return mirrored(relation) if relation.op in (">", ">=") else relation
 
     relations = (frozenset(map(upright, part)) for part in (statement.hypotheses, statement.conclusions))
     return (*relations, frozenset(statement.exists))

@@ -55,7 +55,13 @@ class PartResult:
 
 @dataclass(frozen=True, repr=False)
 class ClaimResult:
-    """A claim, with the results of its parts and of its premises."""
+    """A claim, with the results of its parts and of its premises.
+
+    >>> from symbounds import Claim, verify
+    >>> result = verify(Claim("square", "x^2 > 0"), cases=0)["square"]
+    >>> result.verdict, result.ok
+    ('refuted', False)
+    """
 
     claim: Claim
     parts: tuple[PartResult, ...] = ()

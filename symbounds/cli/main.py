@@ -2,9 +2,11 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
+from symbounds import __version__
 from symbounds.cli import answers, axioms, budget, catalogue, check, figures, latex, mechanisms, verify
 from symbounds.kernel.errors import SymboundsError
 
@@ -17,6 +19,21 @@ app = typer.Typer(
 for module in (check, verify, axioms, catalogue, latex, answers, mechanisms, figures):
     app.add_typer(module.app)
 app.add_typer(budget.app, name="budget")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"symbounds {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Typer takes the options that come before a command from this signature."""
 
 
 def main() -> None:

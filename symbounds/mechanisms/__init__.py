@@ -1,6 +1,10 @@
 """Finite mechanisms: their exact privacy and leakage, the paper's covers, and the true worst case.
 
 Hypothesis strategies for them are in ``symbounds.mechanisms.strategies``.
+
+>>> from symbounds import mechanisms
+>>> mechanisms.truncated_geometric(N=2, eps="log(2)").eps(digits=4)
+Number(0.6931)
 """
 
 from symbounds.mechanisms.auditing import Audit, Slack, audit

@@ -57,7 +57,7 @@ def test_toml_and_json_files(tmp_path):
         ({"Q": []}, "isn't empty"),
         ({"weights": [1, 0]}, "positive"),
         ({"weight": [1, 0]}, "did you mean 'weights'"),
-        ({"format": 2}, "format"),
+        ({"version": 2}, "version"),
     ],
 )
 def test_bad_files(tmp_path, change, message):
@@ -71,7 +71,7 @@ ATOMS = st.sampled_from([0, 1, 0.5, "1/2", "x", None, True, -1, float("nan"), {}
 
 @pytest.mark.fuzz
 @given(
-    st.dictionaries(st.sampled_from(["P", "Q", "weights", "i", "format"]), st.recursive(ATOMS, st.lists, max_leaves=4))
+    st.dictionaries(st.sampled_from(["P", "Q", "weights", "i", "version"]), st.recursive(ATOMS, st.lists, max_leaves=4))
 )
 def test_files_fail_only_with_our_own_error(tmp_path, document):
     (tmp_path / "m.json").write_text(json.dumps({"P": [1, 0], "Q": [[0.5, 0.5]]} | document))

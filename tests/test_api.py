@@ -1,0 +1,89 @@
+"""The public names are kept for good, so a change to them must be made here too."""
+
+import doctest
+import inspect
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+
+import symbounds
+
+PUBLIC = {
+    "symbounds": """
+        Bound CATALOGUE Certificate Claim ClaimResult Explanation GuidedProof Inequality InputError LimitError Minimum
+        Mixture Number ProofError Property Ranking Requirement StepError Sweep SymboundsError Verdict Verification
+        assert_claim best bound budget check exact explain mechanisms plan plot plot_refutation plot_winners replay
+        verify write_report
+    """,
+    "symbounds.budget": """
+        Allocation Amount DeltaCheck Guarantee Ledger NoiseComparison Overfitting OverspendError Plan Release SafeNumber
+        check_delta compare_noise compose eps_for_error eps_for_posterior epsilon error_bar group group_zcdp laplace
+        plan posterior pure_to_zcdp rho_for_eps share sigma zcdp
+    """,
+    "symbounds.mechanisms": """
+        Audit Cover Generalization Mechanism Slack WorstCase audit cover distance exponential_mechanism noisy_argmax
+        randomised_response read_mechanism release_type truncated_geometric type_probability types worst_case
+        write_mechanism
+    """,
+    "symbounds.mechanisms.strategies": "distributions losses mechanisms private_mechanisms sizes",
+}
+NAMES = [f"{module}.{name}" for module, names in PUBLIC.items() for name in names.split()]
+# Each of these has one spelling everywhere: eps, N, Z, digits, where, integers, timeout, confidence.
+OTHER_SPELLINGS = {"epsilon", "n", "z", "precision", "dps", "ints", "time_limit", "level"}
+
+
+def named(path):
+    module, _, name = path.rpartition(".")
+    return getattr(import_module(module), name)
+
+
+def functions_of(value):
+    if not inspect.isclass(value):
+        return [value] if inspect.isfunction(value) else []
+    members = inspect.getmembers(value, inspect.isfunction)
+    return [function for name, function in members if not name.startswith("_")]
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_the_public_names_are_these(module):
+    assert sorted(import_module(module).__all__) == PUBLIC[module].split()
+
+
+@pytest.mark.parametrize("path", NAMES)
+def test_each_public_name_has_an_example_that_pytest_runs(path, pytestconfig):
+    value = named(path)
+    home = value if callable(value) or inspect.ismodule(value) else symbounds  # a table has no docstring of its own
+    collected = doctest.DocTestFinder().find(inspect.getmodule(home))
+    assert any(test.examples and test.docstring == home.__doc__ for test in collected)
+    assert pytestconfig.getoption("doctestmodules")
+
+
+@pytest.mark.parametrize("path", NAMES)
+def test_arguments_are_typed_and_named_alike(path):
+    for function in functions_of(named(path)):
+        signature = inspect.signature(function)
+        assert signature.return_annotation is not signature.empty
+        assert not OTHER_SPELLINGS & signature.parameters.keys()
+        for name in {"N", "Z", "eps", "delta", "where", "integers", "timeout"} & signature.parameters.keys():
+            assert signature.parameters[name].kind is inspect.Parameter.KEYWORD_ONLY, (function, name)
+
+
+def test_errors_have_one_base():
+    errors = [value for value in map(named, NAMES) if inspect.isclass(value) and issubclass(value, BaseException)]
+    assert errors
+    assert [error for error in errors if not issubclass(error, symbounds.SymboundsError)] == []
+
+
+def test_one_import_reaches_everything_and_loads_nothing():
+    script = (
+        "import sys, symbounds; assert not {'flint', 'sympy'} & set(sys.modules);"
+        "symbounds.budget.sigma, symbounds.mechanisms.audit"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_version(cli):
+    run = cli("--version")
+    assert (run.status, run.out) == (0, f"symbounds {symbounds.__version__}\n")
