@@ -21,6 +21,7 @@ from symbounds.syntax.text import to_text
 _BITS = 512
 _LONGEST_NUMBER = 9  # characters; a power or a factorial that comes to more is left as written
 _MAX_EXPANDED = 500  # summands that SymPy may be made to multiply out
+_MAX_FACTORED_BITS = 128  # of a coefficient; to factor, SymPy first looks for a prime that is longer still
 _AFTER_FRACTION = ("log", "loggamma", "if", "tanh", "min", "max", "binomial", "exp")
 
 Powers = dict[Term, int]
@@ -240,4 +241,7 @@ def _rearrangements(term: Term) -> list[Term]:
             return apply("add", *sorted(part.args, key=lambda arg: (_factored(arg)[0] < 0, arg.op == "num")))
         return originals.get(part, part)
 
-    return [rewrite(from_sympy(form), restored) for form in (sympy.expand(expression), sympy.factor(expression))]
+    forms = [sympy.expand(expression)]
+    if all(part.value.height_bits() <= _MAX_FACTORED_BITS for part in subterms(term)):
+        forms.append(sympy.factor(expression))
+    return [rewrite(from_sympy(form), restored) for form in forms]
