@@ -8,13 +8,13 @@ clause      = (name ",")* sum ((relation sum)+ | "in" set) | bracketed conjuncti
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from symbounds.kernel.errors import LimitError
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, substitute, variable
 from symbounds.syntax.conditionals import integrality
 from symbounds.syntax.expressions import ExpressionParser
-from symbounds.syntax.layout import OPERAND_STARTS, split_abbreviations
+from symbounds.syntax.layout import OPERAND_STARTS, nesting_change, split_abbreviations
 from symbounds.syntax.scope import Scope
 from symbounds.syntax.source import Source
 from symbounds.syntax.spellings import BRACKETS
@@ -60,7 +60,8 @@ class Parser(ExpressionParser):
     def whole_claim(self) -> Clauses:
         claim = Clauses()
         if self.accept("for"):
-            has_colon = any(token.kind == ":" for token in self.tokens)
+            depths = accumulate(map(nesting_change, self.tokens))
+            has_colon = any(token.kind == ":" and not depth for token, depth in zip(self.tokens, depths, strict=True))
             claim.hypotheses += self.quantified(commas=has_colon)
             self.expect(":" if has_colon else ",", "':' before the claim")
         if self.accept("exists"):
@@ -91,6 +92,7 @@ class Parser(ExpressionParser):
     def conjunction(self, *, commas: bool = True) -> list[Term]:
         relations = self.clause(commas=commas)
         while True:
+            self.refuse_wedge_as_minimum()
             if self.accept("and") or self.accept(",", "and"):
                 relations += self.clause(commas=commas)
             elif commas and self.at(",") and self.peek(1).kind not in ("row", "endcases"):
@@ -102,13 +104,22 @@ class Parser(ExpressionParser):
             else:
                 return relations
 
+    def refuse_wedge_as_minimum(self) -> None:
+        between_names = self.last.kind == "name" and self.at("and", "name") and self.last.text != self.peek(1).text
+        if between_names and self.written(self.next) == r"\wedge":
+            raise self.error(r"ambiguous: write \min(a, b) for a minimum, or \land for 'and'")
+
     def refuse_shared_range(self, relations: list[Term]) -> None:
         """To most readers 0 < p, q < 1 puts both in (0, 1); word for word it doesn't."""
-        if not (relations and self.at(",", "name", "relation") and self.next.text == ","):
+        length = 0
+        while self.peek(length).kind == "," and self.peek(length + 1).kind == "name":
+            length += 2
+        if not (relations and length and self.peek(length).kind == "relation" and self.next.text == ","):
             return
         low, first = relations[-1].args
-        same_way = relations[-1].op[0] == self.peek(2).text[0] and relations[-1].op[0] in "<>"
-        if same_way and first.name and not low.variables and first.name != self.peek(1).text:
+        same_way = relations[-1].op[0] == self.peek(length).text[0] and relations[-1].op[0] in "<>"
+        is_range = length > 2 or not low.variables or low.op == "neg"  # but a <= b, c <= d is two conditions
+        if same_way and first.name and is_range and first.name != self.peek(1).text:
             raise self.error("ambiguous: if both variables lie in the range, give it for each; if not, write 'and'")
 
     def clause(self, *, commas: bool) -> list[Term]:
@@ -148,7 +159,8 @@ class Parser(ExpressionParser):
         relations: list[Term] = []
         while self.at("relation"):
             op = self.advance().text
-            if op == "<" and (self.accept("infinity") or self.accept("+", "infinity")):
+            upwards = op == "<" and (self.accept("infinity") or self.accept("+", "infinity"))
+            if upwards or (op == ">" and self.accept("-", "infinity")):
                 return relations or _defined(subjects)
             right = self.sum()
             relations += [apply(op, subject, right) for subject in subjects]
@@ -157,7 +169,10 @@ class Parser(ExpressionParser):
 
     def membership(self, subject: Term) -> list[Term]:
         """The relations that put the subject in the set that comes next."""
-        if self.at("(") or self.at("["):
+        if self.at("[") and not self.encloses(","):
+            low, last = self.bracketed_range()
+            relations = [integrality(subject), apply("<=", low, subject), apply("<=", subject, last)]
+        elif self.at("(") or self.at("["):
             relations = self.interval(subject)
         elif self.at("{") or self.at(r"\{"):
             low, high = self.integer_range()
@@ -178,6 +193,14 @@ class Parser(ExpressionParser):
             raise self.unexpected("')' or ']'")
         op = "<" if self.advance().kind == ")" else "<="
         return relations if high is None else [*relations, apply(op, subject, high)]
+
+    def bracketed_range(self) -> tuple[Term, Term]:
+        """The ends of [1:N], or of [N], which means the same."""
+        self.advance()
+        first = self.sum()
+        ends = (first, self.sum()) if self.accept(":") else (ONE, first)
+        self.expect("]", "',' or ']'")
+        return ends
 
     def integer_range(self) -> tuple[Term, Term | None]:
         """The ends of {1, 2, …, N}, {0, 1, …} or {0, 1}."""

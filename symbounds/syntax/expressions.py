@@ -21,7 +21,7 @@ from symbounds.syntax import vocabulary
 from symbounds.syntax.conditionals import Case, by_cases, indicator
 from symbounds.syntax.cursor import Cursor
 from symbounds.syntax.decimals import decimal_value
-from symbounds.syntax.layout import OPERAND_STARTS
+from symbounds.syntax.layout import OPERAND_ENDS, OPERAND_STARTS
 from symbounds.syntax.names import GREEK, unknown_name
 from symbounds.syntax.scope import Scope
 from symbounds.syntax.source import Source, Token
@@ -31,6 +31,7 @@ from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
 MAX_NUMBER_BITS = 4_000_000  # of all the numbers in one formula
 
 _PARENTHESES = ("(", "[", r"\{")
+_SPACED_TEXT = re.compile(r"\\(?:text|mbox)\w*\s*\{(?:\s|\w+\s)")
 _ROOT_SIGNS = {"√": 2, "∛": 3, "∜": 4}
 _BRACKET_FUNCTIONS = {r"\lvert": "abs", "⌊": "floor", "⌈": "ceil"}
 
@@ -50,7 +51,14 @@ class ExpressionParser(Cursor, ABC):
     def sum(self) -> Term:
         terms = [self.signed()]
         while self.at("+") or self.at("-"):
-            terms.append(self.signed() if self.advance().kind == "+" else -self.signed())
+            sign = self.advance()
+            if (
+                sign.kind == "-"
+                and self.at("-")
+                and re.search(r"\\\\|\n", self.source.text[sign.end : self.next.start])
+            ):
+                raise self.error("ambiguous: this may repeat the sign at the end of the last line; leave one out")
+            terms.append(self.signed() if sign.kind == "+" else -self.signed())
         return terms[0] if len(terms) == 1 else apply("add", *terms)
 
     def signed(self) -> Term:
@@ -84,19 +92,29 @@ class ExpressionParser(Cursor, ABC):
         touching = last.end == following.start
         if self.at("number") and last.kind == "number" and left is number(decimal_value(last.text)):
             raise self.error("two numbers stand side by side; join them, or put * between them")
-        if self.at("number") and last.kind == "name" and touching and self.peek(1).kind != "^":
+        if self.at("number") and last.kind in ("name", ")") and touching and self.peek(1).kind != "^":
             raise self.error("ambiguous: write x_2 for a name, x^2 for a power, or x*2")
-        if last.kind == "number" and left.op == "num" and self.at("frac", "{", "number", "}", "{", "number", "}"):
+        if self.at("number") and not touching and self.source.text[following.start - 1].isdigit():
+            raise self.error("TeX takes one digit only; put the number in braces")
+        if self.at("(", "number", ")", "end") and not touching:
+            raise self.error("ambiguous: this may be the number of an equation; leave it out, or put * before it")
+        if last.kind == "number" and left.op == "num" and self.at_numeric_fraction():
             raise self.error("ambiguous: this may be a mixed number; put + or * before the fraction")
         if self.at("|") and self.peek(1).kind in ("+", "-") and self.doubtful_bar:
             raise self.error("these bars can be paired in two ways; use abs(…)")
-        if last.kind == following.kind == "name" and not self.source.is_latex:
+        if following.kind == "name" and (last.kind == "name" or not touching or self.source.is_latex):
             for token in (last, following):
                 if self.is_prose(token):
                     raise self.error(f"unknown word '{token.text}'; for a product, write *", token)
 
+    def at_numeric_fraction(self) -> bool:
+        is_bare = self.at("frac", "number") and len(self.peek(1).text) > 1
+        return is_bare or self.at("frac", "{", "number", "}", "{", "number", "}")
+
     def is_prose(self, token: Token) -> bool:
         """Whether a name may be an English word or an unknown function, rather than a variable."""
+        if token.kind != "name" or (self.source.is_latex and not _SPACED_TEXT.match(self.written(token))):
+            return False
         known = (GREEK, CONSTANTS, FUNCTIONS, ("eps",), self.scope)
         return len(token.text) > 1 and token.text.isalpha() and not any(token.text in table for table in known)
 
@@ -108,11 +126,14 @@ class ExpressionParser(Cursor, ABC):
 
     def power(self) -> Term:
         with self.deeper():
+            self.refuse_unprinted_grouping()
             term, raised = self.primary(), False
             while True:
                 if self.accept("!"):
                     term = apply("factorial", term)
                 elif self.accept_plus_mark():
+                    if raised:
+                        raise self.error("ambiguous: write (x_+)^2 or (x^2)_+", self.last)
                     term = vocabulary.positive_part(term)
                 elif self.at("^"):
                     if raised:
@@ -120,6 +141,16 @@ class ExpressionParser(Cursor, ABC):
                     term, raised = self.raised(term), True
                 else:
                     return term
+
+    def refuse_unprinted_grouping(self) -> None:
+        """TeX doesn't print braces, so the reader of a - {b + c} sees a - b + c."""
+        if not (self.source.is_latex and self.at("{")) or self.encloses("over", "choose"):
+            return
+        *inside, after = self.enclosed()
+        is_sum = any(token.kind in ("+", "-") for token in inside[1:])
+        bound_left = self.index > 0 and self.last.kind in {*OPERAND_ENDS, "-", "*", "/"}
+        if is_sum and (bound_left or after.kind in {*OPERAND_STARTS, "*", "/", "^", "!"}):
+            raise self.error("ambiguous: TeX doesn't print these braces; use brackets, or leave them out")
 
     def accept_plus_mark(self) -> bool:
         """The mark of [u]_+ or (u)^+."""
@@ -129,11 +160,20 @@ class ExpressionParser(Cursor, ABC):
 
     def raised(self, base: Term) -> Term:
         self.advance()
+        if base.name and any(self.at("{", "(", kind, ")", "}") for kind in ("name", "number")):
+            raise self.error("ambiguous: this may be an index; write x_1 for a name, or x^1 for a power")
         exponent = self.exponent()
-        touching = self.at("name") and self.last.kind == "number" and self.last.end == self.next.start
-        if touching and not base.variables and not self.source.is_latex:
-            raise self.error("ambiguous exponent: write e^(2*x) or e^2*x")
+        if not self.source.is_latex:
+            self.refuse_doubtful_exponent(base, exponent)
         return vocabulary.power(base, exponent)
+
+    def refuse_doubtful_exponent(self, base: Term, exponent: Term) -> None:
+        """In e^-λt the exponent may well go on; in x^2y and x^αy^β it doesn't."""
+        touching = self.at("name") and self.last.kind in ("number", "name") and self.last.end == self.next.start
+        if touching and (not base.variables or (self.last.kind == "name" and self.peek(1).kind != "^")):
+            raise self.error("ambiguous exponent: write e^(2*x) or e^2*x")
+        if self.at("/") and self.last.kind == "number" and abs(exponent.value) == 1:
+            raise self.error("ambiguous exponent: write x^(1/2) for a root")
 
     def exponent(self) -> Term:
         if not self.source.is_latex:
@@ -171,6 +211,8 @@ class ExpressionParser(Cursor, ABC):
         if self.at("name"):
             return self.call() if self.is_function(self.next) else self.name()
         if self.accept("frac"):
+            if [self.peek(offset).text for offset in range(5)] == ["{", "d", "}", "{", "d"]:
+                raise self.error("derivatives are not supported; write the result", self.last)
             return vocabulary.quotient(self.argument(), self.argument())
         if self.accept("binom"):
             return apply("binomial", self.argument(), self.argument())
@@ -180,10 +222,18 @@ class ExpressionParser(Cursor, ABC):
         if self.accept("√"):
             index = number(_ROOT_SIGNS[self.written(self.last)])
             return vocabulary.root(self.bracket() if self.at("(") or self.at("{") else self.bare_argument("√"), index)
+        self.refuse_marked_name()
         rules = {"|": self.bars, "cases": self.cases, "if": self.conditional, "{": self.group}
         if self.next.kind in rules or self.next.kind in BRACKETS:
             return rules.get(self.next.kind, self.bracket)()
         raise self.unexpected("a number, a name or a bracket")
+
+    def refuse_marked_name(self) -> None:
+        """Brackets that group nothing are notation, as in [x] for the integer part."""
+        is_called = self.last.kind == "name" and self.last.text not in self.scope.alone  # refused later, as E[X] is
+        is_marked = (self.at("[", "name", "]") or self.at(r"\{", "name", r"\}")) and not is_called
+        if is_marked and "+" not in (self.peek(4).kind, self.peek(5).kind if self.peek(4).kind == "{" else ""):
+            raise self.error("ambiguous: this may be an integer part, a fractional part or an index; use floor(…)")
 
     def number(self) -> Term:
         before, token = self.last, self.advance()
@@ -300,12 +350,23 @@ class ExpressionParser(Cursor, ABC):
             self.index -= 1
         self.advance()
         arguments = [self.inner_sum()]
-        while self.accept(","):
+        while self.at(","):
+            if self.advance().text == "gap":
+                raise self.error("ambiguous after a gap: write a comma for another argument, or * for a product")
             arguments.append(self.inner_sum())
         self.expect(BRACKETS[opening])
-        if function.text in ("log", "ln") and (self.at("!") or (opening == "{" and self.at("^"))):
+        if function.text in ("log", "ln") and self.may_extend_argument(opening, arguments[0]):
             raise self.error("ambiguous: is this inside the logarithm or outside it? Add brackets")
         return arguments
+
+    def may_extend_argument(self, opening: str, argument: Term) -> bool:
+        r"""In print \ln(x)^2 is a square, but the brackets of \ln(1+x)^n and \ln(1-p)(1-q) may only group."""
+        if self.at("!") or (opening == "{" and self.at("^")):
+            return True
+        if not (self.source.is_latex and argument.args and opening == "("):
+            return False
+        is_literal = self.at("^", "number") or self.at("^", "{", "number", "}")
+        return (self.at("^") and not is_literal) or (self.at("(") and argument.op == "add")
 
     def bare_argument(self, function: str) -> Term:
         """An argument without brackets, as in log x. It is one factor, and what follows must leave no doubt of that."""

@@ -176,7 +176,8 @@ class _Writer:
         """What goes between two factors: a space, or a dot where they would be misread."""
         runs_together = right[0].isdigit() or (left.op == "num" and re.match(r"\\frac\{[0-9]", right))
         is_callable = (left.name and left not in self.alone) or (left.op == "pow" and left.args[1].value == -1)
-        return r" \cdot " if runs_together or (is_callable and right.startswith(("(", r"\left("))) else " "
+        takes_bracket = is_callable or (left.op == "log" and left.args[0].op == "add")
+        return r" \cdot " if runs_together or (takes_bracket and right.startswith(("(", r"\left("))) else " "
 
     def fraction(self, above: Term, below: Term) -> str:
         if above.op == "pow" and "\\left" in self.write(above) and not self.small:  # too tall for a numerator

@@ -12,8 +12,9 @@ from symbounds.kernel.terms import Term, substitute, variable
 from symbounds.syntax.conditionals import integrality
 from symbounds.syntax.names import GREEK, nearest_name, quoted, unknown_name
 from symbounds.syntax.source import Source, Token
-from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
+from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, UNSUPPORTED
 
+_RUN_TOGETHER = re.compile(r"([A-Za-z]?)(ln|log|exp|sqrt)([0-9]+|(?!$)\1)")  # as ln2 and xlogx are
 _LONGEST_PRODUCT = 40  # letters; a longer name is not a slip of the hand
 
 
@@ -76,22 +77,26 @@ class Scope:
         for name, (source, token) in self.functions.items():
             if name in self.alone:
                 raise source.error(f"{name} is used both as a function and as a variable", token.start, token.end)
-        pieces = {*variables, *CONSTANTS, *FUNCTIONS}
+        functions = {*FUNCTIONS, *UNSUPPORTED}
+        pieces = {*variables, *CONSTANTS, *functions}
         for name, (source, token) in self.alone.items():
             if name in self.declared or name in self.implied or name in GREEK or name == "eps":
                 continue
-            if call := re.fullmatch(r"(ln|log|exp|sqrt)([0-9]+)", name):
-                raise source.error(f"'{name}' is ambiguous: write {call[1]}({call[2]})", token.start, token.end)
+            if call := _RUN_TOGETHER.fullmatch(name):
+                meant = f"{call[1]}{'*' * bool(call[1])}{call[2]}({call[3]})"
+                raise source.error(f"'{name}' is ambiguous: write {meant}", token.start, token.end)
             if self.resembles_definition(name):
                 raise source.error(str(unknown_name("name", name, self.definitions)), token.start, token.end)
             parts = _split(name, pieces)
             if variables.intersection(parts):
-                meant = f"{parts[0]}({'*'.join(parts[1:])})" if parts[0] in FUNCTIONS else "*".join(parts)
+                meant = f"{parts[0]}({'*'.join(parts[1:])})" if parts[0] in functions else "*".join(parts)
                 message = f"'{name}' is ambiguous: write {meant}, or give the variable another name"
                 raise source.error(message, token.start, token.end)
 
     def resembles_definition(self, name: str) -> bool:
         """As theorem7 does theorem4. Taken for a variable, such a slip would refute any claim."""
+        if self.definitions and re.fullmatch(r"(thm|lem|eqn?)_?[0-9]+\w*", name.lower()):
+            return True
         is_numbered = re.fullmatch(r"[A-Za-z]{4,}_?[0-9]+\w*", name)
         return bool(is_numbered and get_close_matches(name.lower()[:_LONGEST_PRODUCT], self.definitions, cutoff=0.8))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from flint import fmpq, fmpz
 
-from symbounds.kernel.terms import RELATIONS, Statement, Term
+from symbounds.kernel.terms import ONE, RELATIONS, Statement, Term
 from symbounds.syntax.conditionals import integer_subject, is_indicator
 
 # How tightly each form binds.
@@ -89,7 +89,8 @@ def _form(term: Term) -> tuple[str, int]:
     if op == "div":
         return f"{_at_least(PRODUCT, args[0])}/{_at_least(POWER, args[1])}", PRODUCT
     if op == "pow":
-        return f"{_at_least(ATOM, args[0])}^{_at_least(ATOM, args[1])}", POWER
+        exponent = "(1)" if args[1] is ONE else _at_least(ATOM, args[1])  # x^1/2 would look like a root
+        return f"{_at_least(ATOM, args[0])}^{exponent}", POWER
     if is_indicator(term):
         return f"indicator({to_text(args[0])})", ATOM
     return (f"{op}({', '.join(map(to_text, args))})" if args else term.name or op), ATOM

@@ -23,11 +23,15 @@ _SYMBOL = "|".join(map(re.escape, reversed(_PUNCTUATION)))
 _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _ARGUMENT = r"\s*(?:\{\s*(\\?\w+)\s*\}|(\\[A-Za-z]+|\w))"
 _SIZE = r"\\(?:m?left|m?right|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
-_DISPLAYS = r"(?:equation|align|aligned|split|gather|gathered|multline|eqnarray|displaymath)\*?"
+_DISPLAYS = r"(?:equation|align|aligned|split|gather|gathered|multline|flalign|eqnarray|displaymath)\*?"
+_ALIGNMENTS = r"(?:IEEEeqnarray|alignat|alignedat)\*?"  # these take their columns as an argument
+# As in \overset{(a)}{\le}. Any other mark on a relation may change its meaning.
+_STEP_LABEL = r"\\(?:stackrel|overset)\s*\{\s*(?:\(\w+\)|\\(?:text|mathrm)\{\(\w+\)\}|\\eqref\{[^{}]*\})\s*\}"
 _LAYOUT = (
     r"(?<=\$)\s+\([0-9]+[a-z]?\)\s*(?=\$|\Z)|[^\S\n]+|[~\u200b\u2060\u2061\ufeff]|\\[,;:!> \n]"
     r"|\\(?:displaystyle|textstyle|nonumber|notag|nolimits|limits|thinspace|enspace|allowbreak)(?![A-Za-z])"
     rf"|\\(?:label|tag\*?|hspace\*?|[hv]?phantom)\s*{_GROUP}|\\begin\s*\{{{_DISPLAYS}\}}"
+    rf"|\\begin\s*\{{{_ALIGNMENTS}\}}\s*\{{\w+\}}|{_STEP_LABEL}(?=\s*\{{?\s*(?:[<>=]|\\[lg]e))"
     rf"|\\(?:left|right)\s*\.|{_SIZE}"
 )
 _BAR = rf"(?:{_SIZE}\s*)?(?:\||\\[lr]?vert(?![A-Za-z]))"
@@ -37,6 +41,7 @@ _SUBSCRIPT = re.compile(
     rf"|([{''.join(spellings.SUBSCRIPTS)}]+)"
 )
 _STAR_OR_PRIMES = re.compile(r"\^(\*|\\ast|\\star|\{\s*(?:\*|\\ast|\\star)\s*\})|['′]+|\^\\prime|\^\{(?:\\prime)+\}")
+_POWER_BEFORE_SUBSCRIPT = re.compile(r"\^(?:[0-9]|\{[^{}_]*\})(?=_(?!\{?\s*\+|[0-9]{3})[^\s_])")
 _WORD = r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*"
 
 
@@ -103,9 +108,11 @@ class _Scanner:
     def number(self, match: re.Match[str]) -> None:
         literal = match[0]
         if self.latex and "e" in literal.lower():
-            # TeX sets 2e-1 as twice e, less one; but nobody means that by 1e-5 or 2e5.
-            if not (product := re.fullmatch(r"([2-9]|[0-9]{2,})[eE][-+−][0-9]+", literal)):
-                raise self.error(f"{quoted(literal)} is ambiguous in LaTeX; write a power of ten as 10^{{-5}}")
+            # TeX sets 2e-1 as twice e, less one; but few mean that by 5e-10 or 2e5.
+            if not (product := re.fullmatch(r"([2-9]|[0-9]{2,})[eE][-+−]1", literal)):
+                raise self.error(
+                    f"{quoted(literal)} is ambiguous in LaTeX; write 10^{{-5}} for a power of ten, or 2 e - 5"
+                )
             literal, self.position = product[1], self.start + product.end(1)
         self.emit("number", literal)
 
@@ -121,9 +128,12 @@ class _Scanner:
             self.emit("}")
 
     def superscript(self, match: re.Match[str]) -> None:
+        exponent = match[0].translate(str.maketrans(spellings.SUPERSCRIPTS))
+        if re.search(r"[^-+(0-9][0-9]", exponent):
+            raise self.error("ambiguous: this may be a power within the exponent; write e^(x^2) or e^(2*x)")
         self.emit("^")
         self.emit("{")
-        for part in re.findall(r"[0-9]+|.", match[0].translate(str.maketrans(spellings.SUPERSCRIPTS))):
+        for part in re.findall(r"[0-9]+|.", exponent):
             self.emit("number" if part.isdigit() else "name" if part.isalpha() else part, canonical_name(part))
         self.emit("}")
 
@@ -192,13 +202,20 @@ class _Scanner:
     def name(self, stem: str, accent: str = "") -> None:
         """A name takes in its subscript, star and primes."""
         name, primes = canonical_name(stem) + accent, ""
-        for _ in range(3):
+        power = None
+        for _ in range(4):
             if subscript := self.take(_SUBSCRIPT):
                 name += "_" + self.subscript_text(subscript)
             elif mark := self.take(_STAR_OR_PRIMES):
                 name += "_star" if mark[1] else ""
                 primes += "'" * (len(re.findall(r"['′]|prime", mark[0])))
+            elif power is None:
+                power = self.take(_POWER_BEFORE_SUBSCRIPT)
         self.emit("name", name + primes)
+        if power:  # TeX sets x^2_1 as it does x_1^2
+            end, self.position = self.position, power.start()
+            self.scan(power.end(), latex=self.latex)
+            self.position = end
 
     def subscript_text(self, match: re.Match[str]) -> str:
         if match[2]:
@@ -246,7 +263,7 @@ class _Scanner:
             raise self.error("in this font only 1 (an indicator) and the sets R, Z and N are known")
 
     def upright_word(self, match: re.Match[str]) -> None:
-        self.word((match[1] or match[2]).replace("\\_", "_"))
+        self.word(match[match.lastindex or 0].replace("\\_", "_"))
 
     def prose(self, match: re.Match[str]) -> None:
         r"""The inside of \text{…}, which is read as plain text."""
@@ -318,11 +335,11 @@ _PATTERNS: list[tuple[str, Callable[[_Scanner, re.Match[str]], None]]] = [
     (rf"{_BAR}\s*{_SCRIPT_LETTER}\s*{_BAR}", _Scanner.size_of_set),
     (r"\\m?(left|right)\s*(?:\||\\vert(?![A-Za-z]))", _Scanner.sized_bar),
     (_LAYOUT, _Scanner.skip),
-    (rf"\\end\s*\{{{_DISPLAYS}\}}", _Scanner.end_display),
+    (rf"\\end\s*\{{(?:{_DISPLAYS}|{_ALIGNMENTS})\}}", _Scanner.end_display),
     (r"\n", _Scanner.new_line),
     (r"(?<![0-9])%[^\n]*\n", _Scanner.comment),
     (r"\\\\(?:\[[0-9.]+(?:pt|ex|em|mm)\])?", _Scanner.line_break),
-    (r"[0-9]{1,3}(?:(?:\\,|\{,\})[0-9]{3})+(?![0-9.^])", _Scanner.grouped_number),
+    (r"[1-9][0-9]{0,2}(?:(?:\\,|\{,\})[0-9]{3})+(?![0-9.^])", _Scanner.grouped_number),
     (DECIMAL.pattern, _Scanner.number),
     (r"[¼-¾⅐-⅞]", _Scanner.vulgar_fraction),
     (f"[{''.join(spellings.SUPERSCRIPTS)}]+", _Scanner.superscript),
@@ -334,7 +351,7 @@ _PATTERNS: list[tuple[str, Callable[[_Scanner, re.Match[str]], None]]] = [
     (rf"\\(mathbbm|mathbb|mathds|mathbf|boldsymbol|bm)(?![A-Za-z]){_ARGUMENT}", _Scanner.blackboard),
     (
         rf"\\(?:operatorname\*?|math(?:rm|it|sf|tt)|text(?:rm|it|tt|sf)?|mbox)\s*\{{{_UPRIGHT_WORD}\}}"
-        rf"|\{{\s*\\rm\s{_UPRIGHT_WORD}\}}",
+        rf"|\{{\s*\\rm\s{_UPRIGHT_WORD}\}}|\\mathrm\s+([A-Za-z])",
         _Scanner.upright_word,
     ),
     (

@@ -68,6 +68,7 @@ FUNCTIONS = {
     **{name: Function(partial(apply, name), 2, 2) for name in ("binomial", "polygamma")},
     **{name: Function(partial(_extreme, name), 2, None) for name in ("min", "max")},
     "log": Function(logarithm, 1, 2),
+    "ln": Function(logarithm),
     "log2": Function(lambda x: logarithm(x, number(2))),
     "log10": Function(lambda x: logarithm(x, number(10))),
     "log1p": Function(lambda x: logarithm(ONE + x)),
@@ -87,7 +88,7 @@ FUNCTIONS = {
     "Gamma": Function(lambda x: apply("factorial", x - 1)),
 }
 _OTHER_SPELLINGS = {
-    "log": "ln Log Ln",
+    "ln": "Log Ln",  # with no base, since Mathematica's Log[b, x] puts it first
     "exp": "Exp",
     "sqrt": "Sqrt",
     "abs": "Abs fabs",
