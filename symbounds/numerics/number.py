@@ -69,10 +69,10 @@ class Number:
         if end._mpf_ in (libmp.finf, libmp.fninf):
             return "inf" if end > 0 else "-inf"
         count = digits or self.digits
-        if rounding == "nearest" and not self.certified:
+        if rounding == "nearest" and self.exact is None and (count > self.digits or not self.certified):
             if self.lower <= 0 <= self.upper:
                 return "0"
-            with working_precision(bits_for(count)):
+            with working_precision(bits_for(count) + _ROUNDING_BITS):
                 count = max(1, min(count, (arb(self.enclosure()).rel_accuracy_bits() - _GUARD_BITS) * 3 // 10))
         return decimal_text(_point(end) if self.exact is None else self.enclosure(), count, rounding)
 

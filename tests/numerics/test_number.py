@@ -75,3 +75,9 @@ def test_exact_numbers_infinity_and_pickling():
     assert set(Number.infinity().to_json().values()) == {"inf"}
     assert pickle.loads(pickle.dumps(certify(arb.pi, digits=40))).text() == certify(arb.pi, digits=40).text()
     assert certify(lambda: arb.pi() / 10**9, digits=3)._repr_latex_() == r"$3.14 \times 10^{-9}$"
+
+
+def test_more_digits_than_were_confirmed_are_never_shown():
+    shown = certify(lambda: arb(2).sqrt(), digits=5).text("nearest", 60)
+    assert "1.41421356237309504880168872420969807856967187537694807317668".startswith(shown[:-2])
+    assert 5 < len(shown) < 60
