@@ -82,6 +82,8 @@ def _expected_gap(information: SafeNumber, records: int) -> SafeNumber:
 
 def _caveats(budget: Budget, eps: fmpq | None) -> list[str]:
     sentences = ["This covers whatever is learnt from the releases, for i.i.d. records and a loss in [0, 1]."]
+    if budget.Z is not None and eps is not None:
+        sentences.append("Bounds that use Z also need releases that don't depend on the order of the records.")
     if budget.neighbours == "add-remove":
         sentences.append("The paper's neighbours replace a record, which doubles ε and multiplies ρ by 4.")
     if budget.delta > 0:
