@@ -64,10 +64,8 @@ class Curves(Chart):
             ax.plot(x, up.places(values), label=label, **curve_style(len(ax.lines), _count(values)))
         if _count(self.worst):
             ax.plot(x, up.places(self.worst), label="true worst case\nof leakage", **_worst_style(_count(self.worst)))
-        across.apply(ax.xaxis, f"${symbol(name, ALPHABET_SIZE)}$")
+        across.apply(ax.xaxis, f"${symbol(name, ALPHABET_SIZE)}$", integer=self.setting.variables[name].op == "int")
         up.apply(ax.yaxis, quantity_label(self.values))
-        if self.setting.variables[name].op == "int" and not across.log:
-            ax.locator_params("x", integer=True)
         ax.margins(x=0.015)
         ax.set_title(setting_label(self.setting.fixed, ALPHABET_SIZE) if self.title is None else self.title)
         add_grid(ax)
@@ -125,6 +123,8 @@ def read_curve_setting(
     """The setting, with exactly one parameter that varies."""
     if preset is not None and preset not in PRESETS:
         raise unknown_name("preset", preset, PRESETS)
+    if not (bounds or given or preset):
+        raise InputError("there is nothing to plot: name some bounds and give N and Z, or choose the preset figure1")
     bounds, count = bounds or read_bounds(USUAL_BOUNDS), read_points(points)
     setting = Setting.read(bounds, {**PRESETS.get(preset or "", {}), **given}, count)
     axis = None if against is None else canonical_name(str(against))

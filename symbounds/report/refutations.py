@@ -85,9 +85,7 @@ class Refutation(Chart):
         abscissae, name = positions(row), self.along.variable.name
         across = Scale.fitting(abscissae, log_from=_LOG_RATIO)
         x = across.places(abscissae)
-        across.apply(ax.xaxis, f"${symbol(name, self.symbols)}$")
-        if self.along.variable.op == "int" and not across.log:
-            ax.locator_params("x", integer=True)
+        across.apply(ax.xaxis, f"${symbol(name, self.symbols)}$", integer=self.along.variable.op == "int")
         shades = [
             ax.axvspan(*ends, color="0.88", linewidth=0, zorder=0, label="claim fails") for ends in self._failures(x)
         ]

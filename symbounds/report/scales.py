@@ -17,7 +17,7 @@ from symbounds.numerics.number import Number, certify
 if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
-_BITS = 128
+_BITS = 4096  # a logarithm may itself have a thousand digits before its point
 LOG_RATIO = 15  # a narrower range has too few powers of ten to label
 _PLAIN_DECADES = 100  # Matplotlib's own margins and ticks overflow well before floats do
 
@@ -56,7 +56,7 @@ class Scale:
             return float(value)
         return math.copysign(10 ** min(float(_log10(abs(value)) - self.unit), 2), 1 if value > 0 else -1)
 
-    def apply(self, axis: Axis, label: str) -> None:
+    def apply(self, axis: Axis, label: str, *, integer: bool = False) -> None:
         """Give an axis this scale, with its ticks and its label."""
         from matplotlib.ticker import FuncFormatter, MaxNLocator, ScalarFormatter
 
@@ -69,7 +69,8 @@ class Scale:
             formatter = ScalarFormatter(useMathText=True)
             formatter.set_powerlimits((-3, 5))
             axis.set_major_formatter(formatter)
-        axis.set_label_text(label + (f", in units of $10^{{{self.unit}}}$" if self.unit and not self.log else ""))
+            axis.set_major_locator(MaxNLocator("auto", integer=integer, steps=[1, 2, 5, 10]))
+        axis.set_label_text(label + (f"\n/ $10^{{{self.unit}}}$" if self.unit and not self.log else ""))
 
     def _power(self, place: float, _: int) -> str:
         return f"$10^{{{place:g}" + (rf" \times 10^{{{self.unit}}}" if self.unit and place else "") + "}$"

@@ -51,7 +51,7 @@ class Winners(Chart):
         for axis, (name, row) in zip((ax.xaxis, ax.yaxis), self.setting.varied.items(), strict=True):
             values = positions(row)
             scale = Scale.fitting(values)
-            scale.apply(axis, f"${symbol(name, ALPHABET_SIZE)}$")
+            scale.apply(axis, f"${symbol(name, ALPHABET_SIZE)}$", integer=self.setting.variables[name].op == "int")
             places.append(scale.places(values))
         (x, y), patches = places, []
         shown = [bound for bound in self.bounds if bound in self.winners.values()]
