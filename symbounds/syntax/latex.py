@@ -9,7 +9,7 @@ from itertools import pairwise
 from flint import fmpq
 
 from symbounds.kernel.terms import ONE, RELATIONS, Statement, Term, subterms
-from symbounds.syntax.conditionals import NO_VALUE, integer_subject, is_indicator
+from symbounds.syntax.conditionals import chained, NO_VALUE, integer_subject, is_indicator
 from symbounds.syntax.names import GREEK
 from symbounds.syntax.text import ATOM, POWER, PRODUCT, SIGNED, SUM, decimal_parts, positional
 
@@ -114,7 +114,8 @@ class _Writer:
         if op == "num":
             return self.number(term.value)
         if not args:
-            return self.symbols.get(term.name) or name_latex(term.name or op), ATOM
+            symbol = self.symbols.get(term.name) or name_latex(term.name or op)
+            return symbol, POWER if symbol.endswith("^{*}") else ATOM
         if op in RELATIONS:
             return self.relation(term), SUM
         if op == "add":
@@ -221,14 +222,10 @@ class _Writer:
         return rf"{self.write(term)} \in \mathbb{{Z}}"
 
     def chains(self, relations: tuple[Term, ...]) -> list[str]:
-        """Relations, with 0 < p and p < 1 joined into 0 < p < 1."""
-        chains: list[str] = []
-        for earlier, relation in zip((None, *relations), relations, strict=False):
-            if earlier is not None and earlier.args[1] is relation.args[0] and earlier.op[0] == relation.op[0] in "<>":
-                chains[-1] += f" {RELATION_SIGNS[relation.op]} {self.write(relation.args[1])}"
-            else:
-                chains.append(self.relation(relation))
-        return chains
+        return [
+            self.relation(first) + "".join(f" {RELATION_SIGNS[link.op]} {self.write(link.args[1])}" for link in links)
+            for first, *links in chained(relations)
+        ]
 
     def statement(self, statement: Statement) -> str:
         integers = [self.integer(term) for term in statement.variables if term.op == "int"]

@@ -22,6 +22,7 @@ _RESPELLINGS = {
     r"\\mathbf\{1\}": "𝟏",
     r"\\colon": r":",
     r"\\big[lr]": "",
+    r"'": "′",
     r":=": "≔",
     r"\\mathrm\{((?:\w|\\_|\?)+)\}": r"\\text{\1}",
 }
@@ -60,8 +61,6 @@ def _element(latex: str, display: bool, continued: bool) -> str:
 
 def _mend_leaf(element: Element) -> None:
     element.text = element.text and unescape(element.text).replace(r"\_", "_")
-    if element.tag == "msup" and unescape(element[1].text or "") in ("′", "″"):  # these are raised already
-        element.tag = "mrow"
     if element.tag == "mtd":
         element.set("style", "text-align: left")
     if element.tag == "mo" and element.text in {*_FUNCTIONS, "∞"}:

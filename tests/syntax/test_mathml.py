@@ -55,3 +55,8 @@ def test_notebooks_show_mathematics_and_tables():
     assert "<i>" not in result._repr_html_()
     assert r"\frac" in bound("theorem4")._repr_latex_()
     assert "<table>" in best(N=10, Z=2, eps=1)._repr_html_()
+
+
+@pytest.mark.parametrize("name", ["x'", "x''", "x_1'", "x_star", "x_1_star'", "p_hat", "x_max", "a_b_c"])
+def test_any_variable_takes_a_power(name):
+    assert shown(formula_html(variable(name) ** 2 + variable(name))).count("2") == 1
