@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -29,6 +30,7 @@ def _power(base: arb, exponent: arb) -> arb:
 
 # Where the refuter takes a near tie for a tie, evidence stays silent.
 _OPERATIONS = BALL_OPERATIONS | {op: _relation(wanted) for op, wanted in RELATIONS.items()} | {"pow": _power}
+_FOLDS = {"add": operator.add, "mul": operator.mul}
 
 
 @lru_cache(maxsize=4096)
@@ -37,7 +39,7 @@ def compile_balls(term: Term, variables: tuple[Term, ...]) -> Callable[..., tupl
 
 
 def ground_value(term: Term) -> arb:
-    return compile_balls(term, ())()[0]
+    return arb(term.value) if term.op == "num" else compile_balls(term, ())()[0]
 
 
 def simplest_between(low: fmpq, high: fmpq) -> fmpq:
@@ -59,10 +61,22 @@ class Evidence:
         self._signs: dict[Term, set[int]] = {}
 
     def values(self, term: Term) -> list[arb]:
+        """The value at each point. Terms met in one search share most of their parts, so each part's are kept."""
         if term not in self._values:
-            function = compile_balls(term, self.variables)
-            self._values[term] = [function(*point)[0] for point in self.points]
+            self._values[term] = self._column(term)
         return self._values[term]
+
+    def _column(self, term: Term) -> list[arb]:
+        if term.name:
+            return [point[self.variables.index(term)] for point in self.points]
+        if not term.variables:
+            return [ground_value(term)] * len(self.points)
+        first, *others = map(self.values, term.args)
+        if term.op not in _FOLDS:
+            return list(map(operator.neg if term.op == "neg" else _OPERATIONS[term.op], first, *others))
+        for other in others:
+            first = list(map(_FOLDS[term.op], first, other))
+        return first
 
     def signs(self, term: Term) -> set[int]:
         """The signs seen."""
