@@ -87,3 +87,11 @@ def test_one_import_reaches_everything_and_loads_nothing():
 def test_the_version(cli):
     run = cli("--version")
     assert (run.status, run.out) == (0, f"symbounds {symbounds.__version__}\n")
+
+
+def test_a_result_can_be_passed_on_as_a_number():
+    budget = symbounds.budget
+    each = budget.share(total=1, count=20, delta=1e-6)
+    assert budget.compose(eps=each, count=20, delta=1e-6).lower <= 1
+    assert budget.error_bar(eps=each) == budget.error_bar(eps=str(each))
+    assert budget.laplace(eps=budget.share(total=1, count=3)).exact == 3

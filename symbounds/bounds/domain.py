@@ -123,8 +123,6 @@ class Domain:
 
 def read_value(name: Term, value: object) -> Term:
     """A value for a variable: an integer if that is one, and plain 0 if it is zero."""
-    if isinstance(value, Number) and value.exact is not None:
-        value = value.exact
     if name.op == "int":
         whole = read_integer(value, name.name)
         if abs(whole) > _MAX_INTEGER:

@@ -344,9 +344,11 @@ def plan(
 ) -> None:
     """Divide a budget among releases. Exits 1 over budget.
 
-    The simplest plan is a CSV file with the columns name and weight, a row a release, and --eps for the total. Other
-    columns are mechanism (laplace or gaussian), eps (in place of weight), delta, sensitivity, contributions and
-    repeats. In TOML, each release is a table with the same keys.
+    The simplest plan is a CSV file with the columns name and weight, a row a release, with --eps and --neighbours.
+
+    Other columns: mechanism (laplace or gaussian), eps (if no weight), delta, sensitivity, contributions, repeats.
+
+    In TOML, each release is a table with the same keys.
     """
     from symbounds import budget
     from symbounds.cli.plans import print_plan

@@ -23,7 +23,7 @@ app = typer.Typer()
 
 _STATUS = {"error": 2, "refuted": 1, "undefined": 1, "unknown": 3, "proved": 0}  # the worst first
 _LOOKS = {"proved": "✓ green", "refuted": "✗ red", "undefined": "✗ red", "unknown": "? yellow", "error": "! magenta"}
-_OPTIONS = ("--where", "--int", "--exists", "--timeout", "--certificate", "--batch", "--jobs", "--json", "--help")
+_OPTIONS = ("--where", "--int", "--exists", "--timeout", "--certificate", "--batch", "--jobs", "--explain", "--json")
 
 Where = Annotated[list[str] | None, typer.Option("--where", metavar="COND", help="A condition, such as '0 < p < 1'.")]
 Integers = Annotated[list[str] | None, typer.Option("--int", metavar="VAR", help="A variable that is an integer.")]
@@ -33,6 +33,7 @@ Exists = Annotated[
 Timeout = Annotated[
     str | None, typer.Option("--timeout", metavar="SECONDS", help="The time limit.", show_default=False)
 ]
+Explain = Annotated[bool, typer.Option("--explain", help="Print the proof, step by step.")]
 
 
 # Unknown options are let through, because a claim may begin with a minus sign.
@@ -46,6 +47,7 @@ def check(
     certificate: Annotated[Path | None, typer.Option(help="Save the proof or the counterexample here.")] = None,
     batch: Annotated[Path | None, typer.Option(help="Check each line of a JSON Lines file.")] = None,
     jobs: Annotated[int | None, typer.Option(help="Processes for a batch; one a core if not given.")] = None,
+    explain: Explain = False,
     as_json: AsJson = False,
 ) -> None:
     """Prove an inequality, or find where it fails.
@@ -56,14 +58,14 @@ def check(
 
     text, seconds = _only_claim(claim or []), read_timeout(DEFAULT_TIMEOUT if timeout is None else timeout)
     if batch is not None:
-        if text is not None or where or integers or exists or certificate:
+        if text is not None or where or integers or exists or certificate or explain:
             raise InputError("--batch takes each claim from the file: it goes only with --timeout, --jobs and --json")
         raise typer.Exit(_check_batch(batch, seconds, jobs, as_json or not sys.stdout.isatty()))
     if text is None:
         raise InputError("give a claim, such as: symbounds check 'log(1+x) <= x' --where 'x > -1'; or --batch FILE")
     verdict = _check_one(_read(text, where, integers, exists), seconds)
     _save_certificate(verdict, certificate)
-    _show(verdict, as_json)
+    _show(verdict, as_json, explain=explain)
     raise typer.Exit(_STATUS[verdict.verdict])
 
 
@@ -75,6 +77,7 @@ def replay(
     integers: Integers = None,
     exists: Exists = None,
     timeout: Timeout = None,
+    explain: Explain = False,
     as_json: AsJson = False,
 ) -> None:
     """Check a certificate again, with the kernel alone.
@@ -99,7 +102,7 @@ def replay(
         else:
             console().print(f"✗ the certificate is not accepted: {error}", style="red", soft_wrap=True)
         raise typer.Exit(1) from None
-    _show(verdict, as_json, replayed=True)
+    _show(verdict, as_json, explain=explain, replayed=True)
 
 
 def _only_claim(arguments: list[str]) -> str | None:
@@ -139,11 +142,15 @@ def _save_certificate(verdict: Verdict, path: Path | None) -> None:
         warn(f"{path} was not written: an unknown verdict has no certificate")
 
 
-def _show(verdict: Verdict, as_json: bool, *, replayed: bool = False) -> None:
+def _show(verdict: Verdict, as_json: bool, *, explain: bool, replayed: bool = False) -> None:
     for warning in verdict.warnings:
         warn(warning)
     document = verdict.to_json()
     if as_json:
+        if explain and verdict.certificate is not None:
+            from symbounds import explain as explained
+
+            document["explanation"] = explained(verdict.certificate).text()
         print_json({"valid": True, **document} if replayed else document)
         return
     lines = verdict.details()
@@ -153,6 +160,10 @@ def _show(verdict: Verdict, as_json: bool, *, replayed: bool = False) -> None:
     if replayed:
         lines.append(("certificate", "valid"))
     _print_verdict(verdict.verdict, document["statement"], lines)
+    if explain:
+        from symbounds.cli.ledger_view import print_proof
+
+        print_proof(verdict)
 
 
 def _print_verdict(kind: str, subject: str, lines: list[tuple[str, str]]) -> None:

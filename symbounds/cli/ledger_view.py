@@ -90,9 +90,14 @@ def print_claim(result: ClaimResult, *, full: bool) -> None:
     for part in result.parts:
         out.print(Text.assemble("\n", (f"{part.role}  ", "bold"), _verdict(part.verdict.verdict), f"  {part.title}"))
         out.print(_grid(_part_rows(part)))
-        if (certificate := part.verdict.certificate) is not None and certificate.proof:
-            steps = explain(certificate, full=full).text().splitlines()
-            out.print("\n".join(["", *(_hanging(step, out.width) for step in steps)]), soft_wrap=True)
+        print_proof(part.verdict, full=full)
+
+
+def print_proof(verdict: Verdict, *, full: bool = False) -> None:
+    """The steps behind a verdict, if it has any."""
+    if (certificate := verdict.certificate) is not None and certificate.proof:
+        out, steps = console(), explain(certificate, full=full).text().splitlines()
+        out.print("\n".join(["", *(_hanging(step, out.width) for step in steps)]), soft_wrap=True)
 
 
 def _hanging(line: str, width: int) -> str:

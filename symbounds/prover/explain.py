@@ -23,7 +23,7 @@ __all__ = ["Explanation", "Line", "explain"]
 MAX_INDENT = 12  # deeper lines are set at this depth, so that they stay on the page
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explanation:
     """The steps of a replayed certificate, and the axioms that they rest on.
 
@@ -49,7 +49,7 @@ class Explanation:
         ]
         return "\n".join([r"\par\begingroup\raggedright\parskip=0.6ex", *paragraphs, r"\endgroup"])
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return self.text()
 
     def _repr_latex_(self) -> str:
@@ -80,7 +80,9 @@ def explain(certificate: Certificate, *, full: bool = False) -> Explanation:
     No axiom is used.
     """
     if not isinstance(certificate, Certificate):
-        raise InputError(f"certificate is {quoted(certificate)}, and must be a Certificate")
+        raise InputError(
+            f"certificate is {quoted(certificate)}, and must be a Certificate, such as a verdict's .certificate"
+        )
     axioms = {name: AXIOMS[name] for name in replay(certificate).axioms}
     statement, point = certificate.statement, certificate.point
     place = ["At ", *assigned(point), " the hypotheses hold, and the claim"] if point else ["The claim"]

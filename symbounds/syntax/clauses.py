@@ -141,6 +141,8 @@ class Parser(ExpressionParser):
             return _defined(subjects)
         if self.accept("in"):
             relations = self.membership(_MEMBER)
+            if doubt := self.scope.naturals.pop(_MEMBER, None):
+                self.scope.naturals |= dict.fromkeys(subjects, doubt)
             return [substitute(relation, {_MEMBER: subject}) for subject in subjects for relation in relations]
         return self.chain(subjects)
 
@@ -226,7 +228,8 @@ class Parser(ExpressionParser):
         self.advance()
         bound = (">=", ZERO) if name == "N_0" else self.set_bound(name)
         if bound is None and name == "N":
-            raise self.error("ambiguous: is 0 a natural number? Write n in Z, with n >= 0 or n >= 1", token)
+            doubt = self.error("ambiguous: is 0 a natural number? Add n >= 1, or write n in Z and n >= 0", token)
+            self.scope.naturals[subject] = doubt
         relations = [] if name == "R" else [integrality(subject)]
         return relations if bound is None else [*relations, apply(bound[0], subject, bound[1])]
 

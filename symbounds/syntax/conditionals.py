@@ -49,6 +49,18 @@ def mirrored(relation: Term) -> Term:
     return apply(relation.op.translate(str.maketrans("<>", "><")), *reversed(relation.args))
 
 
+def chained(relations: Sequence[Term]) -> list[list[Term]]:
+    """The relations in runs that can be written as chains, as 0 < p and p < 1 can."""
+    chains: list[list[Term]] = []
+    for relation in relations:
+        earlier = chains[-1][-1] if chains else None
+        if earlier is not None and earlier.args[1] is relation.args[0] and earlier.op[0] == relation.op[0] in "<>":
+            chains[-1].append(relation)
+        else:
+            chains.append([relation])
+    return chains
+
+
 def integrality(term: Term) -> Term:
     """The relation that says that a term is an integer."""
     return apply("==", term, apply("floor", term))

@@ -416,8 +416,11 @@ class ExpressionParser(Cursor, ABC):
         return apply("abs", term)
 
     def refuse_comma_in_number(self) -> None:
-        if self.last.kind == "number" and self.at(",", "number") and self.last.end + 1 == self.peek(1).start:
-            raise self.error("a comma in a number is ambiguous; write 1000 or 1_000, and 1.5 for a decimal")
+        is_inside = self.last.kind == "number" and self.at(",", "number") and self.last.end + 1 == self.peek(1).start
+        begins_range = self.peek(1).text == "0" and self.peek(2).kind == "relation"  # as in 0<p<1,0<q<1
+        if is_inside and not begins_range:
+            advice = "write 1000 or 1_000, 1.5 for a decimal, and a space after a comma between conditions"
+            raise self.error(f"a comma in a number is ambiguous; {advice}")
 
     def at_one_as_indicator(self) -> bool:
         """Whether a plain 1 begins an indicator, as in 1{t >= 2} or 1_{t >= 2}."""

@@ -82,6 +82,9 @@ def _as_term(value: object) -> Term:
         return number(fmpq(int(value.numerator), int(value.denominator)))
     if hasattr(value, "_mpf_"):
         return _from_mpmath(value)
+    if hasattr(value, "enclosure"):  # one of our own results: like a float, it means what it prints as, unless exact
+        exact = getattr(value, "exact", None)
+        return _as_term(str(value) if exact is None else exact)
     if isinstance(value, (Real, Decimal)):
         return _from_text(str(value))
     raise InputError(_EXPECTED)

@@ -149,6 +149,7 @@ class _Reading:
         """Settle the types, and return the conditions with those that symbols and definitions bring."""
         self.scope.refuse_guesses()
         conditions = [*conditions, *self.scope.domain]
+        self.scope.refuse_doubtful_naturals(conditions)
         if self.expressions:
             from symbounds.syntax.symbolic import assumptions_of
 

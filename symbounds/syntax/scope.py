@@ -9,7 +9,7 @@ from difflib import get_close_matches
 
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term, substitute, variable
-from symbounds.syntax.conditionals import integrality
+from symbounds.syntax.conditionals import integrality, mirrored
 from symbounds.syntax.names import GREEK, nearest_name, quoted, unknown_name
 from symbounds.syntax.source import Source, Token
 from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, UNSUPPORTED
@@ -39,6 +39,7 @@ class Scope:
         self.before_bracket: dict[str, tuple[Source, Token]] = {}
         self.functions: dict[str, tuple[Source, Token]] = {}
         self.implied: set[str] = set()  # variables that came from a definition or from SymPy
+        self.naturals: dict[Term, InputError] = {}  # members of ℕ, each with what to say if it may be 0
 
     def __contains__(self, name: object) -> bool:
         return name in self.declared or name in self.definitions
@@ -93,6 +94,14 @@ class Scope:
                 message = f"'{name}' is ambiguous: write {meant}, or give the variable another name"
                 raise source.error(message, token.start, token.end)
 
+    def refuse_doubtful_naturals(self, conditions: Iterable[Term]) -> None:
+        """Whether ℕ holds 0 matters, unless a condition such as n >= 1 rules it out."""
+        relations = [form for condition in conditions for form in (condition, mirrored(condition))]
+        positive = {relation.args[0] for relation in relations if _says_positive(relation)}
+        for member, doubt in self.naturals.items():
+            if member not in positive:
+                raise doubt
+
     def resembles_definition(self, name: str) -> bool:
         """As theorem7 does theorem4. Taken for a variable, such a slip would refute any claim."""
         if self.definitions and re.fullmatch(r"(thm|lem|eqn?)_?[0-9]+\w*", name.lower()):
@@ -105,6 +114,11 @@ class Scope:
         advice = f"did you mean {nearest}? For" if nearest else "for"
         message = f"unknown function {quoted(token.text)}; {advice} a product, put * before the bracket"
         return source.error(message, token.start, token.end)
+
+
+def _says_positive(relation: Term) -> bool:
+    low = relation.args[1]
+    return low.op == "num" and ((relation.op == ">" and low.value >= 0) or (relation.op == ">=" and low.value > 0))
 
 
 def _split(name: str, pieces: set[str]) -> list[str]:

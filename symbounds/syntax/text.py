@@ -5,7 +5,7 @@ from __future__ import annotations
 from flint import fmpq, fmpz
 
 from symbounds.kernel.terms import ONE, RELATIONS, Statement, Term
-from symbounds.syntax.conditionals import integer_subject, is_indicator
+from symbounds.syntax.conditionals import chained, integer_subject, is_indicator
 
 # How tightly each form binds.
 SUM, SIGNED, PRODUCT, POWER, ATOM = range(5)
@@ -22,13 +22,17 @@ def to_text(formula: Term | Statement) -> str:
     """
     if isinstance(formula, Term):
         return _form(formula)[0]
-    hypotheses = " and ".join([*map(to_text, formula.hypotheses), *_types(formula.variables)])
+    hypotheses = " and ".join([*map(_chain, chained(formula.hypotheses)), *_types(formula.variables)])
     bound_types = [words for bound in formula.exists for words in _types((bound,))]
     conclusions = " and ".join([*bound_types, *map(to_text, formula.conclusions)])
     if not formula.exists:
         return f"{conclusions} for {hypotheses}" if hypotheses else conclusions
     claim = f"exists {', '.join(bound.name for bound in formula.exists)}: {conclusions}"
     return f"for {hypotheses}: {claim}" if hypotheses else claim
+
+
+def _chain(links: list[Term]) -> str:
+    return to_text(links[0]) + "".join(f" {link.op} {to_text(link.args[1])}" for link in links[1:])
 
 
 def _types(variables: tuple[Term, ...]) -> list[str]:
@@ -87,7 +91,8 @@ def _form(term: Term) -> tuple[str, int]:
         first = _at_least(POWER if args[0].op == "mul" else PRODUCT, args[0])
         return "*".join([first, *(_at_least(POWER, arg) for arg in args[1:])]), PRODUCT
     if op == "div":
-        return f"{_at_least(PRODUCT, args[0])}/{_at_least(POWER, args[1])}", PRODUCT
+        numerator = _at_least(POWER if args[0].value.q > 1 else PRODUCT, args[0])  # 5/4/x is hard to read
+        return f"{numerator}/{_at_least(POWER, args[1])}", PRODUCT
     if op == "pow":
         exponent = "(1)" if args[1] is ONE else _at_least(ATOM, args[1])  # x^1/2 would look like a root
         return f"{_at_least(ATOM, args[0])}^{exponent}", POWER

@@ -120,3 +120,10 @@ def test_any_batch_file_is_read_or_refused(tmp_path, lines):
     except SymboundsError:
         return
     assert all(row.problem or isinstance(row.fields["claim"], str) for row in rows)
+
+
+def test_explain_prints_the_steps_of_a_proof(cli, tmp_path):
+    path = tmp_path / "proof.json"
+    assert "No axiom is used." in cli("check", "exp(x) >= 1 + x", "--explain", "--certificate", path).out
+    assert "No axiom is used." in cli("replay", path, "--explain", "--json").json["explanation"]
+    assert "No axiom is used." not in cli("replay", path).out

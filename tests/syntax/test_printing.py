@@ -92,3 +92,8 @@ def test_statements_and_odd_names_compile(pdflatex, tmp_path):
     path = tmp_path / "statements.tex"
     path.write_text(rf"\documentclass{{article}}\usepackage{{amsmath,amssymb}}\begin{{document}}{body}\end{{document}}")
     assert "Output written" in pdflatex(path)
+
+
+def test_a_range_is_echoed_as_a_chain():
+    text = "(5/4)/p > x for 0 < p <= 1 and 1 > x"
+    assert to_text(read_statement(text)) == text
