@@ -23,7 +23,7 @@ from symbounds.prover.witnesses import guess_witnesses
 
 _MAX_EFFORT = 7
 _MAX_DEPTH = 60
-_MAX_CHOICES = 9  # tactics that may be wrong, along one branch; more with more effort
+_MAX_CHOICES = 13  # tactics that may be wrong, along one branch; more with more effort
 _REFUSALS = (ProofError, InputError)
 
 
@@ -138,16 +138,19 @@ class Search:
             return _Failure(draft.goal)
         self._choices += 1
         try:
-            tried = 0
+            tried, left = 0, draft.goal
             seen: set[tuple[Step | None, ...]] = set()
             for script in scripts:
                 outcome = self._run(draft, script, effort - tried.bit_length(), seen)
                 if isinstance(outcome, tuple):
                     return outcome
-                tried += outcome is not None and not outcome.is_false
+                if outcome is not None and not outcome.is_false:
+                    if not tried and outcome.goal.conclusion is draft.goal.conclusion:  # one case of this goal
+                        left = outcome.goal
+                    tried += 1
                 if tried.bit_length() > effort:
                     break
-            return _Failure(draft.goal)
+            return _Failure(left)
         finally:
             self._choices -= 1
 

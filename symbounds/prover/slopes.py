@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.errors import InputError, ProofError
-from symbounds.kernel.polynomials import Poly, as_term, atoms, monomial_term
+from symbounds.kernel.polynomials import Poly, as_term, atoms, monomial_term, product_term
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, substitute, subterms
 from symbounds.prover.problems import Problem, by_power
 
@@ -46,7 +46,7 @@ def slopes(problem: Problem) -> list[Slope]:
 def _divisors(problem: Problem, x: Term) -> list[Term]:
     """1, and what must be divided out for some atom's highest or lowest power to stand alone."""
     moving = [atom for atom in problem.atoms if x in atom.variables]
-    found = [ONE]
+    found = [ONE, _common_coefficient(problem, x, [atom for atom in moving if _WEIGHTS.get(atom.op, 0) > 3])]
     for atom in moving[:5] if moving != [x] or not problem.is_univariate else ():
         groups = by_power(problem.poly, atom)
         for exponent in (max(groups), min(groups)):
@@ -58,6 +58,16 @@ def _divisors(problem: Problem, x: Term) -> list[Term]:
             found += [x**exponent for exponent in list(groups)[1:2] if exponent]
     signed = [(term, problem.direction(term)) for term in dict.fromkeys(found)]
     return [term if side > 0 else -term for term, side in signed if side and 0 not in problem.evidence.signs(term)]
+
+
+def _common_coefficient(problem: Problem, x: Term, functions: list[Term]) -> Term:
+    """What the coefficients of several functions share, most often a denominator that was cleared."""
+    if len(functions) < 2:
+        return ONE
+    tops = [list(by_power(problem.poly, atom).values())[-1] for atom in functions]
+    first, *others = (problem.algebra.factor(top)[1] for top in tops)
+    least = {atom: min(e, *(other.get(atom, 0) for other in others)) for atom, e in first.items()}
+    return product_term({atom: e for atom, e in least.items() if e > 0 and x in atom.variables})
 
 
 def rate_of(problem: Problem, term: Term, x: Term) -> Term:
@@ -72,7 +82,8 @@ def _slope(problem: Problem, x: Term, divisor: Term) -> Slope:
     powers = {} if problem.algebra.is_zero(rate) else problem.algebra.factor(rate)[1]
     factors = tuple(a for a, e in powers.items() if e % 2 and {-1, 1} <= problem.box.bounds(a).signs)
     polys = [problem.normal(factor) for factor in factors]
-    difficulty = (max((complexity(poly) for poly in polys), default=0), sum(map(len, polys)), function.size)
+    spread = sum(any(_WEIGHTS.get(atom.op, 0) > 3 and atom.variables for atom, _ in m) for m in rate) if polys else 0
+    difficulty = (max((complexity(poly) for poly in polys), default=0), spread, sum(map(len, polys)), function.size)
     return Slope(x, divisor, function, as_term(rate), factors, difficulty)
 
 

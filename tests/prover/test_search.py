@@ -14,7 +14,7 @@ from symbounds.syntax.reader import read_statement
 from symbounds.syntax.text import to_text
 from tests.support import cases
 
-OUT_OF_REACH = {"pinsker-quartic", "kearns-saul", "true-96"}
+OUT_OF_REACH = {"pinsker-quartic", "kearns-saul"}
 PATIENCE = 300  # far beyond need: no test here is about speed
 CORPUS = cases("inequalities")
 # The benchmark runs all of truths.jsonl.
