@@ -184,8 +184,10 @@ def _near_limit(problem: _Problem, form: _Form, approach: Approach, count: int |
     simplify = Simplifier(fixed, keep=[form.term])
     where = f"{approach.variable} tends to {'infinity' if approach.target is None else to_text(approach.target)}"
     try:
-        approach = _from_inside(approach, problem.conditions, simplify)
+        approach, *other_side = _from_inside(approach, problem.conditions, simplify)
         expansion, series = _leading_terms(form, approach, simplify, count)
+        for opposite in other_side:
+            _refuse_jump(series, _leading_terms(form, opposite, simplify, count)[1], simplify)
     except NoExpansionError as error:
         raise InputError(f"the formula can't be expanded as {where}: {error}") from None
     kept = expansion.summed(series)
@@ -201,15 +203,22 @@ def _near_limit(problem: _Problem, form: _Form, approach: Approach, count: int |
     return replace(form, term=kept, order=order)
 
 
-def _from_inside(approach: Approach, conditions: tuple[Term, ...], simplify: Simplifier) -> Approach:
-    """The approach from a side on which the domain lies."""
-    broken = []
-    for candidate in (approach, replace(approach, side=-1)):
+def _from_inside(approach: Approach, conditions: tuple[Term, ...], simplify: Simplifier) -> list[Approach]:
+    """The approach from each side on which the domain lies."""
+    inside, broken = [], []
+    for candidate in (approach,) if approach.target is None else (approach, replace(approach, side=-1)):
         expansion = Expansion(candidate, {}, simplify, 4)
         broken = [c for c in conditions if approach.variable in c.variables and not expansion.eventually(c)]
-        if not broken:
-            return candidate
-    raise NoExpansionError(f"that leaves its domain, which needs {to_text(broken[0])}")
+        inside += [] if broken else [candidate]
+    if not inside:
+        raise NoExpansionError(f"that leaves its domain, which needs {to_text(broken[0])}")
+    return inside
+
+
+def _refuse_jump(above: Series, below: Series, simplify: Simplifier) -> None:
+    limits = [series.terms.get(CONSTANT, ZERO) for series in (above, below)]
+    if simplify(limits[0] - limits[1]) is not ZERO and simplify.decide(apply("==", *limits)) is not True:
+        raise NoExpansionError(f"it jumps there, from {to_text(limits[1])} to {to_text(limits[0])}")
 
 
 def _leading_terms(

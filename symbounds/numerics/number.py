@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -20,6 +21,7 @@ DEFAULT_DIGITS = 15
 MAX_DIGITS = 100_000
 SPARE_BITS = 1 << 15  # how far past the digits asked for the working precision rises, unless the caller allows more
 _GUARD_BITS = 4
+_FORMAT_DIGITS = 1000  # how many more than ``digits`` a format may show, if they are known
 _ROUNDING_BITS = 16  # more than confirming a digit needs, so that it is nearly always the nearest one too
 
 
@@ -92,8 +94,17 @@ class Number:
         return float(self.value)
 
     def __format__(self, spec: str) -> str:
-        """Formats the confirmed digits as a decimal; a width alone pads ``str``."""
-        return format(Decimal(self.text()) if spec.endswith((*"eEfFgG%",)) else str(self), spec)
+        """Formats it as a decimal, in confirmed digits only; a width alone pads ``str``."""
+        if not spec.endswith((*"eEfFgG%",)):
+            return format(str(self), spec)
+        if "." not in spec or not mp.isfinite(self.value):
+            return format(Decimal(self.text()), spec)
+        known = Decimal(self.text(digits=self.digits + _FORMAT_DIGITS))
+        shown = format(known, spec)
+        figures = re.sub(r"[eE].*|\D", "", shown).lstrip("0")
+        if len(figures) > len(known.as_tuple().digits):
+            raise InputError(f"the format {spec!r} shows more digits than were confirmed; compute with more digits")
+        return shown
 
     def _mpmath_(self, _bits: int, _rounding: str) -> Any:
         """Lets mpmath's functions take it."""

@@ -161,3 +161,9 @@ def test_every_form_compiles(pdflatex, tmp_path):
 def test_options_of_the_wrong_type_are_refused():
     with pytest.raises(InputError, match="must be a Bound"):
         bound("theorem4").latex(minus="theorem5")
+
+
+def test_there_is_no_limit_at_a_jump():
+    with pytest.raises(InputError, match=r"jumps there, from Z - 1 to"):
+        bound("theorem9").latex(N=10, limit="eps=1/10")
+    assert bound("ball").latex(N=5, Z=2, limit="eps=log(2)") == r"\log 6"

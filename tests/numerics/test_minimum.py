@@ -108,3 +108,10 @@ def test_a_long_range_without_an_envelope_is_refused(monkeypatch):
     monkeypatch.setattr(minimum, "MAX_STRETCHES", 0)
     with pytest.raises(LimitError, match="give t a value"):
         own("polygamma(1, t)", "1 <= t <= 1e9").minimise()
+
+
+@pytest.mark.parametrize(
+    ("formula", "least"), [("if(17 <= 14, 14, t - 2)", "-1"), ("if(erf(t/20) - t/6 == log(1 + (t-8)^2), -50, t)", "1")]
+)
+def test_a_condition_that_sympy_would_trip_over_is_left_alone(formula, least):
+    assert str(Bound("cases", formula, domain=["1 <= t <= 20"], integers=["t"]).evaluate()) == least

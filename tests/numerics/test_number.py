@@ -81,3 +81,11 @@ def test_more_digits_than_were_confirmed_are_never_shown():
     shown = certify(lambda: arb(2).sqrt(), digits=5).text("nearest", 60)
     assert "1.41421356237309504880168872420969807856967187537694807317668".startswith(shown[:-2])
     assert 5 < len(shown) < 60
+
+
+def test_a_format_is_never_padded_with_zeros_for_digits():
+    root = certify(lambda: arb(2).sqrt() * 1000, digits=3)
+    assert f"{root:.4f}" == "1414.2136"
+    assert f"{Number.enclosing(fmpq(2, 3), 3):.20f}" == "0.66666666666666666667"
+    with pytest.raises(InputError, match="more digits than were confirmed"):
+        format(root, ".60f")
