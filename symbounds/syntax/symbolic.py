@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
@@ -135,6 +136,8 @@ class _Translation:
         name = canonical_name(atom.name)
         if name in ("e", "pi"):
             raise InputError(f"{name} is a constant, and can't name a symbol; use sympy.E or sympy.pi, or another name")
+        if re.search(r"[-+*/^()<>=!]", name.partition("_")[0]):
+            raise InputError(f"the symbol {quoted(atom.name)} would be echoed as a formula; give it a plain name")
         if self.symbols.setdefault(name, atom) != atom:
             raise InputError(f"two different SymPy symbols are both called {name}")
         return variable(name, integer=bool(atom.is_integer))
@@ -191,6 +194,8 @@ class _Translation:
 
 
 def _builder(function: Any) -> Callable[..., Term]:
+    if function is sympy.log:  # left unevaluated, it may have a base
+        return FUNCTIONS["log"].build
     if function in _OPERATOR_OF:
         return lambda *args: apply(_OPERATOR_OF[function], *args)
     if function in _SPELLINGS:
@@ -266,5 +271,5 @@ _STRUCTURES: dict[str, Callable[..., Any]] = {
     "sqrt": sympy.sqrt,
     "min": sympy.Min,
     "max": sympy.Max,
-    "if": lambda condition, then, otherwise: sympy.Piecewise((then, condition), (otherwise, True)),
+    "if": lambda condition, then, otherwise: sympy.Piecewise((then, condition), (otherwise, True), evaluate=False),
 }

@@ -83,3 +83,12 @@ def test_refusals(claim, cause):
 def test_sympy_is_never_made_to_write_out_a_huge_number(text):
     with pytest.raises(LimitError):
         to_sympy(read_term(text))
+
+
+def test_a_symbol_may_not_pass_for_a_formula():
+    with pytest.raises(InputError, match="echoed as a formula"):
+        from_sympy(sp.Symbol(r"\sigma^2"))
+
+
+def test_an_unevaluated_logarithm_keeps_its_base():
+    assert repr(from_sympy(sp.log(sp.Symbol("u"), 2, evaluate=False))) == "div(log(u), log(2))"
