@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
 from random import Random
+from typing import Any
 
 from flint import arb, fmpq
 
@@ -29,7 +30,12 @@ def _power(base: arb, exponent: arb) -> arb:
 
 
 # Where the refuter takes a near tie for a tie, evidence stays silent.
-_OPERATIONS = BALL_OPERATIONS | {op: _relation(wanted) for op, wanted in RELATIONS.items()} | {"pow": _power}
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    **BALL_OPERATIONS,
+    **{op: _relation(wanted) for op, wanted in RELATIONS.items()},
+    "pow": _power,
+    "neg": operator.neg,
+}
 _FOLDS = {"add": operator.add, "mul": operator.mul}
 
 
@@ -73,7 +79,7 @@ class Evidence:
             return [ground_value(term)] * len(self.points)
         first, *others = map(self.values, term.args)
         if term.op not in _FOLDS:
-            return list(map(operator.neg if term.op == "neg" else _OPERATIONS[term.op], first, *others))
+            return list(map(_OPERATIONS[term.op], first, *others))
         for other in others:
             first = list(map(_FOLDS[term.op], first, other))
         return first
