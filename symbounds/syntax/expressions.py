@@ -16,7 +16,7 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 
 from symbounds.kernel.errors import LimitError
-from symbounds.kernel.terms import Term, apply, number, variable
+from symbounds.kernel.terms import ONE, Term, apply, number, variable
 from symbounds.syntax import vocabulary
 from symbounds.syntax.conditionals import Case, by_cases, indicator
 from symbounds.syntax.cursor import Cursor
@@ -96,6 +96,8 @@ class ExpressionParser(Cursor, ABC):
             raise self.error("ambiguous: write x_2 for a name, x^2 for a power, or x*2")
         if self.at("number") and not touching and self.source.text[following.start - 1].isdigit():
             raise self.error("TeX takes one digit only; put the number in braces")
+        if last.text == "1" and following.text == "e" and touching and left is ONE and self.peek(1).kind != "^":
+            raise self.error("an unfinished number; write 1e-5 without spaces")
         if self.at("(", "number", ")", "end") and not touching:
             raise self.error("ambiguous: this may be the number of an equation; leave it out, or put * before it")
         if last.kind == "number" and left.op == "num" and self.at_numeric_fraction():
