@@ -11,6 +11,7 @@ from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "notes").glob("*.md"))]
 BLOCK = re.compile(r"^```(pycon|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+CONTINUATION = re.compile(r"(?<!\\)\\\n")  # one backslash; two end a line of LaTeX
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -23,7 +24,7 @@ def test_examples_run(page, cli, tmp_path, monkeypatch):
         if kind == "pycon":
             run_python(text, scope, page)
         else:
-            for session in re.split(r"^\$ ", text.replace("\\\n", " "), flags=re.MULTILINE)[1:]:
+            for session in re.split(r"^\$ ", CONTINUATION.sub(" ", text), flags=re.MULTILINE)[1:]:
                 run_command(cli, *session.splitlines())
 
 

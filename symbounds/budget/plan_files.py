@@ -97,7 +97,9 @@ def _release(place: str, given: Mapping[str, object]) -> Release:
         entries = _entries(given.items(), _RELEASE_KEYS)
         for key in ("name", "mechanism"):
             if key not in entries:
-                raise InputError(f"the release has no {key}")
+                raise InputError(
+                    f"the release has no {key}; each needs a name, and laplace or gaussian as its mechanism"
+                )
         return Release(**entries)
 
 

@@ -344,9 +344,11 @@ def plan(
 ) -> None:
     """Divide a budget among releases. Exits 1 over budget.
 
-    The simplest plan is a CSV file with the columns name and weight, a row a release, with --eps and --neighbours.
+    The simplest plan is a CSV file with a row a release, given with --eps and --neighbours.
 
-    Other columns: mechanism (laplace or gaussian), eps (if no weight), delta, sensitivity, contributions, repeats.
+    Its columns: name; mechanism, laplace or gaussian; weight, or a fixed eps.
+
+    It may also have delta, sensitivity, contributions and repeats.
 
     In TOML, each release is a table with the same keys.
     """

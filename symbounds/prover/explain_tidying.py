@@ -1,4 +1,4 @@
-"""Shorter formulas for an explanation: no idle factors or summands, and a letter for each long side that recurs."""
+"""Shorter formulas for an explanation: no idle signs, factors or summands, and a letter for each long side that recurs."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from symbounds.prover.explain_steps import Line
 
 _LONG = 20  # parts of a term
 _NEUTRAL = {"add": ZERO, "mul": ONE}
+_PLAIN_VALUES = {apply("log", ONE): ZERO, apply("exp", ZERO): ONE, apply("neg", ZERO): ZERO}
 
 
 def tidied(lines: Sequence[Line], statement: Statement) -> Iterator[Line]:
@@ -36,8 +37,15 @@ def tidied(lines: Sequence[Line], statement: Statement) -> Iterator[Line]:
 
 
 def _without_idle(term: Term) -> Term:
+    if term.op == "neg" and term.args[0].op == "neg":
+        return term.args[0].args[0]
+    if term.op in RELATIONS and all(side.op == "neg" for side in term.args):
+        return apply(term.op, *(side.args[0] for side in reversed(term.args)))
+    is_power_of_zero = term.op == "pow" and term.args[0] is ZERO and term.args[1].value > 0
+    if is_power_of_zero or (term.op == "mul" and ZERO in term.args):
+        return ZERO
     if term.op not in _NEUTRAL:
-        return term
+        return _PLAIN_VALUES.get(term, term)
     kept = [arg for arg in term.args if arg is not _NEUTRAL[term.op]] or [_NEUTRAL[term.op]]
     return apply(term.op, *kept) if len(kept) > 1 else kept[0]
 

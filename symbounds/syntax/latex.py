@@ -9,7 +9,7 @@ from itertools import pairwise
 from flint import fmpq
 
 from symbounds.kernel.terms import ONE, RELATIONS, Statement, Term, subterms
-from symbounds.syntax.conditionals import chained, NO_VALUE, integer_subject, is_indicator
+from symbounds.syntax.conditionals import NO_VALUE, chained, integer_subject, is_indicator
 from symbounds.syntax.names import GREEK
 from symbounds.syntax.text import ATOM, POWER, PRODUCT, SIGNED, SUM, decimal_parts, positional
 

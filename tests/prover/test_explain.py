@@ -3,7 +3,7 @@ from importlib.resources import files
 
 import pytest
 
-from symbounds import InputError, ProofError, explain
+from symbounds import InputError, ProofError, check, explain
 from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import apply, number, variable
@@ -104,3 +104,9 @@ def test_the_latex_compiles(pdflatex, tmp_path):
 
 def test_latex_keeps_words_and_formulas_apart():
     assert "at $x = y$: $y^{2} \\geq 0$." in explain(using_a_result_named("square")).latex()
+
+
+def test_idle_signs_and_plain_values_are_left_out():
+    text = explain(check("log(1+x) <= x", where="x > -1").certificate).text()
+    assert "log(1)" not in text
+    assert "-(-" not in text
