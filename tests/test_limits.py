@@ -85,3 +85,9 @@ def test_a_monstrous_claim_is_answered_within_2_gb(name):
 
 def test_a_limit_at_a_long_number_is_not_factored(cli):
     assert cli("latex", "theorem4", "--limit", "eps=1e900").status in (0, 2)
+
+
+def test_a_best_t_of_hundreds_of_digits_is_rounded_for_people(cli):
+    run = cli("eval", "theorem4", "-N", "1e900", "-Z", "2", "--eps", "0.1")
+    assert run.status == 0
+    assert len(run.out) < 100

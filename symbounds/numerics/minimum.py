@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 from functools import partial
 
-from flint import arb, fmpz
+from flint import arb, fmpq, fmpz
 
 from symbounds.kernel.balls import Value, working_precision
 from symbounds.kernel.errors import LimitError, UndecidedError
@@ -46,8 +46,10 @@ class Minimum(Number):
 
     @property
     def place(self) -> str:
-        """Such as "t = 100"; with "≈" if the place is not certain."""
-        return f"{self.over} {'=' if self.located else '≈'} {fmpz(self.at)}"
+        """Such as "t = 100"; with "≈" if the place is not certain, and then rounded if it is very long."""
+        if self.located:
+            return f"{self.over} = {fmpz(self.at)}"
+        return f"{self.over} ≈ {fmpz(self.at) if abs(self.at) < 10**40 else Number.enclosing(fmpq(self.at))}"
 
     def __repr__(self) -> str:
         return f"Minimum({self}, {self.over}={fmpz(self.at)})"

@@ -1,4 +1,4 @@
-"""Shorter formulas for an explanation: no idle signs, factors or summands, and a letter for each long side that recurs."""
+"""Shorter formulas for an explanation: nothing idle, and a letter for each long side that recurs."""
 
 from __future__ import annotations
 
