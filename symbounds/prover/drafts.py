@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
+from flint import fmpq
+
 from symbounds.kernel.rules import Goal, Step, reduce
-from symbounds.kernel.terms import ONE, RELATIONS, Statement, Term, apply, difference, substitute, variable
+from symbounds.kernel.terms import ONE, RELATIONS, Statement, Term, apply, difference, number, substitute, variable
 
 
 def sign_fact(term: Term, *, strict: bool = False) -> Term:
@@ -21,6 +23,16 @@ def slack(relation: Term) -> Term:
 def sum_of(*parts: Term) -> Term:
     """A sum whose parts the kernel encloses one by one, so that what is known of each is not lost by merging them."""
     return apply("add", *(part * ONE for part in parts)) if len(parts) > 1 else parts[0]
+
+
+def negated(term: Term) -> Term:
+    return term.args[0] if term.op == "neg" else -term
+
+
+def multiple(weight: fmpq, term: Term) -> Term:
+    """weight * term, written as a reader would."""
+    size = term if abs(weight) == 1 else number(abs(weight)) * term
+    return negated(size) if weight < 0 else size
 
 
 def product_of(*parts: Term) -> Term:
@@ -72,7 +84,7 @@ class Draft:
         self.have(*needs).close_as(form)
 
     def rewrite(self, term: Term) -> Draft:
-        oriented = -term if self.goal.relation.op in ("<", "<=") else term
+        oriented = negated(term) if self.goal.relation.op in ("<", "<=") else term
         return self.apply(Step("identity", (oriented,)), adds_news=False)[-1]
 
     def have(self, *relations: Term, news: bool = False) -> Draft:

@@ -16,7 +16,7 @@ from symbounds.kernel.polynomials import (
     scaled,
 )
 from symbounds.kernel.terms import Term, apply, number, substitute
-from symbounds.prover.drafts import Draft, Script, sign_fact, slack, sum_of
+from symbounds.prover.drafts import Draft, Script, multiple, sign_fact, slack, sum_of
 from symbounds.prover.problems import Problem, by_power, is_algebraic
 
 
@@ -39,7 +39,7 @@ def factors(problem: Problem) -> Iterator[Script]:
         yield partial(Draft.split, relation=_sign_change(problem, min(unsettled, key=lambda atom: atom.size)))
     elif all(map(problem.evidence.allows, needs)):
         needs.sort(key=lambda need: need.size)
-        yield lambda draft: draft.have(*needs).close_as(number(weight) * product_term(powers))
+        yield lambda draft: draft.have(*needs).close_as(multiple(weight, product_term(powers)))
 
 
 def _sign_change(problem: Problem, factor: Term) -> Term:
