@@ -50,7 +50,7 @@ def _split_and_reread(draft: Draft, question: Term, hypothesis: Term) -> None:
         restated = apply(hypothesis.op, plain, 0)
         proving, using = case.claim(restated)
         proving.close_as(slack(hypothesis))
-        using.given = (*(h for h in case.given if h is not hypothesis), restated)
+        using.given = (*case.given_without(hypothesis), restated)
 
 
 def _either_way(problem: Problem, question: Term) -> Script:
@@ -94,7 +94,7 @@ def _above_or_below(draft: Draft, hypothesis: Term) -> None:
     proving, below = rest.claim(hypothesis)
     proving.close()
     for case, op in ((above, ">"), (below, "<")):
-        case.given = (*(h for h in draft.given if h is not hypothesis), apply(op, *hypothesis.args))
+        case.given = (*draft.given_without(hypothesis), apply(op, *hypothesis.args))
 
 
 def boundary(problem: Problem) -> Iterator[Script]:

@@ -72,6 +72,9 @@ class Draft:
             self.children[-1].given = self.given
         return self.children
 
+    def given_without(self, hypothesis: Term) -> tuple[Term, ...]:
+        return tuple(other for other in self.given if other is not hypothesis)
+
     def close(self) -> None:
         self.apply(Step("enclose"))
 

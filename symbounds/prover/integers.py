@@ -9,7 +9,7 @@ from symbounds.kernel.polynomials import UNIT, as_term, constant, minus, monomia
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import Statement, Term, apply, difference, is_integer, number, substitute, subterms
 from symbounds.prover.combining import finish_by_combining
-from symbounds.prover.drafts import Draft, Script, sign_fact, slack, sum_of
+from symbounds.prover.drafts import Draft, Script, multiple, sign_fact, slack, sum_of
 from symbounds.prover.problems import Problem, is_algebraic
 from symbounds.prover.restating import ranges, tidied
 
@@ -55,7 +55,7 @@ def rounding(problem: Problem) -> Iterator[Script]:
 
 def _round(draft: Draft, hypothesis: Term, whole: Term) -> None:
     rounded = draft.apply(Step("axiom", (whole,), "round"))[-1]
-    rounded.given = (*(h for h in draft.given if h is not hypothesis), sign_fact(whole))
+    rounded.given = (*draft.given_without(hypothesis), sign_fact(whole))
 
 
 def whole_slack(problem: Problem) -> Iterator[Script]:
@@ -66,7 +66,7 @@ def whole_slack(problem: Problem) -> Iterator[Script]:
     ]
     if not problem.strict and len(tops) == 1 and any(len(h.variables) > 1 for h in problem.given):
         whole = tops[0] if problem.direction(tops[0]) > 0 else -tops[0]
-        form = number(weight) * product_term(powers)
+        form = multiple(weight, product_term(powers))
         yield lambda draft: finish_by_combining(_by_rounding(draft, whole, form), problem)
         if not all(map(is_algebraic, problem.given)):
             yield partial(_by_rounding, whole=whole, form=form)
@@ -129,7 +129,7 @@ def _induct(draft: Draft, claim: Term, n: Term, first: Term, ratio: Term) -> Non
     m = draft.fresh(n.name, integer=True)
     at_m, ratio = substitute(claim, {n: m}), substitute(ratio, {n: m})
     *_, stepping, using = draft.apply(Step("induction", (at_m, m, first, n)))
-    stepping.given = tuple(h for h in stepping.given if h is not at_m)
+    stepping.given = stepping.given_without(at_m)
     gain = as_term(stepping.goal.context.algebra.normal(slack(stepping.goal.relation) - ratio * slack(at_m)))
     stepping.have(sign_fact(ratio, strict=True), sign_fact(gain)).close_as(sum_of(gain, ratio * slack(at_m)))
     using.close_as(slack(claim))

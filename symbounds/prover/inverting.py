@@ -16,7 +16,7 @@ from symbounds.kernel.polynomials import (
     scaled,
 )
 from symbounds.kernel.terms import Term, apply, number, subterms
-from symbounds.prover.drafts import Draft, Script, sign_fact, sum_of
+from symbounds.prover.drafts import Draft, Script, multiple, sign_fact, sum_of
 from symbounds.prover.problems import Problem, by_power, is_algebraic
 from symbounds.prover.slopes import complexity
 
@@ -119,7 +119,7 @@ def _may_vanish(problem: Problem, positive: Term) -> bool:
 def _by_logarithms(draft: Draft, problem: Problem, needs: list[Term], sides: tuple[Poly, Poly]) -> None:
     draft = draft.have(*needs, news=True)
     algebra = draft.goal.context.algebra
-    larger, smaller = (number(weight) * product_term(powers) for weight, powers in map(algebra.factor, sides))
+    larger, smaller = (multiple(weight, product_term(powers)) for weight, powers in map(algebra.factor, sides))
     gap = as_term(algebra.normal(apply("log", larger) - apply("log", smaller)))
     draft.have(problem.claim_of(gap)).close_as(smaller * (apply("exp", gap) - 1))
 

@@ -151,15 +151,14 @@ def solve_hypothesis(problem: Problem) -> Iterator[Script]:
         (x,) = hypothesis.variables
         bounds = [edge.relation(x) for edge in problem.solved_edges(hypothesis, x)]
         bounds = [bound for bound in bounds if bound.size <= 12 and not problem.context.shows(bound)]
-        if bounds and sampled(
-            (*(h for h in problem.given if h is not hypothesis), *bounds), problem.evidence.variables
-        ).allows(hypothesis):
+        traded = (*problem.draft.given_without(hypothesis), *bounds)
+        if bounds and sampled(traded, problem.evidence.variables).allows(hypothesis):
             yield partial(_with_bounds, hypothesis=hypothesis, bounds=bounds)
             return
 
 
 def _with_bounds(draft: Draft, hypothesis: Term, bounds: list[Term]) -> None:
-    draft.have(*bounds).given = (*(h for h in draft.given if h is not hypothesis), *bounds)
+    draft.have(*bounds).given = (*draft.given_without(hypothesis), *bounds)
 
 
 def contrapose(problem: Problem) -> Iterator[Script]:
@@ -167,7 +166,7 @@ def contrapose(problem: Problem) -> Iterator[Script]:
     denial = [negation(problem.relation)] if problem.relation.variables else []
     for hypothesis in sorted(problem.given, key=lambda h: -h.size)[:3]:
         if hypothesis.op != "==" and (hypothesis.size > 3 or not problem.evidence.points):
-            others = [h for h in problem.given if h is not hypothesis]
+            others = problem.draft.given_without(hypothesis)
             statement = Statement((*others, *denial), (negation(hypothesis),))
             yield partial(_refute, statement=statement, hypothesis=hypothesis)
 
