@@ -46,7 +46,7 @@ def describe(value):
     members = {}
     for name in sorted(name for name in names if not name.startswith("_") or name in SPECIAL):
         member = getattr(value, name, None)
-        members[name] = {"parameters": parameters(member)} if inspect.isroutine(member) else {}
+        members[name] = {"parameters": parameters(member)} if inspect.isroutine(member) and callable(member) else {}
     found = {"members": members, "bases": [base.__name__ for base in value.__mro__[1:-1]]}
     if dataclasses.is_dataclass(value):
         found["fields"] = [field.name for field in dataclasses.fields(value)]
