@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := values corpus replay audit budget figures
+BENCHMARKS := values corpus replay audit budget readers figures
 
 .PHONY: verify test lint fuzz bench clean
 

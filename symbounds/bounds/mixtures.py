@@ -17,6 +17,7 @@ from symbounds.kernel.points import holds
 from symbounds.kernel.terms import ZERO, Term, apply, number
 from symbounds.numerics.compiled import Formula
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for, certify
+from symbounds.syntax.escapes import refuse_eaten_json
 from symbounds.syntax.files import MAX_TOML_BYTES, FilePath, read_text, read_toml
 from symbounds.syntax.names import quoted, unknown_name
 from symbounds.syntax.numbers import read_integer, read_rational
@@ -248,4 +249,7 @@ def _read_json(path: FilePath) -> dict[str, Any]:
         raise InputError(f"{path} is not valid JSON: {error}") from None
     if not isinstance(document, dict):
         raise InputError(f"{path} must hold one object, with the keys P, Q and weights")
+    if len(json.loads(text, parse_float=str, object_pairs_hook=list)) > len(document):
+        raise InputError(f"{path}: a key is given twice")
+    refuse_eaten_json(text, str(path))
     return document

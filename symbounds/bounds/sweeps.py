@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -22,6 +20,7 @@ from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import Number, certify
 from symbounds.syntax.names import canonical_name, quoted
 from symbounds.syntax.numbers import read_integer, read_number
+from symbounds.syntax.tables import as_text, csv_text
 
 if TYPE_CHECKING:
     from symbounds.bounds.bound import Bound
@@ -62,9 +61,7 @@ class Sweep:
         return {"bound": self.bound, "rows": rows}
 
     def to_csv(self) -> str:
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(self._cells())
-        return text.getvalue()
+        return csv_text(map(as_text, row) for row in self._cells())
 
     def _cells(self) -> list[list[str]]:
         chosen = [self.over] if self.over else []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq
 
 from symbounds.budget.concentrated import eps_of_rho, least_rho
-from symbounds.budget.gaussian import largest_mu
+from symbounds.budget.gaussian import calibrated_mu
 from symbounds.budget.losses import Layout
 from symbounds.budget.responses import MAX_COUNT, optimal_eps
 from symbounds.budget.rounding import SafeNumber, root_bits, safely
@@ -88,7 +88,7 @@ class Account:
     def _mu_squared(self) -> arb:
         """Gaussian releases compose exactly to one, whose μ² is the sum of theirs."""
         if ctx.prec not in self._mu_squares:
-            squares = (runs * largest_mu(arb(eps), arb(delta)) ** 2 for (eps, delta), runs in self._gaussian.items())
+            squares = (runs * calibrated_mu(eps, delta) ** 2 for (eps, delta), runs in self._gaussian.items())
             self._mu_squares[ctx.prec] = sum(squares, arb(0))
         return self._mu_squares[ctx.prec]
 

@@ -1,8 +1,9 @@
 """The exact privacy curve of Gaussian noise, in ball arithmetic. ``mu`` is the sensitivity divided by sigma."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from symbounds.kernel.balls import Value, erfc
 from symbounds.kernel.errors import UndecidedError
@@ -23,6 +24,16 @@ def largest_mu(eps: arb, delta: arb, bits: int | None = None) -> arb:
     tail = _tail(delta)
     guess = 2 * eps / ((tail + 2 * eps).sqrt() + tail.sqrt()) + 2 * delta
     return enclose_root(lambda mu: -_excess(least_delta(eps, mu), delta), guess, bits=bits)
+
+
+def calibrated_mu(eps: fmpq, delta: fmpq, bits: int | None = None) -> arb:
+    """``largest_mu``, remembered: a plan asks for that of each release again and again."""
+    return _remembered_mu(eps, delta, bits, ctx.prec)
+
+
+@lru_cache(maxsize=4096)
+def _remembered_mu(eps: fmpq, delta: fmpq, bits: int | None, _precision: int) -> arb:
+    return largest_mu(arb(eps), arb(delta), bits)
 
 
 def least_eps(mu: arb, delta: arb, bits: int) -> Value:

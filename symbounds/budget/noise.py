@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from symbounds.budget.gaussian import largest_mu, least_eps
+from symbounds.budget.gaussian import calibrated_mu, largest_mu, least_eps
 from symbounds.budget.inputs import ball, read_amount, read_delta, read_influence, value
 from symbounds.budget.rounding import SafeNumber, root_bits, safely, unbounded, zero
 from symbounds.kernel.balls import Value
@@ -43,6 +43,8 @@ class Noise:
     def _influence_per_scale(self, digits: int) -> Value:
         if self.mechanism == "laplace":
             return value(self.eps)
+        if self.eps.op == self.delta.op == "num":
+            return calibrated_mu(self.eps.value, self.delta.value, root_bits(digits))
         return largest_mu(ball(self.eps), ball(self.delta), root_bits(digits))
 
 

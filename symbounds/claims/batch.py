@@ -2,19 +2,32 @@
 
 from __future__ import annotations
 
+import difflib
 import json
+import re
 from collections.abc import Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from symbounds.claims.checking import check_statement
 from symbounds.claims.workers import Failure, hard_limit, run_each
 from symbounds.kernel.errors import InputError, LimitError
+from symbounds.syntax.escapes import refuse_eaten_json
 from symbounds.syntax.files import FilePath, read_text
+from symbounds.syntax.names import quoted
 from symbounds.syntax.reader import Definition, read_statement
 
 MAX_ROWS = 1_000_000
+_LISTS = ("where", "integers", "exists")
+_KEYS = ("id", "claim", *_LISTS)
+_SHORT_FORMS = {"int": "integers", "ints": "integers", "thereexists": "exists"}
+# These may as well be a user's own keys, so they count as "where" only if they hold a relation.
+_LIKE_WHERE = re.compile(
+    r"(assum|cond|constraint|hypothes|premise).*|given|domain|range|for|forall|if|when|suchthat|subjectto"
+)
+_RELATION = re.compile(r"[<>=≤≥≠∈]|\\(?:[lgn]eq?|in)\b|\bin [\[(]")
 
 
 @dataclass(frozen=True)
@@ -37,21 +50,63 @@ def read_batch(path: FilePath) -> list[Row]:
 
 
 def _row(line: str, place: int) -> Row:
+    line = line.lstrip("\ufeff")  # joined files keep their byte-order marks
     try:
-        fields = json.loads(line.lstrip("\ufeff"), parse_constant=str)  # joined files keep their byte-order marks
+        fields = json.loads(line, parse_constant=str)
     except (ValueError, RecursionError) as error:
-        return Row(place, {}, f"line {place} is not JSON: {getattr(error, 'msg', 'it is too long or too deep')}")
+        cause = getattr(error, "msg", "it is too long or too deep")
+        advice = r"; double each backslash of LaTeX, as in \\le" if "escape" in cause else ""
+        return Row(place, {}, f"line {place} is not JSON: {cause}{advice}")
     if not isinstance(fields, dict):
         return Row(place, {}, f'line {place} must be a JSON object with a "claim"')
     name = fields.get("id", place)
+    try:
+        _check_keys(json.loads(line, object_pairs_hook=list), place)
+        return Row(name, fields | _formulas(fields, place))
+    except InputError as error:
+        return Row(name, {}, str(error))
+
+
+def _check_keys(pairs: list[tuple[str, object]], place: int) -> None:
+    """A row may carry keys of the user's own, but not one that was meant for us and would be passed over."""
+    keys = [key for key, _ in pairs]
+    for key in _KEYS:
+        if keys.count(key) > 1:
+            advice = "; give it once, with a list" if key in _LISTS else ""
+            raise InputError(f'line {place} has the key "{key}" more than once{advice}')
+    for key, value in pairs:
+        if key in _KEYS:
+            continue
+        letters = re.sub(r"[\W_]", "", key.casefold())
+        meant = _misspelt_key(letters)
+        if "where" not in keys and _LIKE_WHERE.fullmatch(letters) and _RELATION.search(str(value)):
+            meant = "where"
+        if meant:
+            raise InputError(f'line {place} has the key {quoted(key)}, which is not read; did you mean "{meant}"?')
+
+
+@lru_cache(maxsize=1024)
+def _misspelt_key(letters: str) -> str | None:
+    """The key that is at most about one slip away."""
+    if letters == "id":
+        return letters
+    alike = [key for key in ("claim", *_LISTS) if abs(len(key) - len(letters)) <= 1]
+    return next(iter(difflib.get_close_matches(letters, alike, n=1, cutoff=0.8)), _SHORT_FORMS.get(letters))
+
+
+def _formulas(fields: Mapping[str, Any], place: int) -> dict[str, Any]:
+    """The claim, and each of its options as a list."""
     if not isinstance(fields.get("claim"), str):
-        return Row(name, {}, f'line {place} needs a "claim", as text')
-    for key in ("where", "integers"):
+        raise InputError(f'line {place} needs a "claim", as text')
+    formulas = {"claim": fields["claim"]}
+    for key in _LISTS:
         value = [] if fields.get(key) is None else fields[key]
-        fields[key] = [value] if isinstance(value, str) else value
-        if not (isinstance(fields[key], list) and all(isinstance(item, str) for item in fields[key])):
-            return Row(name, {}, f'"{key}" on line {place} must be a list of texts')
-    return Row(name, fields)
+        formulas[key] = [value] if isinstance(value, str) else value
+        if not (isinstance(formulas[key], list) and all(isinstance(item, str) for item in formulas[key])):
+            raise InputError(f'"{key}" on line {place} must be a list of texts')
+    for key, value in formulas.items():
+        refuse_eaten_json(json.dumps(value), f'"{key}" on line {place}')
+    return formulas
 
 
 def check_batch(
@@ -63,7 +118,7 @@ def check_batch(
         if row.problem:
             raise InputError(row.problem)
         fields = row.fields
-        statement = read_statement(fields["claim"], where=fields["where"], integers=fields["integers"], names=names)
+        statement = read_statement(fields["claim"], **{key: fields[key] for key in _LISTS}, names=names)
         document = check_statement(statement, timeout=timeout, stretch=False).to_json()
         return {key: document[key] for key in ("verdict", "witness", "reason", "warnings") if key in document}
 

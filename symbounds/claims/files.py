@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -15,7 +14,7 @@ from symbounds.syntax.names import canonical_name, quoted, unknown_name
 
 VERSION = 1
 MAX_CLAIMS = 10_000
-_SWALLOWED = re.compile(r"[\b\f\r]|\t(au|heta|anh|imes|frac|ext|ilde)\b|\n(u|eq)\b")
+_PROSE = ("title", "source", "note", "unchecked", "citations")
 
 # The kind of value that each key takes. Where a list of texts is allowed, so is one text.
 _FILE = {"version": "integer", "title": "text", "variables": "table", "definitions": "table", "claims": "tables"}
@@ -57,12 +56,7 @@ class ClaimFile(NamedTuple):
 
 
 def read_claim_file(path: FilePath) -> ClaimFile:
-    try:
-        document = read_toml(path)
-    except InputError as error:
-        if re.search("Unescaped|Invalid hex", str(error)):
-            raise InputError(f"{error}; put LaTeX in 'single quotes'") from None
-        raise
+    document = read_toml(path, prose=_PROSE)
     with within(str(path)):
         if document.get("version") != VERSION:
             found = f"has version {document['version']!r:.20}" if "version" in document else "has no version"
@@ -112,8 +106,6 @@ def _check_keys(row: Mapping[str, Any], kinds: Mapping[str, str], needed: str = 
             raise unknown_name("key", key, kinds)
         if not _is(kinds[key], value):
             raise InputError(f"{key} = {quoted(value)}: expected {_KINDS[kinds[key]]}")
-        if _has_swallowed_backslash(value):
-            raise InputError(f"{key} = {quoted(value)}: put LaTeX in 'single quotes', or TOML reads \\t as a tab")
     if needed and needed not in row:
         raise InputError(f"the key {needed!r} is missing")
 
@@ -124,11 +116,3 @@ def _is(kind: str, value: Any) -> bool:
     if kind in ("texts", "tables") and isinstance(value, list):
         return all(_is(kind.removesuffix("s"), item) for item in value)
     return type(value) is {"integer": int, "boolean": bool, "text": str, "texts": str, "table": dict}.get(kind)
-
-
-def _has_swallowed_backslash(value: object) -> bool:
-    r"""Whether ``\frac``, ``\beta``, ``\rho`` or ``\tau`` was written in double quotes, and so lost a letter."""
-    if isinstance(value, str):
-        return _SWALLOWED.search(value) is not None
-    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return any(isinstance(item, str) and _has_swallowed_backslash(item) for item in items)

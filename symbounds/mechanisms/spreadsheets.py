@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import csv
-import io
+import re
 import warnings
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from statistics import mode
 
@@ -17,9 +17,10 @@ from symbounds.mechanisms.mechanism import Mechanism, first_missing
 from symbounds.numerics.decimals import decimal_text, without_trailing_zeros
 from symbounds.syntax.files import FilePath, write_atomically
 from symbounds.syntax.names import quoted
-from symbounds.syntax.tables import Reading, Row, Table, read_table
+from symbounds.syntax.tables import Reading, Row, Table, as_text, csv_text, from_text, read_table
 
 _COUNT = "n_"
+_LIKE_COUNT = re.compile(r"'*n[_\s]", re.IGNORECASE)
 _MAX_PLACES = 400  # of a decimal that is written
 # Digits this fine are those of a binary float, whose arithmetic errs by more than its last decimal.
 _FLOAT_UNIT = fmpq(1, 10**15)
@@ -36,10 +37,11 @@ def read_mechanism(path: FilePath, *, progress: Progress = unwatched) -> Mechani
     ...     read_mechanism(file).exp_eps()
     Fraction(3, 1)
     """
-    table = read_table(path, is_header=_is_header, expected="columns named n_… for the counts, such as n_yes and n_no")
+    expected = "two or more columns named n_… for the counts, such as n_yes and n_no"
+    table = read_table(path, is_header=_is_header, expected=expected, cased=True)
     counts = [column for column, key in enumerate(table.keys) if key.startswith(_COUNT)]
     outputs = [column for column, key in enumerate(table.keys) if not key.startswith(_COUNT)]
-    if len(counts) < 2 or not outputs or not table.rows:
+    if not outputs or not table.rows:
         raise InputError(f"{path} needs two or more columns named n_…, a column for each output, and a row a type")
     matrix, rescaled = {}, []
     for done, (dataset, row) in enumerate(_rows_by_type(table, counts).items(), start=1):
@@ -51,7 +53,7 @@ def read_mechanism(path: FilePath, *, progress: Progress = unwatched) -> Mechani
     if rescaled:
         warnings.warn(_rescaling_notice(table, rescaled), stacklevel=2)
     symbols = [table.header[column][len(_COUNT) :].strip() for column in counts]
-    return Mechanism(matrix, outputs=[table.header[column] for column in outputs], symbols=symbols, rescale=True)
+    return Mechanism(matrix, outputs=[_label(table.header[at]) for at in outputs], symbols=symbols, rescale=True)
 
 
 def write_mechanism(mechanism: Mechanism, path: FilePath) -> None:
@@ -64,16 +66,16 @@ def write_mechanism(mechanism: Mechanism, path: FilePath) -> None:
     ...     file.read_text().split()
     ['n_0,n_1,w_0,w_1', '0,1,0.25,0.75', '1,0,2/3,1/3']
     """
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([f"{_COUNT}{symbol}" for symbol in mechanism.symbols] + list(map(_heading, mechanism.outputs)))
-    for dataset, row in zip(mechanism.types, mechanism.matrix, strict=True):
-        writer.writerow([*dataset, *map(_exact_text, row)])
-    write_atomically(path, text.getvalue())
+    header = [f"{_COUNT}{symbol}".strip() for symbol in mechanism.symbols] + list(map(_heading, mechanism.outputs))
+    [(heading, count)] = Counter(header).most_common(1)
+    if count > 1:
+        raise InputError(f"can't write {path}: {count} columns would be named {quoted(heading)}; rename the labels")
+    rows = ([*dataset, *map(_exact_text, row)] for dataset, row in zip(mechanism.types, mechanism.matrix, strict=True))
+    write_atomically(path, csv_text([header]) + csv_text(rows))
 
 
 def _is_header(keys: Sequence[str]) -> bool:
-    return any(key.startswith(_COUNT) for key in keys)
+    return sum(key.startswith(_COUNT) for key in keys) >= 2
 
 
 def _rows_by_type(table: Table, counts: Sequence[int]) -> dict[Dataset, Row]:
@@ -144,10 +146,14 @@ def _rescaling_notice(table: Table, rescaled: Sequence[tuple[Row, fmpq]]) -> str
 
 
 def _heading(output: Hashable) -> str:
-    if isinstance(output, str) and output.strip() and not output.casefold().startswith((_COUNT, "n ")):
-        return output
+    if isinstance(output, str) and (label := output.strip()):
+        return "'" + label if _LIKE_COUNT.match(label) else as_text(label)
     flat = isinstance(output, tuple) and all(isinstance(part, int) for part in output)
     return "w_" + (str(output).strip("()").replace(", ", "_") if flat else str(output))
+
+
+def _label(heading: str) -> str:
+    return heading[1:] if heading.startswith("'") and _LIKE_COUNT.match(heading) else from_text(heading)
 
 
 def _exact_text(chance: fmpq) -> str:

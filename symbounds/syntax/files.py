@@ -5,11 +5,13 @@ import os
 import re
 import secrets
 import tomllib
+from collections.abc import Container
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from symbounds.kernel.errors import InputError, LimitError
+from symbounds.syntax.escapes import refuse_eaten_toml
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -40,17 +42,23 @@ def read_text(path: FilePath, *, limit: int = MAX_FILE_BYTES) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_toml(path: FilePath) -> dict[str, Any]:
-    """A TOML document. Its floats are Decimals, so that 0.1 stays a tenth."""
+def read_toml(path: FilePath, *, prose: Container[str] = (), ignored: Container[str] = ()) -> dict[str, Any]:
+    """A TOML document. Its floats are Decimals, so that 0.1 stays a tenth.
+
+    LaTeX that lost a backslash is refused: less readily under the keys of ``prose``, and never under ``ignored``.
+    """
     text = read_text(path, limit=MAX_TOML_BYTES)
     if _LONG_KEY.search(text):
         raise LimitError(f"{path}: a key may have {MAX_KEY_PARTS} dotted parts at most")
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        document = tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from None
+        advice = "; put LaTeX in 'single quotes'" if re.search("Unescaped|Invalid hex", str(error)) else ""
+        raise InputError(f"{path} is not valid TOML: {error}{advice}") from None
     except (RecursionError, ValueError, ArithmeticError):
         raise LimitError(f"{path} is nested too deeply, or has a number that is too long") from None
+    refuse_eaten_toml(text, str(path), prose=prose, ignored=ignored)
+    return document
 
 
 def write_atomically(path: FilePath, data: str | bytes) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -13,12 +14,14 @@ from flint import fmpq, fmpz
 from symbounds.kernel.errors import InputError, LimitError, UndecidedError
 from symbounds.kernel.points import evaluate
 from symbounds.kernel.terms import Term, number, rewrite
+from symbounds.syntax.dates import DATE_ADVICE, is_date
 from symbounds.syntax.decimals import DECIMAL, MAX_LITERAL_DIGITS, decimal_value
 from symbounds.syntax.names import quoted
 from symbounds.syntax.reader import read_term
 
 _MAX_BITS = 7 * MAX_LITERAL_DIGITS  # enough for the longest literal with the largest exponent
 _CHECKING_BITS = 256
+_THOUSANDS = re.compile(r"([-+−]?[1-9][0-9]{0,2})\.000")  # as much of Europe writes them
 _EXPECTED = "expected a finite number such as 0.1, 1/3, 1e-300, 10^7 or log(3)"
 
 
@@ -59,6 +62,8 @@ def read_integer(value: object, name: str) -> int:
     >>> read_integer("1e7", "N")
     10000000
     """
+    if isinstance(value, (str, Decimal)) and (match := _THOUSANDS.fullmatch(str(value).strip())):
+        raise InputError(f"{name} = {quoted(value)} is ambiguous; write {match[1]}000 or {match[1]}")
     term = read_number(value, name)
     if term.op != "num" or term.value.q != 1:
         raise InputError(f"{name} = {quoted(value)}: expected an integer")
@@ -85,12 +90,14 @@ def _as_term(value: object) -> Term:
     if hasattr(value, "enclosure"):  # one of our own results: like a float, it means what it prints as, unless exact
         exact = getattr(value, "exact", None)
         return _as_term(str(value) if exact is None else exact)
-    if isinstance(value, (Real, Decimal)):
+    if isinstance(value, (Real, Decimal, date)):
         return _from_text(str(value))
     raise InputError(_EXPECTED)
 
 
 def _from_text(text: str) -> Term:
+    if is_date(text):
+        raise InputError(DATE_ADVICE)
     if DECIMAL.fullmatch(text):
         return number(decimal_value(text))
     if re.fullmatch(r"[-+−]?[0-9.]+(,[0-9.]+)+", text):

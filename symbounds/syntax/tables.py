@@ -1,11 +1,12 @@
 """CSV as spreadsheets save it: any usual separator, either decimal mark, a title above the header, blank rows."""
 
 import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from reprlib import repr as brief
 from typing import NamedTuple, TypeAlias
@@ -13,6 +14,7 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpq, fmpz
 
 from symbounds.kernel.errors import InputError, LimitError
+from symbounds.syntax.dates import DATE_ADVICE, is_date
 from symbounds.syntax.files import FilePath, read_text
 
 MAX_CELLS = 5_000_000
@@ -25,14 +27,21 @@ _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d{0,400})(?:\.(\d{0,400}))?(?:[eE]([-+
 _FRACTION = re.compile(r"(-?\d+)\s*/\s*0*([1-9]\d*)", re.ASCII)
 _MARKED = re.compile(r"[-+−]?\d*([.,])\d+(?:[eE][-+−]?\d+)?\s*%?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}\s*%?")
+_PADDED_DECIMAL = re.compile(r"0[.,]\d\d0")
+_UNNAMED = re.compile(r"(Unnamed: \d+(\.\d+)?)?")  # pandas gives this name to an index that it has read back
+_FORMULA = re.compile(r"'*(?:[=@＝＠＋－]|[-+](?!(?:[\d.]+(?:e[-+]?\d+|/\d+)?|inf)\Z))")
 _REMEMBERED_CELLS = 100_000
 
 
 class Row(NamedTuple):
-    """``number`` is the row's number in a spreadsheet. There is a cell for each column, without outer spaces."""
+    """``number`` is the row's number in a spreadsheet. There is a cell for each column, without outer spaces.
+
+    ``folded`` has the lines of any quoted cell that runs over several.
+    """
 
     number: int
     cells: list[str]
+    folded: Sequence[str] = ()
 
 
 class Reading(NamedTuple):
@@ -44,13 +53,20 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """``header`` names the columns as the file does; ``keys`` does so in lower case, with ``_`` for spaces."""
+    """``header`` names the columns as the file does; ``keys`` does so in lower case, with ``_`` for spaces.
+
+    ``top`` has the rows down to the header, and ``index`` is a first column of row numbers, which has no name.
+    The ``text_columns`` hold no numbers, so they say nothing about the decimal mark.
+    """
 
     source: str
     separator: str
     header: tuple[str, ...]
     keys: tuple[str, ...]
     rows: list[Row]
+    top: Sequence[Row] = ()
+    index: Sequence[int] = ()
+    text_columns: frozenset[int] = frozenset()
     _readings: dict[str, Reading] = field(default_factory=dict, repr=False, compare=False)
 
     def place(self, row: Row, column: int | None = None) -> str:
@@ -83,67 +99,139 @@ class Table:
 
     def _with_point(self, row: Row, column: int) -> str:
         cell = row.cells[column]
-        if _THOUSANDS.fullmatch(cell) and self._decimal_marks != {"," if "," in cell else "."}:
-            whole, part = re.split("[.,]", cell.rstrip("% "))
-            raise InputError(
-                f"{self.place(row, column)}: {cell} is ambiguous; write {whole}{part}, or {whole}.{part}0 for a decimal"
-            )
+        if is_date(cell, in_cell=True):
+            raise InputError(f"{self.place(row, column)} holds {brief(cell)}: {DATE_ADVICE}")
+        if _THOUSANDS.fullmatch(cell):
+            if self._decimal_marks != {"," if "," in cell else "."}:
+                whole, part = re.split("[.,]", cell)
+                readings = f"{whole}{part}, or {whole}.{part[:3]}0{part[3:]} for a decimal"
+                raise InputError(f"{self.place(row, column)}: {cell} is ambiguous; write {readings}")
+            if cell.endswith("000") and self._pads_decimals:
+                cell = cell[:-4]
         if "," in cell and _MARKED.fullmatch(cell):
             cell = cell.replace(",", ".")
         return cell.replace("−", "-")
 
+    def _numeric_cells(self) -> Iterator[str]:
+        return (cell for row in self.rows for at, cell in enumerate(row.cells) if at not in self.text_columns)
+
     @cached_property
     def _decimal_marks(self) -> set[str]:
         """The marks of those cells that can only be decimals; they say what 1,000 or 1.000 means in this file."""
-        marked = filter(None, (_MARKED.fullmatch(cell) for row in self.rows for cell in row.cells))
+        marked = filter(None, map(_MARKED.fullmatch, self._numeric_cells()))
         marks = {match[1] for match in marked if not _THOUSANDS.fullmatch(match[0])}
-        return marks or (set() if self.separator == ";" else {"."})
+        return marks or ({"."} if self.separator == "," else set())
+
+    @cached_property
+    def _pads_decimals(self) -> bool:
+        """Whether a cell such as 0.500 shows that numbers are filled to three places, so that even a count may be."""
+        return any(map(_PADDED_DECIMAL.fullmatch, self._numeric_cells()))
 
 
-def read_table(path: FilePath, *, is_header: HeaderTest, expected: str) -> Table:
-    """Read the table under the row whose keys pass ``is_header``. ``expected`` describes that row to the user."""
+def read_table(path: FilePath, *, is_header: HeaderTest, expected: str, cased: bool = False) -> Table:
+    """Read the table under the row whose keys pass ``is_header``. ``expected`` describes that row to the user.
+
+    If ``cased``, two columns may have names that differ only in case.
+    """
     text = read_text(path)
-    found = _find_header(text, is_header)
-    if found is None:
-        raise InputError(f"{path} has no header row with {expected}")
-    separator, header = found
+    separator, header = _find_header(text, is_header, path, expected)
     if text.count(separator) + text.count("\n") > MAX_CELLS:
         raise LimitError(f"{path} has more than the limit of {MAX_CELLS:,} cells")
-    named = [place for place, name in enumerate(header.cells) if name]
+    first = next((place for place, name in enumerate(header.cells) if not _UNNAMED.fullmatch(name)), 0)
+    named = [place for place, name in enumerate(header.cells) if name and place >= first]
     names = tuple(header.cells[place] for place in named)
     keys = tuple(map(_key, names))
-    [(key, count)] = Counter(keys).most_common(1)
+    [(key, count)] = Counter(names if cased else keys).most_common(1)
     if count > 1:
         raise InputError(f"{path}, row {header.number}: {count} columns are named {brief(key)}")
+    every = _rows(text, separator, path)
+    top = list(islice(every, header.number))
+    body = [row for row in every if any(row.cells)]
+    indexes = [_take_index(body, place) for place in range(first)]
+    rows = [_under_header(row, named, path) for row in body if any(row.cells)]
+    return Table(str(path), separator, names, keys, rows, top, next(filter(None, indexes), ()))
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Rows as CSV. Pass each cell that a user may have worded through ``as_text`` first."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def as_text(cell: str) -> str:
+    """A cell that no spreadsheet runs as a formula. ``from_text`` undoes it.
+
+    >>> as_text("=1+1"), as_text("-0.5"), from_text(as_text("'=1+1"))
+    ("'=1+1", '-0.5', "'=1+1")
+    """
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def from_text(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _rows(text: str, separator: str, path: FilePath) -> Iterator[Row]:
+    """The rows. Left to itself, ``csv`` lets an open quote run on to the next quote, or to the end of the file."""
+    start = end = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        for match in _LINE.finditer(text):
+            end = match.end()
+            yield match[0]
+
+    def require_closed_quotes() -> None:
+        if text.find('"', start, end) >= 0 and not _well_quoted(separator).fullmatch(text, start, end):
+            raise InputError(f'{path}, row {number}: a quote (") opens a cell and is not closed at its end')
+
+    number = 1
     try:
-        body = islice(_rows(text, separator), header.number, None)
-        rows = [_under_header(row, named, path) for row in body if any(row.cells)]
+        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+            require_closed_quotes()
+            folded = tuple(line for cell in cells if "\n" in cell for line in cell.split("\n"))
+            yield Row(number, [cell.strip() for cell in cells], folded)
+            start, number = end, number + 1
     except csv.Error as error:
-        raise InputError(f"{path} is not valid CSV: {error}") from None
-    return Table(str(path), separator, names, keys, rows)
+        require_closed_quotes()
+        raise InputError(f"{path}, row {number} is not valid CSV: {error}") from None
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
-    lines = (match[0] for match in _LINE.finditer(text))
-    for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), start=1):
-        yield Row(number, [cell.strip() for cell in cells])
+@cache
+def _well_quoted(separator: str) -> re.Pattern[str]:
+    """A row whose cells are quoted whole, or hold only such quotes as can hide no separator and no line end."""
+    cell = rf""" *+(?:"(?:[^"]|"")*+"[ \t]*?|(?:"[^"\n{separator}]*+"|)(?!")[^\n{separator}]*+)"""
+    return re.compile(rf"(?:{cell}[{separator}])*+{cell}\n?")
+
+
+def _take_index(rows: Sequence[Row], place: int) -> list[int]:
+    """Blank a column that only numbers the rows, as pandas and R write one, and return its numbers."""
+    cells = [row.cells[place] if place < len(row.cells) else "" for row in rows]
+    if len(set(cells)) < len(cells) or not all(cell.isdecimal() and len(cell) < 20 for cell in cells):
+        return []
+    for row in rows:
+        row.cells[place] = ""
+    return list(map(int, cells))
 
 
 def _key(name: str) -> str:
     return "_".join(name.casefold().split())
 
 
-def _find_header(text: str, is_header: HeaderTest) -> tuple[str, Row] | None:
+def _find_header(text: str, is_header: HeaderTest, path: FilePath, expected: str) -> tuple[str, Row]:
     """The separator and row that give the widest header, since a title may hold a separator or a column's name."""
-    found, widest = None, 1
+    found, widest, fault = None, 1, ""
     for separator in _SEPARATORS:
         try:
-            for row in islice(_rows(text, separator), MAX_TITLE_ROWS + 1):
+            for row in islice(_rows(text, separator, path), MAX_TITLE_ROWS + 1):
                 keys = [_key(cell) for cell in row.cells if cell]
                 if len(keys) > widest and is_header(keys):
                     found, widest = (separator, row), len(keys)
-        except csv.Error:
-            continue  # with the wrong separator a whole row is one cell, which may be too long
+        except InputError as error:  # perhaps only the separator is wrong
+            fault = fault or f"; {error}"
+    if found is None:
+        raise InputError(f"{path} has no header row with {expected}{fault}")
     return found
 
 
@@ -158,7 +246,7 @@ def _under_header(row: Row, named: Sequence[int], path: FilePath) -> Row:
     for place, cell in others.items():
         if cell:
             raise InputError(f"{path}, row {row.number}, column {place + 1}: {brief(cell)} has no header above it")
-    return Row(row.number, cells)
+    return row._replace(cells=cells)
 
 
 def _plain_reading(text: str) -> Reading | None:
