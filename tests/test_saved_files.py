@@ -106,6 +106,11 @@ def test_a_count_may_be_padded_like_the_decimals_beside_it(save):
         bound("theorem4").sweep(N="10,50.000", Z=2, eps=1)
 
 
+def test_a_padded_one_may_have_been_rounded(save):
+    with pytest.warns(UserWarning, match="rescaled"):
+        assert read_mechanism(save("n_a,n_b,x,y\n0,1,1.000,0.001\n1,0,0.500,0.500"))[0, 1][1] == Fraction(1, 1001)
+
+
 DATES = """
     1/2/2026 | 01/02/26 | 2026-01-02 | 2026/1/2 | 26/1/2 | 2-1-2026 | 1.2.2026 | 1. 2. 2026 | 1 / 2 / 2026 | 01.02.
     | 01.02 | 01/02 | 12/01 | 01/2026 | 2026-01 | 2026-12 | 2-Jan | Jan-02 | 02-Jan-26 | 2 January 2026 | 01. Feb
@@ -150,6 +155,11 @@ def test_batch_keys(cli):
 @pytest.mark.parametrize("key", ["wehre", "WHERE", "where ", "integer", "intergers", "exist", "conditions", "ID"])
 def test_a_near_miss_is_refused(save, key):
     assert "did you mean" in read_batch(save(json.dumps({"claim": "x > 0", key: "x > 1"})))[0].problem
+
+
+def test_an_array_is_no_batch(save):
+    with pytest.raises(InputError, match="one JSON array"):
+        read_batch(save('[\n{"claim": "1 < 0"},\n{"claim": "1 > 0"}\n]'))
 
 
 def test_other_keys_are_harmless(save):

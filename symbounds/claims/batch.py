@@ -40,7 +40,10 @@ class Row:
 
 
 def read_batch(path: FilePath) -> list[Row]:
-    lines = read_text(path).split("\n")
+    text = read_text(path)
+    if re.match(r"\s*\[\s*\{", text):
+        raise InputError(f"{path} is one JSON array; a batch has one object a line, as `jq -c '.[]'` writes them")
+    lines = text.split("\n")
     if len(lines) > MAX_ROWS:
         raise LimitError(f"{path} has more than the limit of {MAX_ROWS} lines")
     rows = [_row(line, place) for place, line in enumerate(lines, 1) if line.strip()]

@@ -77,6 +77,8 @@ class Table:
     def spelling(self, row: Row, column: int) -> str:
         """A numeric cell, with a point for its decimal mark and no percent sign, as ``read_number`` takes it."""
         text = self._with_point(row, column)
+        if text.endswith(".000") and self._pads_decimals:
+            return text + "0"  # which can't be taken for thousands
         return f"({text[:-1]})/100" if text.endswith("%") else text
 
     def reading(self, row: Row, column: int) -> Reading:
@@ -101,13 +103,10 @@ class Table:
         cell = row.cells[column]
         if is_date(cell, in_cell=True):
             raise InputError(f"{self.place(row, column)} holds {brief(cell)}: {DATE_ADVICE}")
-        if _THOUSANDS.fullmatch(cell):
-            if self._decimal_marks != {"," if "," in cell else "."}:
-                whole, part = re.split("[.,]", cell)
-                readings = f"{whole}{part}, or {whole}.{part[:3]}0{part[3:]} for a decimal"
-                raise InputError(f"{self.place(row, column)}: {cell} is ambiguous; write {readings}")
-            if cell.endswith("000") and self._pads_decimals:
-                cell = cell[:-4]
+        if _THOUSANDS.fullmatch(cell) and self._decimal_marks != {"," if "," in cell else "."}:
+            whole, part = re.split("[.,]", cell)
+            readings = f"{whole}{part}, or {whole}.{part[:3]}0{part[3:]} for a decimal"
+            raise InputError(f"{self.place(row, column)}: {cell} is ambiguous; write {readings}")
         if "," in cell and _MARKED.fullmatch(cell):
             cell = cell.replace(",", ".")
         return cell.replace("−", "-")

@@ -10,6 +10,7 @@ from symbounds.bounds.mixtures import read_mixture
 from symbounds.budget import gaussian
 from symbounds.claims.batch import read_batch
 from symbounds.claims.files import read_claim_file
+from symbounds.claims.ledgers import read_ledger
 from symbounds.mechanisms import read_mechanism
 from symbounds.syntax.reader import read_statement
 from tests.bench.timing import report
@@ -22,6 +23,16 @@ def batch(size):
 
 def claim_file(size):
     return "version = 1\n" + "".join(f'[[claims]]\nid = "c{i}"\nclaim = "x^2 >= -{i}"\n' for i in range(size))
+
+
+def chain_of_premises(size):
+    links = (f'[[claims]]\nid = "c{i + 1}"\npremises = ["c{i}"]\n' for i in range(size))
+    return claim_file(1) + "".join(links)
+
+
+def ordered_claims(path):
+    ledger = read_ledger(path)
+    return ledger.with_premises(ledger.by_id)
 
 
 def csv_plan(mechanism, column, amount):
@@ -74,6 +85,7 @@ GAUSSIAN, BOTH = ["gaussian"], ["gaussian", "laplace"]
 READERS = [
     ("batch, rows", 1000, "jsonl", batch, read_batch),
     ("claim file, claims", 200, "toml", claim_file, read_claim_file),
+    ("claim file, chained premises", 200, "toml", chain_of_premises, ordered_claims),
     ("claim, terms", 50, "txt", lambda size: " + ".join(f"x^{i}" for i in range(size)) + " >= 0", statement),
     ("TOML plan, equal releases", 100, "toml", toml_plan, plan),
     ("plan, unequal Laplace releases", 40, "csv", csv_plan(["laplace"], "weight", lambda i: i + 1), plan),
