@@ -140,7 +140,7 @@ class Bound:
 
     def definition(self) -> Definition:
         """What the bound's name stands for in a claim."""
-        return Definition(tuple(self.variables.values()), self.term, self.conditions)
+        return Definition(tuple(self.variables.values()), self.term, self.conditions, is_built_in=True)
 
     def point(self, /, *, partial: bool = False, **parameters: object) -> dict[Term, Term]:
         """The parameters' exact values, checked against the domain. With ``partial``, any may be missing."""

@@ -6,23 +6,24 @@
     power    = primary ("!" | "^" exponent | "_+")*
     primary  = number | name | call | bracket | fraction | root | indicator | cases
 
-Nothing is simplified. Where two readings are in use, the text is refused.
+Nothing is simplified. Where two readings are in use, the checks of ``Ambiguities`` refuse the text, or warn.
 """
 
 from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 
 from symbounds.kernel.errors import LimitError
-from symbounds.kernel.terms import ONE, Term, apply, number, variable
+from symbounds.kernel.terms import Term, apply, number, variable
 from symbounds.syntax import vocabulary
+from symbounds.syntax.ambiguities import PARENTHESES, Ambiguities
 from symbounds.syntax.conditionals import Case, by_cases, indicator
-from symbounds.syntax.cursor import Cursor
 from symbounds.syntax.decimals import decimal_value
-from symbounds.syntax.layout import OPERAND_ENDS, OPERAND_STARTS
-from symbounds.syntax.names import GREEK, unknown_name
+from symbounds.syntax.layout import OPERAND_STARTS
+from symbounds.syntax.names import unknown_name
 from symbounds.syntax.scope import Scope
 from symbounds.syntax.source import Source, Token
 from symbounds.syntax.spellings import BRACKETS
@@ -30,18 +31,15 @@ from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
 
 MAX_NUMBER_BITS = 4_000_000  # of all the numbers in one formula
 
-_PARENTHESES = ("(", "[", r"\{")
-_SPACED_TEXT = re.compile(r"\\(?:text|mbox)\w*\s*\{(?:\s|\w+\s)")
 _ROOT_SIGNS = {"√": 2, "∛": 3, "∜": 4}
+_WHOLE_WITHOUT_BRACES = ("{", "number", "frac", "binom", "sqrt", "√", "⌊", "⌈", r"\lvert")
 _BRACKET_FUNCTIONS = {r"\lvert": "abs", "⌊": "floor", "⌈": "ceil"}
 
 
-class ExpressionParser(Cursor, ABC):
+class ExpressionParser(Ambiguities, ABC):
     def __init__(self, source: Source, tokens: list[Token], scope: Scope) -> None:
-        super().__init__(source, tokens)
-        self.scope = scope
+        super().__init__(source, tokens, scope)
         self.in_bars = False  # directly inside |…|, where the next bar closes
-        self.doubtful_bar = False  # whether a bar that was taken to close could have opened, as in |2|x|-1|
         self.number_bits = 0
 
     @abstractmethod
@@ -52,12 +50,7 @@ class ExpressionParser(Cursor, ABC):
         terms = [self.signed()]
         while self.at("+") or self.at("-"):
             sign = self.advance()
-            if (
-                sign.kind == "-"
-                and self.at("-")
-                and re.search(r"\\\\|\n", self.source.text[sign.end : self.next.start])
-            ):
-                raise self.error("ambiguous: this may repeat the sign at the end of the last line; leave one out")
+            self.check_sign(sign)
             terms.append(self.signed() if sign.kind == "+" else -self.signed())
         return terms[0] if len(terms) == 1 else apply("add", *terms)
 
@@ -74,51 +67,25 @@ class ExpressionParser(Cursor, ABC):
                 factors.append(self.signed_power())
                 divided = False
             elif self.accept("/"):
-                factors, divided = [vocabulary.quotient(_product(factors), self.signed_power())], True
+                factors, divided = [self.quotient(_product(factors), self.signed_power)], True
             elif self.at_factor():
                 if divided:
                     raise self.error("ambiguous after '/': write a/(b*c) or (a/b)*c")
                 self.refuse_doubtful_product(factors[-1])
+                start = self.index
                 factors.append(self.power())
+                self.refuse_mixed_number(factors[-2], factors[-1], start)
             else:
                 return _product(factors)
 
+    def quotient(self, above: Term, read_below: Callable[[], Term]) -> Term:
+        start = self.index
+        below = read_below()
+        self.refuse_derivative(above, below, start)
+        return vocabulary.quotient(above, below)
+
     def at_factor(self) -> bool:
         return self.next.kind in OPERAND_STARTS and not (self.in_bars and self.at("|"))
-
-    def refuse_doubtful_product(self, left: Term) -> None:
-        """Things side by side are multiplied, unless they are as likely to mean something else."""
-        last, following = self.last, self.next
-        touching = last.end == following.start
-        if self.at("number") and last.kind == "number" and left is number(decimal_value(last.text)):
-            raise self.error("two numbers stand side by side; join them, or put * between them")
-        if self.at("number") and last.kind in ("name", ")") and touching and self.peek(1).kind != "^":
-            raise self.error("ambiguous: write x_2 for a name, x^2 for a power, or x*2")
-        if self.at("number") and not touching and self.source.text[following.start - 1].isdigit():
-            raise self.error("TeX takes one digit only; put the number in braces")
-        if last.text == "1" and following.text == "e" and touching and left is ONE and self.peek(1).kind != "^":
-            raise self.error("an unfinished number; write 1e-5 without spaces")
-        if self.at("(", "number", ")", "end") and not touching:
-            raise self.error("ambiguous: this may be the number of an equation; leave it out, or put * before it")
-        if last.kind == "number" and left.op == "num" and self.at_numeric_fraction():
-            raise self.error("ambiguous: this may be a mixed number; put + or * before the fraction")
-        if self.at("|") and self.peek(1).kind in ("+", "-") and self.doubtful_bar:
-            raise self.error("these bars can be paired in two ways; use abs(…)")
-        if following.kind == "name" and (last.kind == "name" or not touching or self.source.is_latex):
-            for token in (last, following):
-                if self.is_prose(token):
-                    raise self.error(f"unknown word '{token.text}'; for a product, write *", token)
-
-    def at_numeric_fraction(self) -> bool:
-        is_bare = self.at("frac", "number") and len(self.peek(1).text) > 1
-        return is_bare or self.at("frac", "{", "number", "}", "{", "number", "}")
-
-    def is_prose(self, token: Token) -> bool:
-        """Whether a name may be an English word or an unknown function, rather than a variable."""
-        if token.kind != "name" or (self.source.is_latex and not _SPACED_TEXT.match(self.written(token))):
-            return False
-        known = (GREEK, CONSTANTS, FUNCTIONS, ("eps",), self.scope)
-        return len(token.text) > 1 and token.text.isalpha() and not any(token.text in table for table in known)
 
     def signed_power(self) -> Term:
         if not (self.at("+") or self.at("-")):
@@ -144,16 +111,6 @@ class ExpressionParser(Cursor, ABC):
                 else:
                     return term
 
-    def refuse_unprinted_grouping(self) -> None:
-        """TeX doesn't print braces, so the reader of a - {b + c} sees a - b + c."""
-        if not (self.source.is_latex and self.at("{")) or self.encloses("over", "choose"):
-            return
-        *inside, after = self.enclosed()
-        is_sum = any(token.kind in ("+", "-") for token in inside[1:])
-        bound_left = self.index > 0 and self.last.kind in {*OPERAND_ENDS, "-", "*", "/"}
-        if is_sum and (bound_left or after.kind in {*OPERAND_STARTS, "*", "/", "^", "!"}):
-            raise self.error("ambiguous: TeX doesn't print these braces; use brackets, or leave them out")
-
     def accept_plus_mark(self) -> bool:
         """The mark of [u]_+ or (u)^+."""
         if self.at("^", "+") and self.peek(2).kind in OPERAND_STARTS and not self.source.is_latex:
@@ -168,14 +125,6 @@ class ExpressionParser(Cursor, ABC):
         if not self.source.is_latex:
             self.refuse_doubtful_exponent(base, exponent)
         return vocabulary.power(base, exponent)
-
-    def refuse_doubtful_exponent(self, base: Term, exponent: Term) -> None:
-        """In e^-λt the exponent may well go on; in x^2y and x^αy^β it doesn't."""
-        touching = self.at("name") and self.last.kind in ("number", "name") and self.last.end == self.next.start
-        if touching and (not base.variables or (self.last.kind == "name" and self.peek(1).kind != "^")):
-            raise self.error("ambiguous exponent: write e^(2*x) or e^2*x")
-        if self.at("/") and self.last.kind == "number" and abs(exponent.value) == 1:
-            raise self.error("ambiguous exponent: write x^(1/2) for a root")
 
     def exponent(self) -> Term:
         if not self.source.is_latex:
@@ -200,7 +149,7 @@ class ExpressionParser(Cursor, ABC):
             raise self.error("ambiguous without braces around it")
         if self.at("name"):
             return self.name(may_be_called=False)
-        if token.kind not in ("{", "number", "frac", "sqrt"):
+        if token.kind not in _WHOLE_WITHOUT_BRACES:
             raise self.unexpected("a group in braces")
         with self.deeper():
             return self.primary()
@@ -213,29 +162,30 @@ class ExpressionParser(Cursor, ABC):
         if self.at("name"):
             return self.call() if self.is_function(self.next) else self.name()
         if self.accept("frac"):
-            if [self.peek(offset).text for offset in range(5)] == ["{", "d", "}", "{", "d"]:
-                raise self.error("derivatives are not supported; write the result", self.last)
-            return vocabulary.quotient(self.argument(), self.argument())
+            return self.quotient(self.argument(), self.argument)
         if self.accept("binom"):
             return apply("binomial", self.argument(), self.argument())
         if self.accept("sqrt"):
             index = self.bracket() if self.at("[") else number(2)
             return vocabulary.root(self.bracket() if self.at("(") else self.argument(), index)
         if self.accept("√"):
-            index = number(_ROOT_SIGNS[self.written(self.last)])
-            return vocabulary.root(self.bracket() if self.at("(") or self.at("{") else self.bare_argument("√"), index)
+            return self.root_sign()
         self.refuse_marked_name()
         rules = {"|": self.bars, "cases": self.cases, "if": self.conditional, "{": self.group}
-        if self.next.kind in rules or self.next.kind in BRACKETS:
-            return rules.get(self.next.kind, self.bracket)()
+        if self.next.kind in rules:
+            return rules[self.next.kind]()
+        if self.next.kind in BRACKETS:
+            start, term = self.index, self.bracket()
+            self.check_marking_brackets(term, start)
+            return term
         raise self.unexpected("a number, a name or a bracket")
 
-    def refuse_marked_name(self) -> None:
-        """Brackets that group nothing are notation, as in [x] for the integer part."""
-        is_called = self.last.kind == "name" and self.last.text not in self.scope.alone  # refused later, as E[X] is
-        is_marked = (self.at("[", "name", "]") or self.at(r"\{", "name", r"\}")) and not is_called
-        if is_marked and "+" not in (self.peek(4).kind, self.peek(5).kind if self.peek(4).kind == "{" else ""):
-            raise self.error("ambiguous: this may be an integer part, a fractional part or an index; use floor(…)")
+    def root_sign(self) -> Term:
+        sign, start = self.last, self.index
+        radicand = self.bracket() if self.at("(") or self.at("{") else self.bare_argument("√")
+        if radicand.op == "pow" and self.tokens[start].kind not in ("(", "{"):
+            self.warn(sign, self.last, "is read as the root of the power, not as the power of the root")
+        return vocabulary.root(radicand, number(_ROOT_SIGNS[self.written(sign)]))
 
     def number(self) -> Term:
         before, token = self.last, self.advance()
@@ -258,14 +208,17 @@ class ExpressionParser(Cursor, ABC):
 
     def name(self, *, may_be_called: bool = True) -> Term:
         token = self.advance()
-        called = may_be_called and self.next.kind in _PARENTHESES
+        called = may_be_called and self.next.kind in PARENTHESES
         if self.scope.defines(token.text):
             has_arguments = called and bool(self.scope.definitions[token.text].parameters)
+            if not has_arguments:
+                self.note_bare_definition(token)
             return self.scope.instance(token.text, self.named_arguments(token) if has_arguments else {})
+        self.check_name(token, called=called)
         if token.text in CONSTANTS:
             return CONSTANTS[token.text]
         if called and (self.encloses(",") or (self.encloses("relation") and not self.at("["))):
-            raise self.scope.unknown_function(self.source, token)
+            raise self.scope.unknown_function(self.source, token, may_be_factor=False)
         inverted = self.at("^", "{", "-", "number", "}", "(") and self.peek(3).text == "1"  # f^{-1}(x)
         uses = self.scope.before_bracket if called or inverted else self.scope.alone
         uses.setdefault(token.text, (self.source, token))
@@ -340,9 +293,9 @@ class ExpressionParser(Cursor, ABC):
 
     def arguments(self, function: Token) -> list[Term]:
         opening = self.next.kind
-        if opening not in (*_PARENTHESES, "{"):
+        if opening not in (*PARENTHESES, "{"):
             return [self.bare_argument(self.written(function))]
-        if opening == "{" and self.peek(1).kind in _PARENTHESES and not self.encloses(","):
+        if opening == "{" and self.peek(1).kind in PARENTHESES and not self.encloses(","):
             self.advance()
             if self.enclosed()[-1].kind == "}":  # \min{\left(a, b\right)}, as SymPy writes it
                 with self.deeper():
@@ -357,18 +310,9 @@ class ExpressionParser(Cursor, ABC):
                 raise self.error("ambiguous after a gap: write a comma for another argument, or * for a product")
             arguments.append(self.inner_sum())
         self.expect(BRACKETS[opening])
-        if function.text in ("log", "ln") and self.may_extend_argument(opening, arguments[0]):
-            raise self.error("ambiguous: is this inside the logarithm or outside it? Add brackets")
+        if function.text in ("log", "ln", "log2", "log10"):
+            self.check_logarithm(function, opening, arguments[0])
         return arguments
-
-    def may_extend_argument(self, opening: str, argument: Term) -> bool:
-        r"""In print \ln(x)^2 is a square, but the brackets of \ln(1+x)^n and \ln(1-p)(1-q) may only group."""
-        if self.at("!") or (opening == "{" and self.at("^")):
-            return True
-        if not (self.source.is_latex and argument.args and opening == "("):
-            return False
-        is_literal = self.at("^", "number") or self.at("^", "{", "number", "}")
-        return (self.at("^") and not is_literal) or (self.at("(") and argument.op == "add")
 
     def bare_argument(self, function: str) -> Term:
         """An argument without brackets, as in log x. It is one factor, and what follows must leave no doubt of that."""
@@ -402,7 +346,7 @@ class ExpressionParser(Cursor, ABC):
         self.advance()
         term = self.inner_sum()
         if self.accept("over"):
-            term = vocabulary.quotient(term, self.inner_sum())
+            term = self.quotient(term, self.inner_sum)
         elif self.accept("choose"):
             term = apply("binomial", term, self.inner_sum())
         self.expect("}")
@@ -417,26 +361,19 @@ class ExpressionParser(Cursor, ABC):
         self.doubtful_bar |= self.at_factor() and not self.at("|")
         return apply("abs", term)
 
-    def refuse_comma_in_number(self) -> None:
-        is_inside = self.last.kind == "number" and self.at(",", "number") and self.last.end + 1 == self.peek(1).start
-        begins_range = self.peek(1).text == "0" and self.peek(2).kind == "relation"  # as in 0<p<1,0<q<1
-        if is_inside and not begins_range:
-            advice = "write 1000 or 1_000, 1.5 for a decimal, and a space after a comma between conditions"
-            raise self.error(f"a comma in a number is ambiguous; {advice}")
-
     def at_one_as_indicator(self) -> bool:
         """Whether a plain 1 begins an indicator, as in 1{t >= 2} or 1_{t >= 2}."""
         if not (self.at("number") and self.next.text == "1"):
             return False
         self.index += 1
-        found = self.at("_", "{") or (self.next.kind in ("{", *_PARENTHESES) and self.encloses("relation", "in"))
+        found = self.at("_", "{") or (self.next.kind in ("{", *PARENTHESES) and self.encloses("relation", "in"))
         self.index -= 1
         return found
 
     def indicator(self) -> Term:
         self.advance()
         self.accept("_")
-        if self.next.kind not in ("{", *_PARENTHESES):
+        if self.next.kind not in ("{", *PARENTHESES):
             raise self.unexpected("the indicator's condition, in brackets")
         return self.condition_in_brackets()
 

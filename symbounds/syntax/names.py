@@ -22,6 +22,8 @@ def letter_name(character: str) -> str | None:
     """The name of a Greek letter, in any of its Unicode forms: "alpha" for α, "Delta" for Δ."""
     if character == "ℓ":
         return "ell"
+    if "PI SYMBOL" in unicodedata.name(character, ""):  # ϖ is never the constant
+        return None
     words = unicodedata.name(unicodedata.normalize("NFKC", character)[0], "").replace("LAMDA", "LAMBDA").split()
     if len(words) != 4 or words[0] != "GREEK":
         return None
@@ -56,10 +58,10 @@ def quoted(value: object) -> str:
     return "'" + "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text) + "'"
 
 
-def nearest_name(name: str, known: Iterable[str]) -> str | None:
+def nearest_name(name: str, known: Iterable[str], *, likeness: float = 0.6) -> str | None:
     """The known name that was most likely meant, if any is close."""
     by_lower_case = {candidate.lower(): candidate for candidate in reversed(list(known))}
-    close = difflib.get_close_matches(name[:_MAX_QUOTED].lower(), by_lower_case, n=1)
+    close = difflib.get_close_matches(name[:_MAX_QUOTED].lower(), by_lower_case, n=1, cutoff=likeness)
     return by_lower_case[close[0]] if close else None
 
 

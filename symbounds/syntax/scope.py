@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term, substitute, variable
-from symbounds.syntax.conditionals import integrality, mirrored
+from symbounds.syntax.conditionals import integer_subject, integrality, mirrored
 from symbounds.syntax.names import GREEK, nearest_name, quoted, unknown_name
+from symbounds.syntax.shapes import Shapes
 from symbounds.syntax.source import Source, Token
+from symbounds.syntax.text import to_text
 from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, UNSUPPORTED
 
+MAX_WARNINGS = 20  # about the reading of one statement
 _RUN_TOGETHER = re.compile(r"([A-Za-z]?)(ln|log|exp|sqrt)([0-9]+|(?!$)\1)")  # as ln2 and xlogx are
 _LONGEST_PRODUCT = 40  # letters; a longer name is not a slip of the hand
 
@@ -25,6 +28,7 @@ class Definition:
     parameters: tuple[Term, ...]
     body: Term
     domain: tuple[Term, ...] = ()
+    is_built_in: bool = field(default=False, repr=False, compare=False)  # so the user may not know of it
 
 
 class Scope:
@@ -40,6 +44,14 @@ class Scope:
         self.functions: dict[str, tuple[Source, Token]] = {}
         self.implied: set[str] = set()  # variables that came from a definition or from SymPy
         self.naturals: dict[Term, InputError] = {}  # members of ℕ, each with what to say if it may be 0
+        self.shapes = Shapes()
+        self.differences: list[str] = []  # for each Δ, its text with the name that follows, if one does
+        self.bare_definitions: dict[str, bool] = {}  # used without arguments: whether the name was given a range
+        self.warnings: list[str] = []
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings and len(self.warnings) < MAX_WARNINGS:
+            self.warnings.append(warning)
 
     def __contains__(self, name: object) -> bool:
         return name in self.declared or name in self.definitions
@@ -70,7 +82,8 @@ class Scope:
         self.abbreviations[short] = formula
 
     def refuse_guesses(self) -> None:
-        """Refuse a name that may be an unknown function, or a product of other names."""
+        """Refuse a name that may be an unknown function, or a product of other names. Warn of lesser doubts."""
+        self.warn_of_names()
         variables = {*self.alone, *self.declared, *self.implied}
         for name, (source, token) in self.before_bracket.items():
             if name not in variables:
@@ -90,9 +103,46 @@ class Scope:
                 raise source.error(str(unknown_name("name", name, self.definitions)), token.start, token.end)
             parts = _split(name, pieces)
             if variables.intersection(parts):
-                meant = f"{parts[0]}({'*'.join(parts[1:])})" if parts[0] in functions else "*".join(parts)
-                message = f"'{name}' is ambiguous: write {meant}, or give the variable another name"
+                meant = _product_text(parts)
+                advice = f"write {meant}, or give" if meant else "part the names with * or brackets, or give"
+                message = f"'{name}' is ambiguous: {advice} the variable another name"
                 raise source.error(message, token.start, token.end)
+
+    def warn_of_names(self) -> None:
+        for warning in self.shapes.warnings():
+            self.warn(warning)
+        if all(self.differences) and "Delta" not in self.declared:
+            for written in self.differences:
+                self.warn(f"{quoted(written)} is read as Delta times a variable; for one name, write Delta_f")
+        for name, is_ranged in self.bare_definitions.items():
+            if self.is_used_like_variable(name, is_ranged=is_ranged):
+                parameters = ", ".join(parameter.name for parameter in self.definitions[name].parameters)
+                self.warn(f"{name} is read as the catalogue's formula in {parameters}; for a variable, rename it")
+
+    def is_used_like_variable(self, name: str, *, is_ranged: bool) -> bool:
+        """Whether a built-in name is a common word, with a range of its own or no sign of its parameters."""
+        definition = self.definitions[name]
+        if not definition.is_built_in or re.search("[0-9]", name):
+            return False
+        others = [self.definitions[other] for other in self.bare_definitions if other != name]
+        mentioned = {*self.alone, *(parameter.name for other in others for parameter in other.parameters)}
+        return is_ranged or mentioned.isdisjoint(parameter.name for parameter in definition.parameters)
+
+    def refuse_ranged_constants(self, conditions: Iterable[Term]) -> None:
+        """Whoever writes the condition 0 < pi < 1 takes pi for a variable."""
+        for condition in conditions:
+            sides = (integer_subject(condition), *condition.args)
+            for name, constant in CONSTANTS.items():
+                if not condition.variables and any(side is constant for side in sides):
+                    raise InputError(
+                        f"{name} is a constant, and can't be given a range; for a variable, write {name}_1"
+                    )
+
+    def warn_of_assumptions(self, assumptions: Iterable[Term]) -> None:
+        """What SymPy symbols were declared to satisfy, where the claim is text and doesn't show it."""
+        for assumption in assumptions:
+            for name in sorted(part.name for part in assumption.variables if part.name in self.alone):
+                self.warn(f"the SymPy symbol {name} narrows the claim: it is assumed that {to_text(assumption)}")
 
     def refuse_doubtful_naturals(self, conditions: Iterable[Term]) -> None:
         """Whether ℕ holds 0 matters, unless a condition such as n >= 1 rules it out."""
@@ -109,16 +159,28 @@ class Scope:
         is_numbered = re.fullmatch(r"[A-Za-z]{4,}_?[0-9]+\w*", name)
         return bool(is_numbered and get_close_matches(name.lower()[:_LONGEST_PRODUCT], self.definitions, cutoff=0.8))
 
-    def unknown_function(self, source: Source, token: Token) -> InputError:
+    def unknown_function(self, source: Source, token: Token, *, may_be_factor: bool = True) -> InputError:
         nearest = nearest_name(token.text, [*FUNCTIONS, *self.definitions]) if len(token.text) > 2 else None
-        advice = f"did you mean {nearest}? For" if nearest else "for"
-        message = f"unknown function {quoted(token.text)}; {advice} a product, put * before the bracket"
+        message = f"unknown function {quoted(token.text)}" + (f"; did you mean {nearest}?" if nearest else "")
+        if may_be_factor:
+            message += f"{' For' if nearest else '; for'} a product, write {source.text[token.start : token.end]}*(…)"
         return source.error(message, token.start, token.end)
 
 
 def _says_positive(relation: Term) -> bool:
     low = relation.args[1]
     return low.op == "num" and ((relation.op == ">" and low.value >= 0) or (relation.op == ">=" and low.value > 0))
+
+
+def _product_text(parts: list[str]) -> str | None:
+    """n*log(k) for n, log and k; or None where a function would lack its arguments, or is not supported."""
+    first, *rest = parts
+    if first in UNSUPPORTED or (first in FUNCTIONS and (not rest or FUNCTIONS[first].fewest > 1)):
+        return None
+    if not rest:
+        return first
+    tail = _product_text(rest)
+    return tail and (f"{first}({tail})" if first in FUNCTIONS else f"{first}*{tail}")
 
 
 def _split(name: str, pieces: set[str]) -> list[str]:

@@ -89,11 +89,17 @@ REFUSED = _standard(
     {
         "a claim has no implications; give the assumption as a condition": r"=> ==> -> ⇒ ⟹ → \implies \Rightarrow",
         "alternatives can't be stated; check each of them, or use min or max": r"or ∨ \lor \vee",
-        "negation can't be stated; reverse the relation": r"not ¬ \neg \not",
-        "this is no exact relation; state the constant": r"<< >> ≪ ≫ ≈ ≲ ≳ \ll \gg \approx \sim \lesssim \gtrsim",
+        "negation can't be stated; reverse the relation": r"not ¬ \neg \lnot \not ≰ ≱ ≮ ≯ \nleq \ngeq \nless \ngtr",
+        "write != for 'not equal', or \\ne in LaTeX": "<> /= =/=",
+        "derivatives are not supported; write the result": r"∂ ∇ \partial \nabla",
+        "write a - b*floor(a/b) for a remainder": r"\bmod \pmod \mod",
+        "a condition on a probability can't be stated; use a variable for the probability": r"\mid \middle",
+        "this is no exact relation; state the constant": (
+            r"<< >> ≪ ≫ ≈ ≲ ≳ ∼ ≃ ≅ ≍ ∝ \ll \gg \approx \sim \lesssim \gtrsim \simeq \cong \asymp \propto \lessapprox"
+        ),
         "norms are not supported; use a variable for the norm": r"‖ \| \Vert \lVert \rVert",
         "sums, products and integrals are not supported; write a closed form": r"∑ ∏ ∫ \sum \prod \int",
-        "this stands for two claims; check each sign": r"± ∓ \pm \mp",
+        "this stands for two claims; check each sign": r"± ∓ +/- -/+ \pm \mp",
         "write floor(a/b) for integer division": "//",
         "'%' is ambiguous; write 5/100, or a - b*floor(a/b)": r"% \%",
         "the double factorial is not supported; for a factorial twice, write (n!)!": "!!",

@@ -9,10 +9,10 @@ from collections.abc import Callable, Container
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.syntax import spellings
 from symbounds.syntax.decimals import DECIMAL
-from symbounds.syntax.layout import END_OF_DISPLAY
+from symbounds.syntax.layout import END_OF_DISPLAY, OPERAND_ENDS, OPERAND_STARTS
 from symbounds.syntax.names import GREEK, canonical_name, letter_name, nearest_name, quoted
 from symbounds.syntax.source import Source, Token
-from symbounds.syntax.vocabulary import FUNCTIONS, UNSUPPORTED
+from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, UNSUPPORTED
 
 MAX_LENGTH = 100_000  # characters in one formula
 
@@ -22,14 +22,15 @@ _PUNCTUATION = sorted((symbol for symbol in _SPELLED if not symbol[-1].isascii()
 _SYMBOL = "|".join(map(re.escape, reversed(_PUNCTUATION)))
 _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _ARGUMENT = r"\s*(?:\{\s*(\\?\w+)\s*\}|(\\[A-Za-z]+|\w))"
-_SIZE = r"\\(?:m?left|m?right|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
+_SIZE = r"\\(?:m?left|m?right|[bB]igg?[lrm]?)(?![A-Za-z])"
 _DISPLAYS = r"(?:equation|align|aligned|split|gather|gathered|multline|flalign|eqnarray|displaymath)\*?"
 _ALIGNMENTS = r"(?:IEEEeqnarray|alignat|alignedat)\*?"  # these take their columns as an argument
 # As in \overset{(a)}{\le}. Any other mark on a relation may change its meaning.
 _STEP_LABEL = r"\\(?:stackrel|overset)\s*\{\s*(?:\(\w+\)|\\(?:text|mathrm)\{\(\w+\)\}|\\eqref\{[^{}]*\})\s*\}"
 _LAYOUT = (
-    r"(?<=\$)\s+\([0-9]+[a-z]?\)\s*(?=\$|\Z)|[^\S\n]+|[~\u200b\u2060\u2061\ufeff]|\\[,;:!> \n]"
+    r"(?<=\$)\s+\([0-9]+[a-z]?\)\s*(?=\$|\Z)|[^\S\n]+|[\u200b\u2060\u2061\ufeff]|\\[,;:!> \n]"
     r"|\\(?:displaystyle|textstyle|nonumber|notag|nolimits|limits|thinspace|enspace|allowbreak)(?![A-Za-z])"
+    r"|\\(?:scriptstyle|mathrel|mathbin|medspace|thickspace|negthinspace)(?![A-Za-z])|\\mkern\s*-?[0-9.]+\s*mu"
     rf"|\\(?:label|tag\*?|hspace\*?|[hv]?phantom)\s*{_GROUP}|\\begin\s*\{{{_DISPLAYS}\}}"
     rf"|\\begin\s*\{{{_ALIGNMENTS}\}}\s*\{{\w+\}}|{_STEP_LABEL}(?=\s*\{{?\s*(?:[<>=]|\\[lg]e))"
     rf"|\\(?:left|right)\s*\.|{_SIZE}"
@@ -42,6 +43,7 @@ _SUBSCRIPT = re.compile(
 )
 _STAR_OR_PRIMES = re.compile(r"\^(\*|\\ast|\\star|\{\s*(?:\*|\\ast|\\star)\s*\})|['′]+|\^\\prime|\^\{(?:\\prime)+\}")
 _POWER_BEFORE_SUBSCRIPT = re.compile(r"\^(?:[0-9]|\{[^{}_]*\})(?=_(?!\{?\s*\+|[0-9]{3})[^\s_])")
+_BRACKETED_RELATION = re.compile(rf"\s*(?:{_SIZE})?\(.{{0,500}}?(?:[<>=≤≥≠∈]|\\(?:[lgn]eq?|[lg]eqslant|[lg]t|in)\b)")
 _WORD = r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*"
 
 
@@ -56,7 +58,8 @@ def tokenize(source: Source, known: Container[str] = ()) -> list[Token]:
     scanner = _Scanner(source, known)
     scanner.scan(len(source.text), latex=source.is_latex)
     scanner.refuse_clashing_sizes()
-    return scanner.tokens
+    scanner.refuse_quantified_constants()
+    return scanner.parted_at_tabs()
 
 
 class _Scanner:
@@ -69,6 +72,7 @@ class _Scanner:
         self.latex = False
         self.open_cases = 0
         self.sizes: list[Token] = []  # names written as the size of a set
+        self.tabs: set[int] = set()  # the places of the tokens that follow an alignment's &
 
     def scan(self, stop: int, *, latex: bool) -> None:
         while self.position < stop:
@@ -96,6 +100,17 @@ class _Scanner:
 
     def skip(self, match: re.Match[str]) -> None:
         pass
+
+    def tie(self, match: re.Match[str]) -> None:
+        """In LaTeX ~ is a space. Elsewhere it negates, or says "roughly"; and habit brings that into LaTeX."""
+        if match[0] != "~":  # as in a~=~b
+            self.emit("relation", spellings.RELATION_SPELLINGS[match[1]])
+            return
+        begins_clause = self.previous in ("", "and", "for", ",", ":", "(", "gap")
+        follows_word = bool(re.match(r"[^\s(${]", self.source.text[self.start - 1 : self.start]))
+        negates = begins_clause and not follows_word and _BRACKETED_RELATION.match(self.source.text, self.position)
+        if negates or not self.source.is_latex or self.source.text.startswith("=", self.position):
+            raise self.error("'~' is ambiguous; reverse a relation to negate it, write != for 'not equal', or a space")
 
     def new_line(self, match: re.Match[str]) -> None:
         if not self.source.is_latex:
@@ -253,6 +268,29 @@ class _Scanner:
                 message = f"|\\mathcal{{{token.text}}}| is read as {token.text}, so this needs another name"
                 raise self.source.error(message, token.start, token.end)
 
+    def refuse_quantified_constants(self) -> None:
+        """As in "for all e:". A constant with a range is refused once the conditions are read."""
+        listed: list[Token] | None = None
+        for token in [*self.tokens, Token(":", ":", 0, 0)]:
+            if token.kind == ":" and (
+                constant := next((name for name in listed or () if name.text in CONSTANTS), None)
+            ):
+                message = f"{constant.text} is a constant; for a variable, write {constant.text}_1"
+                raise self.source.error(message, constant.start, constant.end)
+            if listed is not None and token.kind in ("name", ",", ".", "gap"):
+                listed.append(token)
+            else:
+                listed = [] if token.kind in ("for", "exists") else None
+
+    def parted_at_tabs(self) -> list[Token]:
+        """Between two operands & parts the columns of an alignment, and is no sign of a product."""
+        tokens: list[Token] = []
+        for place, token in enumerate(self.tokens):
+            if place in self.tabs and tokens and tokens[-1].kind in OPERAND_ENDS and token.kind in OPERAND_STARTS:
+                tokens.append(Token("gap", "gap", token.start, token.start))
+            tokens.append(token)
+        return tokens
+
     def blackboard(self, match: re.Match[str]) -> None:
         letter = match[2] or match[3]
         if letter == "1" or (letter == "I" and match[1] != "mathbf"):
@@ -297,8 +335,8 @@ class _Scanner:
         elif word in FUNCTIONS or word in UNSUPPORTED:
             self.word(word)
         else:
-            commands = [*(f"\\{name}" for name in [*FUNCTIONS, *sorted(GREEK)]), *_ACCEPTED]
-            nearest = nearest_name(match[0], commands)
+            commands = [*(f"\\{name}" for name in [*FUNCTIONS, *sorted(GREEK)] if name.isalpha()), *_ACCEPTED]
+            nearest = nearest_name(match[0], commands, likeness=0.75)
             raise self.error(f"unknown command {quoted(match[0])}" + (f"; did you mean {nearest}?" if nearest else ""))
 
     def symbol(self, match: re.Match[str]) -> None:
@@ -306,14 +344,15 @@ class _Scanner:
         if symbol in spellings.REFUSED:
             raise self.error(spellings.REFUSED[symbol])
         if symbol == "!=" and self.source.text[self.start - 1 : self.start].strip() and self.latex:
-            self.position -= 1  # TeX has \ne, so n!=1 is about a factorial
-            self.emit("!")
-        elif symbol in spellings.RELATION_SPELLINGS:
+            raise self.error(r"ambiguous in LaTeX: write x \ne 2 for 'not equal', or x! = 2 for a factorial")
+        if symbol in spellings.RELATION_SPELLINGS:
             self.emit("relation", spellings.RELATION_SPELLINGS[symbol])
         elif symbol != "&" or self.open_cases:
             self.emit(spellings.SYMBOLS[symbol])
         elif not self.latex:
             self.emit("and")
+        else:
+            self.tabs.add(len(self.tokens))
 
     def other_character(self, match: re.Match[str]) -> None:
         character = match[0]
@@ -336,6 +375,7 @@ _PATTERNS: list[tuple[str, Callable[[_Scanner, re.Match[str]], None]]] = [
     (r"\\m?(left|right)\s*(?:\||\\vert(?![A-Za-z]))", _Scanner.sized_bar),
     (_LAYOUT, _Scanner.skip),
     (rf"\\end\s*\{{(?:{_DISPLAYS}|{_ALIGNMENTS})\}}", _Scanner.end_display),
+    (r"~\s*([<>=]=?|[≤≥≠])\s*~|~", _Scanner.tie),
     (r"\n", _Scanner.new_line),
     (r"(?<![0-9])%[^\n]*\n", _Scanner.comment),
     (r"\\\\(?:\[[0-9.]+(?:pt|ex|em|mm)\])?", _Scanner.line_break),
