@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
+from typing import Any
 
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import RELATIONS, Statement, Term, is_integer, substitute, variable
 from symbounds.syntax.clauses import Clauses, Parser
-from symbounds.syntax.conditionals import integer_subject
+from symbounds.syntax.conditionals import integer_subject, integrality
 from symbounds.syntax.names import canonical_name, quoted, unknown_name
 from symbounds.syntax.scope import Definition, Scope
 from symbounds.syntax.vocabulary import CONSTANTS
@@ -105,12 +106,14 @@ class _Reading:
         self.known = {term.name: term for term in known}
         self.scope = Scope(names, [*declared, *self.known])
         self.integers: set[str] = set()
-        self.expressions: list[object] = []  # those from SymPy
+        self.expressions: list[Any] = []  # those from SymPy
+        self.has_text_claim = False
 
     def add_claim(self, item: object, read: Clauses) -> None:
         if not isinstance(item, str):
             read.conclusions += self.relations(item)
             return
+        self.has_text_claim = True
         claim = Parser.of(item, self.scope).whole_claim()
         read.hypotheses += claim.hypotheses
         read.conclusions += claim.conclusions
@@ -148,12 +151,19 @@ class _Reading:
     def finish(self, conditions: list[Term]) -> list[Term]:
         """Settle the types, and return the conditions with those that symbols and definitions bring."""
         self.scope.refuse_guesses()
+        self.scope.refuse_ranged_constants(conditions)
         conditions = [*conditions, *self.scope.domain]
         self.scope.refuse_doubtful_naturals(conditions)
         if self.expressions:
             from symbounds.syntax.symbolic import assumptions_of
 
-            conditions += map(self.untyped, assumptions_of(*self.expressions))
+            assumptions = assumptions_of(*self.expressions)
+            conditions += map(self.untyped, assumptions)
+            if self.has_text_claim:
+                symbols = {symbol for expression in self.expressions for symbol in expression.free_symbols}
+                whole = sorted({canonical_name(symbol.name) for symbol in symbols if symbol.is_integer})
+                undeclared = [integrality(variable(name)) for name in whole if name not in self.scope.declared]
+                self.scope.warn_of_assumptions([*assumptions, *undeclared])
         self.integers |= _integer_variables(conditions)
         return [relation for relation in dict.fromkeys(map(self.typed, conditions)) if not _says_nothing(relation)]
 
