@@ -1,11 +1,15 @@
 """Describes what a program can rely on, in the form of the records in frozen/, and finds what a description lost."""
 
 import dataclasses
+import hashlib
 import inspect
 import json
 from fractions import Fraction
 from importlib import import_module
+from importlib.metadata import entry_points
 from pathlib import Path
+
+import typer
 
 FROZEN = Path(__file__).parent / "frozen"
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
@@ -94,3 +98,84 @@ def losses(old, new):
         yield from (f"{name} is not among its {part}" for name in old.get(part, ()) if name not in new.get(part, ()))
     for name, member in old.get("members", {}).items():
         yield from (f"{name}: {loss}" for loss in losses(member, new.get("members", {}).get(name, member)))
+
+
+def shape(document, path=""):
+    """The place of each value in a JSON document, with its type. A list's items share one place."""
+    found = {f"{path}:{type(document).__name__}"} if document is not None else {f"{path}:"}
+    if isinstance(document, dict):
+        found = found.union(*(shape(value, f"{path}.{key}") for key, value in document.items()))
+    elif isinstance(document, list):
+        found = found.union(*(shape(item, f"{path}[]") for item in document))
+    return found
+
+
+def lost_keys(released, document):
+    """A key keeps its type, though one that was null may gain a value."""
+    places = shape(document)
+    places |= {place.rpartition(":")[0] + ":" for place in places}
+    return sorted(set(released) - places)
+
+
+def documents(output):
+    """The one JSON document that a command printed, or a batch's list of them."""
+    try:
+        return json.loads(output)
+    except ValueError:
+        return [json.loads(line) for line in output.splitlines()]
+
+
+def result_of(expression):
+    import symbounds
+
+    return eval(expression, {name: getattr(symbounds, name) for name in symbounds.__all__})
+
+
+def command_at(words):
+    """The command that these words name, as the installed program defines it, and the words left over."""
+    (script,) = entry_points(group="console_scripts", name="symbounds")
+    command, words = typer.main.get_command(import_module(script.module).app), list(words)
+    while words and hasattr(command, "get_command"):
+        command = command.get_command(typer.Context(command), name := words.pop(0))
+        assert command is not None, f"there is no command {name}"
+    return command, words
+
+
+def describe_command(command):
+    arguments, flags = [], {}
+    for each in command.params:
+        about = {"required": each.required, "repeats": each.multiple or each.nargs == -1}
+        if each.param_type_name == "argument":
+            arguments.append(about)
+        else:
+            about |= {"values": 0 if each.is_flag else each.nargs, "default": plain(each.default)}
+            flags |= dict.fromkeys([*each.opts, *each.secondary_opts], about)
+    return {"arguments": arguments, "flags": flags}
+
+
+def broken_command_lines(old, new):
+    """The ways in which a line that suited the old command would be refused, or mean something else, with the new."""
+    before, after = ({**dict(enumerate(each["arguments"])), **each["flags"]} for each in (old, new))
+    for name, was in before.items():
+        if (now := after.get(name)) is None:
+            yield f"{name} is gone"
+        elif was.get("values") != now.get("values") or was["repeats"] > now["repeats"]:
+            yield f"{name} takes other values"
+        elif "None" not in (defaults := {was.get("default"), now.get("default")}) and len(defaults) > 1:
+            yield f"{name} has another default"  # None leaves the default to the command's own code
+    for name, now in after.items():
+        if now["required"] and not before.get(name, {}).get("required"):
+            yield f"{name} has become required"
+
+
+def contents(certificate):
+    """What a certificate says, in a form that depends on neither the printer nor the stored format."""
+
+    def spelt(term):
+        leaf = term.value if term.op == "num" else term.name if term.op in ("int", "real") else ""
+        return f"{term.op}({leaf}{','.join(map(spelt, term.args))})"
+
+    statement = certificate.statement
+    parts = [statement.hypotheses, statement.conclusions, statement.exists, *certificate.point.items()]
+    text = ";".join(" ".join(map(spelt, terms)) for terms in parts)
+    return [certificate.verdict, len(certificate.proof), hashlib.sha256(text.encode()).hexdigest()[:16]]
