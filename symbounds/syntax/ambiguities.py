@@ -6,6 +6,8 @@ It is refused where the other meaning is as likely, and read with a warning wher
 from __future__ import annotations
 
 import re
+from itertools import pairwise
+from typing import NoReturn
 
 from symbounds.kernel.terms import ONE, Term, number
 from symbounds.syntax.cursor import Cursor
@@ -33,12 +35,21 @@ class Ambiguities(Cursor):
         super().__init__(source, tokens)
         self.scope = scope
         self.doubtful_bar = False  # whether a bar that was taken to close could have opened, as in |2|x|-1|
+        self.check_exclamation_marks()
 
     def warn(self, first: Token, last: Token, doubt: str) -> None:
         self.scope.warn(f"{quoted(self.source.text[first.start : last.end])} {doubt}")
 
     def between(self, first: Token, second: Token) -> str:
         return self.source.text[first.end : second.start]
+
+    def check_exclamation_marks(self) -> None:
+        """In plain text != is "not equal", even in 3!=6 and n!=n*(n-1)!."""
+        has_factorial = any(token.kind == "!" for token in self.tokens)
+        for before, token in pairwise(self.tokens):
+            is_touching = self.written(token) == "!=" and before.end == token.start
+            if is_touching and (has_factorial or before.kind == "number"):
+                self.warn(before, token, "is read as 'not equal'; for a factorial, put a space before the =")
 
     def check_sign(self, sign: Token) -> None:
         """A sign between two summands, which has just been passed."""
@@ -48,6 +59,19 @@ class Ambiguities(Cursor):
             if self.between(self.next, self.peek(1)).isspace():
                 raise self.error("ambiguous: this may stand for ±; check each sign by itself", sign)
             self.warn(sign, self.next, "is read as a minus sign, not as ±")
+        if self.source.text[sign.start : self.next.end] == "--" and self.source.is_latex:
+            self.warn(sign, self.next, "is read as two minus signs, not as a dash")
+
+    def check_plus_mark(self, start: int) -> None:
+        """On a bare letter, as in p_+ beside p_-, the mark may be a part of the name."""
+        if self.tokens[start].kind == "name" and self.tokens[start + 1].kind in ("_", "^"):
+            self.warn(self.tokens[start], self.last, "is read as a positive part, not as a name; for that, write x_p")
+
+    def refuse_factor_after_slash(self, quotient: Term) -> NoReturn:
+        is_derivative = quotient.op == "div" and all(_base(_factors(part)[0]).name == "d" for part in quotient.args)
+        if is_derivative:
+            raise self.error("derivatives are not supported; write the result", self.last)
+        raise self.error("ambiguous after '/': write a/(b*c) or (a/b)*c")
 
     def refuse_doubtful_product(self, left: Term) -> None:
         """Things side by side are multiplied, unless they are as likely to mean something else."""
@@ -107,7 +131,7 @@ class Ambiguities(Cursor):
         """A whole number, then a fraction of whole numbers, however that is spelled."""
         fraction = right.args[0] if right.op == "pow" else right
         is_whole = left.op == "num" and left.value.q == 1 and self.tokens[start - 1].kind in ("number", "}")
-        if is_whole and fraction.op == "num" and self.tokens[start].kind in ("frac", "{"):
+        if is_whole and fraction.value > 0 and self.tokens[start].kind in ("frac", "{"):
             message = "ambiguous: this may be a mixed number; put + or * before the fraction"
             raise self.error(message, self.tokens[start])
 
@@ -181,9 +205,17 @@ class Ambiguities(Cursor):
         if token.text == "Delta":
             is_prefix = self.at("name") and self.next.text not in (*FUNCTIONS, *CONSTANTS)
             self.scope.differences.append(self.source.text[token.start : self.next.end] if is_prefix else "")
+        if not called and _FUNCTION_LETTERS.fullmatch(token.text) and self.at_power_of_function():
+            self.warn(token, token, "is read as a variable, with a power and a factor, not as a function")
         if called and self.may_be_function(token):
             closing = self.tokens[self.partners.get(self.index, self.index)]
             self.warn(token, closing, f"is read as a product, not as a function {written}; put * to confirm that")
+
+    def at_power_of_function(self) -> bool:
+        """As after the f of f^2(x) and f^{-1}(x)."""
+        return (
+            self.at("^") and self.peek(self.partners.get(self.index + 1, self.index + 1) + 1 - self.index).kind == "("
+        )
 
     def note_bare_definition(self, token: Token) -> None:
         """A defined name without arguments, which has just been passed. In types > 0 it is given a range."""
@@ -234,8 +266,11 @@ def _base(term: Term) -> Term:
 def _has_several_parts(tokens: list[Token]) -> bool:
     r"""Whether a power after these tokens would seem to raise only the last part, as in 2x, -x and \log x."""
     kinds = [token.kind for token in tokens]
-    if kinds[:1] in (["frac"], ["binom"], ["sqrt"], ["|"], ["indicator"]):
+    if kinds[:1] in (["|"], ["indicator"]):
         return False
+    if kinds[:1] in (["frac"], ["binom"], ["sqrt"]):
+        arguments = sum(len(token.text) if token.kind == "number" else token.kind != "[" for token in tokens[1:])
+        return arguments > (1 if kinds[0] == "sqrt" else 2)
     if tokens and tokens[0].text in FUNCTIONS:
         return kinds[-1] not in (*PARENTHESES, "{")
     parts = [kind for before, kind in zip(["", *kinds], kinds, strict=False) if not {before, kind} & {"^", "_"}]

@@ -70,7 +70,7 @@ class ExpressionParser(Ambiguities, ABC):
                 factors, divided = [self.quotient(_product(factors), self.signed_power)], True
             elif self.at_factor():
                 if divided:
-                    raise self.error("ambiguous after '/': write a/(b*c) or (a/b)*c")
+                    self.refuse_factor_after_slash(factors[-1])
                 self.refuse_doubtful_product(factors[-1])
                 start = self.index
                 factors.append(self.power())
@@ -96,13 +96,14 @@ class ExpressionParser(Ambiguities, ABC):
     def power(self) -> Term:
         with self.deeper():
             self.refuse_unprinted_grouping()
-            term, raised = self.primary(), False
+            start, term, raised = self.index, self.primary(), False
             while True:
                 if self.accept("!"):
                     term = apply("factorial", term)
                 elif self.accept_plus_mark():
                     if raised:
                         raise self.error("ambiguous: write (x_+)^2 or (x^2)_+", self.last)
+                    self.check_plus_mark(start)
                     term = vocabulary.positive_part(term)
                 elif self.at("^"):
                     if raised:

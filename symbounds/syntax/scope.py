@@ -135,7 +135,7 @@ class Scope:
             for name, constant in CONSTANTS.items():
                 if not condition.variables and any(side is constant for side in sides):
                     raise InputError(
-                        f"{name} is a constant, and can't be given a range; for a variable, write {name}_1"
+                        f"{name} is a constant, and can't be given a range; give the variable another name"
                     )
 
     def warn_of_assumptions(self, assumptions: Iterable[Term]) -> None:
@@ -160,7 +160,8 @@ class Scope:
         return bool(is_numbered and get_close_matches(name.lower()[:_LONGEST_PRODUCT], self.definitions, cutoff=0.8))
 
     def unknown_function(self, source: Source, token: Token, *, may_be_factor: bool = True) -> InputError:
-        nearest = nearest_name(token.text, [*FUNCTIONS, *self.definitions]) if len(token.text) > 2 else None
+        is_letter = len(token.text) <= 2 or token.text in (*GREEK, "eps")
+        nearest = None if is_letter else nearest_name(token.text, [*FUNCTIONS, *self.definitions])
         message = f"unknown function {quoted(token.text)}" + (f"; did you mean {nearest}?" if nearest else "")
         if may_be_factor:
             message += f"{' For' if nearest else '; for'} a product, write {source.text[token.start : token.end]}*(…)"

@@ -91,7 +91,7 @@ REFUSED = _standard(
         "alternatives can't be stated; check each of them, or use min or max": r"or ∨ \lor \vee",
         "negation can't be stated; reverse the relation": r"not ¬ \neg \lnot \not ≰ ≱ ≮ ≯ \nleq \ngeq \nless \ngtr",
         "write != for 'not equal', or \\ne in LaTeX": "<> /= =/=",
-        "derivatives are not supported; write the result": r"∂ ∇ \partial \nabla",
+        "derivatives are not supported; write the result": r"∂ ∇ \partial \nabla \dot \ddot",
         "write a - b*floor(a/b) for a remainder": r"\bmod \pmod \mod",
         "a condition on a probability can't be stated; use a variable for the probability": r"\mid \middle",
         "this is no exact relation; state the constant": (

@@ -275,7 +275,7 @@ class _Scanner:
             if token.kind == ":" and (
                 constant := next((name for name in listed or () if name.text in CONSTANTS), None)
             ):
-                message = f"{constant.text} is a constant; for a variable, write {constant.text}_1"
+                message = f"{constant.text} is a constant; give the variable another name"
                 raise self.source.error(message, constant.start, constant.end)
             if listed is not None and token.kind in ("name", ",", ".", "gap"):
                 listed.append(token)
