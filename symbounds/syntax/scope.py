@@ -103,8 +103,8 @@ class Scope:
                 raise source.error(str(unknown_name("name", name, self.definitions)), token.start, token.end)
             parts = _split(name, pieces)
             if variables.intersection(parts):
-                meant = _product_text(parts)
-                advice = f"write {meant}, or give" if meant else "part the names with * or brackets, or give"
+                product = _product_text(parts)
+                advice = f"write {product}, or give" if product else "part the names with * or brackets, or give"
                 message = f"'{name}' is ambiguous: {advice} the variable another name"
                 raise source.error(message, token.start, token.end)
 
