@@ -1,94 +1,32 @@
 """The grammar of relations, on top of that of expressions.
 
-claim       = ["for" conjunction ":"] ["exists" names ":"] conjunction ["for" conjunction]
 conjunction = clause (("and" | ",") clause)*
 clause      = (name ",")* sum ((relation sum)+ | "in" set) | bracketed conjunction
+            | word+ names [relation sum | "in" set] | names word+
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+import re
+from itertools import pairwise
 
 from symbounds.kernel.errors import LimitError
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, substitute, variable
 from symbounds.syntax.conditionals import integrality
 from symbounds.syntax.expressions import ExpressionParser
-from symbounds.syntax.layout import OPERAND_STARTS, nesting_change, split_abbreviations
-from symbounds.syntax.scope import Scope
-from symbounds.syntax.source import Source
+from symbounds.syntax.layout import OPERAND_ENDS, OPERAND_STARTS, nesting_change
+from symbounds.syntax.source import Token
 from symbounds.syntax.spellings import BRACKETS
-from symbounds.syntax.tokens import tokenize
+from symbounds.syntax.vocabulary import FUNCTIONS
+from symbounds.syntax.words import INTEGERS, NATURALS, SIGNS
 
 MAX_LISTED_NAMES = 100  # defined in one formula, or sharing one condition
 _MEMBER = variable("a member")  # no text can name it
+_NATURAL_ZERO = "ambiguous: is 0 a natural number? Add n >= 1, or write n in Z and n >= 0"
+_WHICH_VARIABLES = "ambiguous: which variables does this word describe? Give each its own, as in n integer and x > 0"
 
 
-@dataclass
-class Clauses:
-    """A statement whose variables have no types yet."""
-
-    hypotheses: list[Term] = field(default_factory=list)
-    conclusions: list[Term] = field(default_factory=list)
-    exists: list[str] = field(default_factory=list)
-
-
-class Parser(ExpressionParser):
-    @classmethod
-    def of(cls, text: str, scope: Scope) -> Parser:
-        """A parser at the start of a text, whose abbreviations have been entered in the scope."""
-        source = Source(text)
-        tokens, abbreviations = split_abbreviations(tokenize(source, scope))
-        if len(abbreviations) > MAX_LISTED_NAMES:
-            raise LimitError(f"a formula may define {MAX_LISTED_NAMES} names, at most")
-        for name, formula in abbreviations:
-            scope.abbreviate(source, name, cls(source, formula, scope).whole_term())
-        return cls(source, tokens, scope)
-
-    def whole_term(self) -> Term:
-        term = self.sum()
-        self.refuse_comma_in_number()
-        self.expect("end", "an operator or the end")
-        return term
-
-    def whole_conditions(self) -> list[Term]:
-        self.accept("for")
-        relations = [] if self.at("end") else self.conjunction()
-        self.expect("end", "an operator, a relation or the end")
-        return relations
-
-    def whole_claim(self) -> Clauses:
-        claim = Clauses()
-        if self.accept("for"):
-            depths = accumulate(map(nesting_change, self.tokens))
-            has_colon = any(token.kind == ":" and not depth for token, depth in zip(self.tokens, depths, strict=True))
-            claim.hypotheses += self.quantified(commas=has_colon)
-            self.expect(":" if has_colon else ",", "':' before the claim")
-        if self.accept("exists"):
-            while not claim.exists or self.accept(","):
-                claim.exists.append(self.expect("name", "a variable").text)
-            self.expect(":")
-        claim.conclusions += self.conjunction(commas=False)
-        if not claim.exists and (self.accept("for") or self.accept(",", "for")):
-            claim.hypotheses += self.quantified(commas=True)
-        if self.at(","):
-            self.refuse_comma_in_number()
-            raise self.error(
-                "is this a second claim or a condition? Join claims with 'and'; put 'for' before conditions"
-            )
-        self.expect("end", "an operator, a relation or the end")
-        return claim
-
-    def quantified(self, *, commas: bool) -> list[Term]:
-        """What follows "for all": conditions, or only the names of variables."""
-        length = 0
-        while self.peek(length).kind == "name" and self.peek(length + 1).kind == ",":
-            length += 2
-        if self.peek(length).kind == "name" and self.peek(length + 1).kind in (":", "end"):
-            self.index += length + 1
-            return []
-        return self.conjunction(commas=commas)
-
+class ClauseParser(ExpressionParser):
     def conjunction(self, *, commas: bool = True) -> list[Term]:
         relations = self.clause(commas=commas)
         while True:
@@ -129,14 +67,26 @@ class Parser(ExpressionParser):
                 relations = self.conjunction(commas=commas)
             self.expect(closing)
             return relations
+        if self.at("word"):
+            return self.described_clause(commas=commas)
         subjects: list[Term] = []
-        while commas and self.at("name", ","):
+        while commas and (self.at("name", ",") or self.at("name", "and", "name", "word")):
             if len(subjects) == MAX_LISTED_NAMES:
                 raise self.error(f"{MAX_LISTED_NAMES} names may share a condition, at most", kind=LimitError)
             subjects.append(self.sum())
             self.advance()
+        first = self.next
         from_infinity = self.peek(2).text == "<" and self.accept("-", "infinity", "relation")
         subjects.append(self.sum())
+        if len(subjects) > 1 and subjects[-1].args:
+            raise self.error(
+                "ambiguous: only names can share a condition; put ':' between 'for all' and a claim", first
+            )
+        if self.at("word"):
+            return self.described(subjects, self.words())
+        return self.predicate(subjects, from_infinity=from_infinity)
+
+    def predicate(self, subjects: list[Term], *, from_infinity: bool = False) -> list[Term]:
         if from_infinity and not self.at("relation"):
             return _defined(subjects)
         if self.accept("in"):
@@ -146,13 +96,61 @@ class Parser(ExpressionParser):
             return [substitute(relation, {_MEMBER: subject}) for subject in subjects for relation in relations]
         return self.chain(subjects)
 
+    def words(self) -> list[Token]:
+        words = []
+        while self.at("word"):
+            words.append(self.advance())
+        return words
+
+    def described_clause(self, *, commas: bool) -> list[Term]:
+        """As in "positive integers n and k", "real x > 0" and "integers 1 <= k <= n"."""
+        words = self.words()
+        is_plural = words[-1].text.endswith("s")
+        subjects = [self.sum()]
+        while self.at("and", "name") or (commas and self.at(",", "name")):
+            if len(subjects) == MAX_LISTED_NAMES:
+                raise self.error(f"{MAX_LISTED_NAMES} names may share a condition, at most", kind=LimitError)
+            is_bounded = self.peek(2).kind in ("relation", "in")
+            if not (is_bounded or self.peek(2).kind in (",", "and", "for", ":", "then", "end")):
+                break
+            if is_bounded and self.at("and") and not is_plural:
+                break
+            if is_bounded and (self.at("and") or not (is_plural or words[-1].text == "real")):
+                raise self.error(_WHICH_VARIABLES, words[-1])
+            self.advance()
+            subjects.append(self.sum())
+        relations = self.predicate(subjects) if self.at("relation") or self.at("in") else []
+        is_chain = bool(relations) and relations[0].args[0] is subjects[0] and relations[0].op != "=="
+        named = list(dict.fromkeys(side for relation in relations for side in relation.args if side.name))
+        if is_chain and len(subjects) == 1 and (is_plural or not subjects[0].name):
+            subjects = named
+            if not named or (len(named) > 1 and not is_plural and words[-1].text != "real"):
+                raise self.error(_WHICH_VARIABLES, words[-1])
+        if not all(subject.name for subject in subjects):
+            raise self.error(f"expected a variable after '{words[-1].text}'", words[-1])
+        return [*self.described(subjects, words), *relations]
+
+    def described(self, subjects: list[Term], words: list[Token]) -> list[Term]:
+        """The relations that words such as "positive integer" stand for."""
+        relations = []
+        for word, following in zip(words, [*words[1:], self.next], strict=True):
+            if word.text == "strictly" and following.text not in ("positive", "negative"):
+                raise self.error("expected 'positive' or 'negative' after 'strictly'", word)
+            if word.text in SIGNS:
+                relations += [apply(SIGNS[word.text], subject, ZERO) for subject in subjects]
+            elif word.text in (*INTEGERS, *NATURALS):
+                relations += map(integrality, subjects)
+            if word.text in NATURALS:
+                self.scope.naturals |= dict.fromkeys(subjects, self.error(_NATURAL_ZERO, word))
+        return relations or _defined(subjects)
+
     def at_bracketed_clause(self) -> bool:
         if self.next.kind not in ("(", "[", "{", r"\{"):
             return False
         *inside, after = self.enclosed()
-        stands_alone = after.kind in ("end", ",", ":", "and", "for", "row", *BRACKETS.values())
+        stands_alone = after.kind in ("end", ",", ":", "and", "for", "then", "row", *BRACKETS.values())
         doubled = len(inside) == 2 and inside[0].kind in BRACKETS
-        return stands_alone and (doubled or self.encloses("relation", "in", "and"))
+        return stands_alone and (doubled or self.encloses("relation", "in", "and", "word"))
 
     def chain(self, subjects: list[Term]) -> list[Term]:
         if not self.at("relation"):
@@ -164,10 +162,31 @@ class Parser(ExpressionParser):
             upwards = op == "<" and (self.accept("infinity") or self.accept("+", "infinity"))
             if upwards or (op == ">" and self.accept("-", "infinity")):
                 return relations or _defined(subjects)
+            first = self.index
             right = self.sum()
+            if self.at("relation"):
+                self.refuse_run_together(first, op)
             relations += [apply(op, subject, right) for subject in subjects]
             subjects = [right]
         return relations
+
+    def refuse_run_together(self, first: int, op: str) -> None:
+        """With only a space between them, a <= b and c > d look like a chain through the product b c."""
+        turns = {op[0], self.next.text[0]} == {"<", ">"}
+        depth = 0
+        for before, token in pairwise(self.tokens[first : self.index]):
+            depth += nesting_change(before)
+            space = self.source.text[before.end : token.start]
+            is_product = before.kind in OPERAND_ENDS and token.kind in OPERAND_STARTS and before.text not in FUNCTIONS
+            if depth or not is_product or not re.search(r"\s|~|\\[,;:]", space) or before.kind == "|":
+                continue
+            is_wide = len(space) > 1 and not self.source.is_latex
+            if turns or is_wide or (before.text in ("0", "1") and self.is_whole_number(before)):
+                raise self.error("ambiguous: write 'and' or 'for' between two relations, or * for a product", token)
+
+    def is_whole_number(self, token: Token) -> bool:
+        """Whether a digit is no exponent, base or part of a fraction."""
+        return not re.search(r"(?:[\^_0-9}]|frac)\s*$", self.source.text[max(token.start - 8, 0) : token.start])
 
     def membership(self, subject: Term) -> list[Term]:
         """The relations that put the subject in the set that comes next."""
@@ -228,8 +247,7 @@ class Parser(ExpressionParser):
         self.advance()
         bound = (">=", ZERO) if name == "N_0" else self.set_bound(name)
         if bound is None and name == "N":
-            doubt = self.error("ambiguous: is 0 a natural number? Add n >= 1, or write n in Z and n >= 0", token)
-            self.scope.naturals[subject] = doubt
+            self.scope.naturals[subject] = self.error(_NATURAL_ZERO, token)
         relations = [] if name == "R" else [integrality(subject)]
         return relations if bound is None else [*relations, apply(bound[0], subject, bound[1])]
 

@@ -2,20 +2,46 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from itertools import groupby
 
-from symbounds.syntax.source import Token
+from symbounds.syntax.source import Source, Token
 from symbounds.syntax.spellings import BRACKETS
 
 OPERAND_STARTS = frozenset([*BRACKETS, "number", "name", "|", "frac", "binom", "sqrt", "√", "indicator", "if"])
 OPERAND_ENDS = frozenset([*BRACKETS.values(), "number", "name", "|", "!", "set", "infinity"])
 END_OF_DISPLAY = "end of display"
 _SEPARATORS = (",", "and", "for", "gap")
+_ROW_END = re.compile(r"\\\\|\$\s*\$|\\[\[\]]|\\end\b")
+_COLUMN_GAP = re.compile(r"&|\\hspace|\\hfill|(?:(?:\\[;: ]|~|\\enspace)\s*){2}")
 
 
 def nesting_change(token: Token) -> int:
     return (token.kind in BRACKETS) - (token.kind in BRACKETS.values())
+
+
+def ends_row(space: str, *, latex: bool = False) -> bool:
+    """Whether what is written between two tokens starts a new line. To TeX a line of its source is none."""
+    return bool(_ROW_END.search(space)) or ("\n" in space and not latex)
+
+
+def with_column_gaps(source: Source, tokens: list[Token]) -> list[Token]:
+    r"""A new column, or a run of spaces, parts two formulas as \quad does."""
+    if not source.is_latex:
+        return tokens
+    is_table = bool(re.search(r"\\begin|\\\\|&&\s*\(?\\(?:text|mbox|forall)", source.text))
+    spaced: list[Token] = []
+    open_cases = 0
+    for token in tokens:
+        open_cases += (token.kind == "cases") - (token.kind == "endcases")
+        if is_table and source.text[token.start : token.end] == "&&":
+            spaced.append(replace(token, kind="gap", text="gap"))
+            continue
+        if spaced and not open_cases and _COLUMN_GAP.search(source.text, spaced[-1].end, token.start):
+            spaced.append(Token("gap", "gap", spaced[-1].end, token.start))
+        spaced.append(token)
+    return spaced
 
 
 def split_abbreviations(tokens: list[Token]) -> tuple[list[Token], list[tuple[Token, list[Token]]]]:
@@ -25,14 +51,19 @@ def split_abbreviations(tokens: list[Token]) -> tuple[list[Token], list[tuple[To
     index = 0
     while index < len(tokens):
         is_named = [token.kind for token in tokens[index : index + 2]] == ["name", ":="]
-        if not (is_named and (not rest or rest[-1].kind in _SEPARATORS)):
+        if not (is_named and (not rest or rest[-1].kind in (*_SEPARATORS, ":", "then"))):
             rest.append(tokens[index])
             index += 1
             continue
-        end = _end_of_formula(tokens, index + 2)
+        marks = [token.kind for token in rest if token.kind in ("for", ":", "then")]
+        end = _end_of_formula(tokens, index + 2, in_claim=marks[-1:] != ["for"])
         abbreviations.append((tokens[index], tokens[index + 2 : end]))
+        if end < len(tokens) and tokens[end].kind == "relation":  # as in rho := a <= b, a claim about rho
+            rest.append(tokens[index])
+            index = end
+            continue
         goes_on = end < len(tokens) and tokens[end].kind in (",", "and")
-        index = end + goes_on
+        index = end + goes_on + ([token.kind for token in tokens[end : end + 2]] == [",", "and"])
         while not goes_on and rest and rest[-1].kind in _SEPARATORS:
             rest.pop()
     while abbreviations and rest and rest[-1].kind in _SEPARATORS:
@@ -40,12 +71,13 @@ def split_abbreviations(tokens: list[Token]) -> tuple[list[Token], list[tuple[To
     return rest, abbreviations
 
 
-def _end_of_formula(tokens: list[Token], start: int) -> int:
+def _end_of_formula(tokens: list[Token], start: int, *, in_claim: bool) -> int:
+    ends = (",", "and", "for", "relation") if in_claim else (",", "and", "for")
     depth = 0
     for index in range(start, len(tokens)):
         token = tokens[index]
         depth += nesting_change(token)
-        if depth < 0 or (depth == 0 and (token.kind in (",", "and", "for") or token.text == END_OF_DISPLAY)):
+        if depth < 0 or (depth == 0 and (token.kind in ends or token.text == END_OF_DISPLAY)):
             return index
     return len(tokens)
 

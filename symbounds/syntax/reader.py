@@ -8,11 +8,13 @@ from types import MappingProxyType
 from typing import Any
 
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import RELATIONS, Statement, Term, is_integer, substitute, variable
-from symbounds.syntax.clauses import Clauses, Parser
+from symbounds.kernel.terms import RELATIONS, Statement, Term, is_integer, substitute, subterms, variable
 from symbounds.syntax.conditionals import integer_subject, integrality
+from symbounds.syntax.conditions import branch_domains, implies, refuse_leaks, variables_of
 from symbounds.syntax.names import canonical_name, quoted, unknown_name
 from symbounds.syntax.scope import Definition, Scope
+from symbounds.syntax.statements import Clauses, Parser
+from symbounds.syntax.text import to_text
 from symbounds.syntax.vocabulary import CONSTANTS
 
 __all__ = ["Definition", "read_definition", "read_relations", "read_statement", "read_term"]
@@ -37,12 +39,17 @@ def read_statement(
     reading = _Reading(names, [*integer_names, *bound_names])
     reading.integers |= set(integer_names)
     read = Clauses(exists=bound_names)
-    for item in _items(claim):
-        reading.add_claim(item, read)
+    items = [reading.claim(item) for item in _items(claim)]
+    for item in items:
+        read.hypotheses += item.hypotheses
+        read.conclusions += item.conclusions
+        read.exists = [*read.exists, *item.exists]
     if not read.conclusions:
         raise InputError("the claim is empty; give a relation such as log(x) <= x - 1")
     given = [relation for item in _items(where) for relation in reading.relations(item)]
-    conditions = reading.finish([*read.hypotheses, *given])
+    conditions = reading.finish([*read.hypotheses, *given], read.conclusions)
+    if len(items) > 1:
+        reading.keep_apart(items, [*given, *(integrality(variable(name)) for name in integer_names)])
     reading.integers |= _integer_variables(read.conclusions) & set(read.exists)
     conclusions = [reading.typed(relation) for relation in read.conclusions]
     _check_declarations([*conditions, *conclusions], integer_names, read.exists)
@@ -72,7 +79,7 @@ def read_relations(
     """
     reading = _Reading(names, known=variables)
     relations = [relation for item in _items(text) for relation in reading.relations(item)]
-    reading.finish([])
+    reading.finish([], relations)
     return tuple(map(reading.typed, relations))
 
 
@@ -92,7 +99,7 @@ def read_definition(
     parameter_names = _names(parameters)
     reading = _Reading(names, parameter_names, variables)
     body = reading.term(text)
-    domain = reading.finish([relation for item in _items(where) for relation in reading.relations(item)])
+    domain = reading.finish([relation for item in _items(where) for relation in reading.relations(item)], [body])
     typed_parameters = tuple(reading.typed(variable(name)) for name in parameter_names)
     return Definition(typed_parameters, reading.typed(body), tuple(domain))
 
@@ -109,15 +116,57 @@ class _Reading:
         self.expressions: list[Any] = []  # those from SymPy
         self.has_text_claim = False
 
-    def add_claim(self, item: object, read: Clauses) -> None:
-        if not isinstance(item, str):
-            read.conclusions += self.relations(item)
-            return
-        self.has_text_claim = True
-        claim = Parser.of(item, self.scope).whole_claim()
-        read.hypotheses += claim.hypotheses
-        read.conclusions += claim.conclusions
-        read.exists = [*read.exists, *claim.exists]
+    def claim(self, item: object) -> Clauses:
+        if isinstance(item, str):
+            self.has_text_claim = True
+            return Parser.of(item, self.scope).whole_claim()
+        return Clauses(conclusions=self.relations(item))
+
+    def keep_apart(self, items: list[Clauses], given: list[Term]) -> None:
+        """What one claim of a list assumes, or says exists, must not change another."""
+        shared = [*map(self.expanded, given)]
+        parts = []
+        for item in items:
+            own = [self.expanded(relation) for relation in item.hypotheses if not _is_trivial(relation)]
+            parts.append((own, [*map(self.expanded, item.conclusions)]))
+        refuse_leaks(parts, shared)
+        mentions = [variables_of([*own, *conclusions]) for own, conclusions in parts]
+        for name in (name for item in items for name in item.exists):
+            if sum(variable(name) in variables for variables in mentions) > 1:
+                raise InputError(
+                    f"one claim of the list says that {name} exists, and another mentions it; "
+                    "join them with 'and' if it is the same, or check each claim alone"
+                )
+        brought = [self.domains_in([*own, *conclusions, *shared])[0] for own, conclusions in parts]
+        everything = dict.fromkeys(map(self.expanded, self.scope.domain))
+        for place, (variables, needed, (own, _)) in enumerate(zip(mentions, brought, parts, strict=True), 1):
+            foreign = [term for term in everything if term not in needed and not variables.isdisjoint(term.variables)]
+            if text := _unstated(foreign, [*own, *shared]):
+                self.scope.warn(f"claim {place} of the list is narrowed by the domain of a name in another: {text}")
+
+    def domains_in(self, terms: list[Term]) -> tuple[set[Term], set[Term]]:
+        domains = {self.expanded(key): [*map(self.expanded, value)] for key, value in self.scope.domains.items()}
+        return branch_domains([*map(self.expanded, terms)], domains) if domains else (set(), set())
+
+    def domain(self, conditions: list[Term], formulas: list[Term]) -> list[Term]:
+        """The domains of the names used. One that stands in a branch of an ``if`` must not narrow the others."""
+        terms = [*conditions, *formulas]
+        if not any(part.op == "if" for part in subterms(*map(self.expanded, terms))):
+            return self.scope.domain
+        always, sometimes = self.domains_in(terms)
+        domain = [*map(self.expanded, self.scope.domain)]
+        stated = [*always, *map(self.expanded, conditions), *(integrality(variable(name)) for name in self.integers)]
+        stated += [integrality(variable(name)) for name, term in self.known.items() if term.op == "int"]
+        owed = [relation for relation in domain if relation in sometimes and relation.variables]
+        if text := _unstated([relation for relation in owed if not _is_integer_by(relation, stated)], stated):
+            raise InputError(
+                "a name in one branch brings a domain that the other branches don't share; "
+                f"add it to the conditions, or to that of the branch: {text}"
+            )
+        return [relation for relation in domain if relation in always or not relation.variables]
+
+    def expanded(self, term: Term) -> Term:
+        return substitute(term, self.scope.abbreviations)
 
     def relations(self, item: object) -> list[Term]:
         if isinstance(item, str):
@@ -148,11 +197,11 @@ class _Reading:
         self.integers |= {part.name for part in term.variables if part.op == "int"}
         return substitute(term, {part: variable(part.name) for part in term.variables})
 
-    def finish(self, conditions: list[Term]) -> list[Term]:
+    def finish(self, conditions: list[Term], formulas: list[Term]) -> list[Term]:
         """Settle the types, and return the conditions with those that symbols and definitions bring."""
         self.scope.refuse_guesses()
         self.scope.refuse_ranged_constants(conditions)
-        conditions = [*conditions, *self.scope.domain]
+        conditions = [*conditions, *self.domain(conditions, formulas)]
         self.scope.refuse_doubtful_naturals(conditions)
         if self.expressions:
             from symbounds.syntax.symbolic import assumptions_of
@@ -168,7 +217,7 @@ class _Reading:
         return [relation for relation in dict.fromkeys(map(self.typed, conditions)) if not _says_nothing(relation)]
 
     def typed(self, term: Term) -> Term:
-        term = substitute(term, self.scope.abbreviations)
+        term = self.expanded(term)
         types = {
             part: self.known.get(part.name, variable(part.name, integer=part.name in self.integers))
             for part in term.variables
@@ -181,7 +230,26 @@ def _says_nothing(relation: Term) -> bool:
     subject = integer_subject(relation)
     if subject is not None:
         return is_integer(subject) and _is_polynomial(subject)
+    return _is_trivial(relation)
+
+
+def _is_trivial(relation: Term) -> bool:
     return relation.op == "==" and relation.args[0] is relation.args[1] and bool(relation.args[0].name)
+
+
+def _is_integer_by(relation: Term, stated: list[Term]) -> bool:
+    """Whether a relation says that a polynomial is an integer, which its variables' being integers settles."""
+    subject, integers = integer_subject(relation), _integer_variables(stated)
+    if subject is None:
+        return False
+    types = {part: variable(part.name, integer=part.name in integers) for part in relation.variables}
+    return _says_nothing(substitute(relation, types))
+
+
+def _unstated(relations: list[Term], stated: list[Term]) -> str:
+    """Those of the relations that don't plainly follow from what is stated, as text."""
+    missing = [term for term in dict.fromkeys(relations) if not any(implies(given, term) for given in stated)]
+    return " and ".join(map(to_text, missing))
 
 
 def _is_polynomial(term: Term) -> bool:

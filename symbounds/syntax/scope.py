@@ -38,6 +38,7 @@ class Scope:
         self.definitions = definitions
         self.declared = set(declared)
         self.domain: list[Term] = []  # of the definitions used
+        self.domains: dict[Term, list[Term]] = {}  # the same, by the formula that brought each part
         self.abbreviations: dict[Term, Term] = {}  # from "where name := formula", none mentioning another
         self.alone: dict[str, tuple[Source, Token]] = {}
         self.before_bracket: dict[str, tuple[Source, Token]] = {}
@@ -66,9 +67,12 @@ class Scope:
         variables = sorted(found | set(definition.parameters), key=lambda part: part.name)
         values = {part: arguments.get(part.name, variable(part.name)) for part in variables}
         self.implied |= {part.name for part in variables if part.name not in arguments}
-        self.domain += [integrality(values[part]) for part in variables if part.op == "int"]
-        self.domain += [substitute(relation, values) for relation in definition.domain]
-        return substitute(definition.body, values)
+        domain = [integrality(values[part]) for part in variables if part.op == "int"]
+        domain += [substitute(relation, values) for relation in definition.domain]
+        formula = substitute(definition.body, values)
+        self.domain += domain
+        self.domains.setdefault(formula, []).extend(domain)
+        return formula
 
     def abbreviate(self, source: Source, name: Token, formula: Term) -> None:
         short, formula = variable(name.text), substitute(formula, self.abbreviations)

@@ -13,6 +13,7 @@ from symbounds.syntax.layout import END_OF_DISPLAY, OPERAND_ENDS, OPERAND_STARTS
 from symbounds.syntax.names import GREEK, canonical_name, letter_name, nearest_name, quoted
 from symbounds.syntax.source import Source, Token
 from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, UNSUPPORTED
+from symbounds.syntax.words import BEGINS_PROSE, REMARK
 
 MAX_LENGTH = 100_000  # characters in one formula
 
@@ -31,7 +32,7 @@ _LAYOUT = (
     r"(?<=\$)\s+\([0-9]+[a-z]?\)\s*(?=\$|\Z)|[^\S\n]+|[\u200b\u2060\u2061\ufeff]|\\[,;:!> \n]"
     r"|\\(?:displaystyle|textstyle|nonumber|notag|nolimits|limits|thinspace|enspace|allowbreak)(?![A-Za-z])"
     r"|\\(?:scriptstyle|mathrel|mathbin|medspace|thickspace|negthinspace)(?![A-Za-z])|\\mkern\s*-?[0-9.]+\s*mu"
-    rf"|\\(?:label|tag\*?|hspace\*?|[hv]?phantom)\s*{_GROUP}|\\begin\s*\{{{_DISPLAYS}\}}"
+    rf"|\\(?:label|hspace\*?|[hv]?phantom)\s*{_GROUP}|\\begin\s*\{{{_DISPLAYS}\}}"
     rf"|\\begin\s*\{{{_ALIGNMENTS}\}}\s*\{{\w+\}}|{_STEP_LABEL}(?=\s*\{{?\s*(?:[<>=]|\\[lg]e))"
     rf"|\\(?:left|right)\s*\.|{_SIZE}"
 )
@@ -201,9 +202,7 @@ class _Scanner:
             raise self.error(f"{quoted(word)} is not among the functions and numbers that symbounds supports")
         if word == "if" and self.source.text.startswith("(", self.position):
             self.emit("if")
-        elif word in ("integer", "integers") and self.previous in ("name", "in"):
-            if self.previous == "name":
-                self.emit("in")
+        elif word in ("integer", "integers") and self.previous == "in":
             self.emit("set", "Z")
         elif word in spellings.KEYWORDS:
             self.emit(spellings.KEYWORDS[word], word)
@@ -309,6 +308,9 @@ class _Scanner:
         self.scan(match.end() - 1, latex=False)
         self.position = match.end()
 
+    def remark(self, match: re.Match[str]) -> None:
+        self.emit("remark", match[0])
+
     def begin_cases(self, match: re.Match[str]) -> None:
         self.open_cases += 1
         self.emit("cases")
@@ -374,6 +376,7 @@ _PATTERNS: list[tuple[str, Callable[[_Scanner, re.Match[str]], None]]] = [
     (rf"{_BAR}\s*{_SCRIPT_LETTER}\s*{_BAR}", _Scanner.size_of_set),
     (r"\\m?(left|right)\s*(?:\||\\vert(?![A-Za-z]))", _Scanner.sized_bar),
     (_LAYOUT, _Scanner.skip),
+    (REMARK, _Scanner.remark),
     (rf"\\end\s*\{{(?:{_DISPLAYS}|{_ALIGNMENTS})\}}", _Scanner.end_display),
     (r"~\s*([<>=]=?|[≤≥≠])\s*~|~", _Scanner.tie),
     (r"\n", _Scanner.new_line),
@@ -395,7 +398,7 @@ _PATTERNS: list[tuple[str, Callable[[_Scanner, re.Match[str]], None]]] = [
         _Scanner.upright_word,
     ),
     (
-        rf"\\(?:text(?:rm|it)?|mbox)\s*(?=\{{[\s,.]*(?:\}}|(?:if|for|wh\w+|and|with|otherwise)\b))({_GROUP})",
+        rf"\\(?:text(?:rm|it)?|mbox)\s*(?=\{{{BEGINS_PROSE})({_GROUP})",
         _Scanner.prose,
     ),
     (_SYMBOL, _Scanner.symbol),

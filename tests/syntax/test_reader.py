@@ -16,7 +16,8 @@ from symbounds.syntax.reader import read_definition, read_relations, read_statem
 from symbounds.syntax.text import to_text
 from tests.support import cases
 
-LINES = (Path(__file__).parent / "readings.txt").read_text(encoding="utf-8").splitlines()
+FILES = [Path(__file__).parent / name for name in ("readings.txt", "structure.txt")]
+LINES = [line.replace("⏎", "\n") for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
 READINGS = [line.split("  ⟹  ") for line in LINES if line and not line.startswith("#")]
 x, y, p = map(variable, "xyp")
 n = variable("n", integer=True)
