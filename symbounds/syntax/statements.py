@@ -23,6 +23,8 @@ from symbounds.syntax.text import to_text
 from symbounds.syntax.tokens import tokenize
 from symbounds.syntax.words import with_words_read
 
+_COMMA = re.compile(r"(?<!\\)[,;]")
+_COMMA_AND = re.compile(r"(?<!\\)[,;][^,;:]*\band\b[^,;:]*$")
 _DEFINES = re.compile(r":=|≔|≜|\\triangleq|\\coloneqq")
 
 
@@ -167,10 +169,11 @@ class Parser(ClauseParser):
                 is_condition = is_range(relations) and own <= claimed and goes_on
                 if not is_condition and token.kind != "word":
                     raise self.second_claim(token)
-            is_parted = re.search(r",[^,:]*and[^,:]*$", space) or not re.search(r"[,;&∧]|and|wedge", space)
+            has_comma = bool(_COMMA.search(space))
+            is_parted = bool(_COMMA_AND.search(space)) or not (has_comma or "and" in condition.joints)
             if (is_parted or strictly) and not is_range(relations):
                 raise self.second_claim(token)
-            is_new = is_parted and relations and claimed.isdisjoint(variables_of(relations))
+            is_new = is_parted and claimed.isdisjoint(variables_of(relations))
             if is_new or resembles_claim(relations, conclusions):
                 text = " and ".join(map(to_text, relations))
                 self.scope.warn(f"{text} is read as a condition, and is assumed; if it is a claim, put it before 'for'")
@@ -188,7 +191,7 @@ class Parser(ClauseParser):
             space = self.space_before(condition.first)
             is_next = bool(condition.joints or _DEFINES.search(space)) and "for" not in condition.joints
             if is_next and self.begins_row(condition.first):
-                is_joined = "and" in condition.joints or bool(re.search(r"(?<!\\)[,;]", space))
+                is_joined = "and" in condition.joints or bool(_COMMA.search(space))
                 is_aligned = "&" in self.source.text[inside[0].end : inside[-1].start]
                 is_new = not unbounded.isdisjoint(variables_of(condition.relations))
                 if is_range(condition.relations):

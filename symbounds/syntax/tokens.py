@@ -13,7 +13,7 @@ from symbounds.syntax.layout import END_OF_DISPLAY, OPERAND_ENDS, OPERAND_STARTS
 from symbounds.syntax.names import GREEK, canonical_name, letter_name, nearest_name, quoted
 from symbounds.syntax.source import Source, Token
 from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, UNSUPPORTED
-from symbounds.syntax.words import BEGINS_PROSE, REMARK
+from symbounds.syntax.words import BEGINS_PROSE, LONG_WORDS, REMARK
 
 MAX_LENGTH = 100_000  # characters in one formula
 
@@ -184,7 +184,7 @@ class _Scanner:
         if letters in ("ln", "pi") and not self.source.text.startswith("(", self.start + 2):
             self.position = self.start + 2
             raise self.error(f"'{letters}' is ambiguous in LaTeX; write \\{letters}, or part the letters with a space")
-        words = (FUNCTIONS, UNSUPPORTED, GREEK, spellings.KEYWORDS, ("eps", "not", "all", "integer"))
+        words = (FUNCTIONS, UNSUPPORTED, GREEK, spellings.KEYWORDS, ("eps", "not", "all"), LONG_WORDS)
         return letters in ("ln", "if", "or") or (len(letters) > 2 and any(letters in table for table in words))
 
     def single_letters(self, letters: str) -> None:

@@ -33,6 +33,7 @@ _PHRASES = {
 _EVERY = ("all", "every", "any", "each")
 _KNOWN = {*QUALIFIERS, *_EVERY, *(word for phrase in _PHRASES for word in phrase), "is", "are", "an", "non", "some"}
 _REFUSED = ("odd", "even", "prime", "rational", "complex", "large", "small", "fixed", "some", "iff", "unless")
+LONG_WORDS = frozenset(word for word in _KNOWN if len(word) > 3)  # in LaTeX too these are no products
 
 _FIRST_WORDS = "|".join(sorted(_KNOWN))
 # The inside of a \text{…} that is part of the statement.
