@@ -16,7 +16,7 @@ from symbounds.syntax.layout import OPERAND_ENDS, OPERAND_STARTS
 from symbounds.syntax.names import GREEK, quoted
 from symbounds.syntax.scope import Scope
 from symbounds.syntax.source import Source, Token
-from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
+from symbounds.syntax.vocabulary import ALSO_VARIABLES, CONSTANTS, FUNCTIONS
 
 PARENTHESES = ("(", "[", r"\{")
 _SPACED_TEXT = re.compile(r"\\(?:text|mbox)\w*\s*\{(?:\s|\w+\s)")
@@ -113,6 +113,11 @@ class Ambiguities(Cursor):
         last, following = self.last, self.next
         if last.text == "d" and following.kind == "name" and _UPRIGHT.match(self.written(last)):
             raise self.error("differentials are not supported; for a product, put * after the d", last)
+        for token in (last, following):
+            if token.text in ALSO_VARIABLES - {"Gamma"} and token.text not in self.scope and last.kind == "name":
+                example = "n, k" if FUNCTIONS[token.text].fewest > 1 else "x"
+                message = f"ambiguous: write {token.text}({example}) for the function, or * for a product"
+                raise self.error(message, token)
         if following.text in _UNITS and following.text not in self.scope:
             raise self.error(f"unknown word '{following.text}'; leave out a unit, or for a product, write *")
         if re.fullmatch(r"\s+~\s+", self.between(last, following)):
@@ -235,6 +240,10 @@ class Ambiguities(Cursor):
         ends = [[token.kind for token in pair] for pair in (inside[:2], inside[:-3:-1])]
         is_shifted = any(pair in (["number", "+"], ["number", "-"]) for pair in ends)
         return bool(_CURVE_LETTERS.fullmatch(name.text)) and not is_shifted
+
+    def check_array_function(self, function: Token) -> None:
+        if re.fullmatch(r"(?:np|numpy|jnp|torch)\.(?:min|max)", self.written(function)):
+            self.warn(function, self.last, "compares its arguments, though in that library the second may be an axis")
 
     def check_logarithm(self, function: Token, opening: str, argument: Term) -> None:
         r"""In print \ln(x)^2 is a square, but the brackets of \ln(1+x)^n and \ln(1-p)(1-q) may only group."""

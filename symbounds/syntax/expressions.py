@@ -311,6 +311,7 @@ class ExpressionParser(Ambiguities, ABC):
                 raise self.error("ambiguous after a gap: write a comma for another argument, or * for a product")
             arguments.append(self.inner_sum())
         self.expect(BRACKETS[opening])
+        self.check_array_function(function)
         if function.text in ("log", "ln", "log2", "log10"):
             self.check_logarithm(function, opening, arguments[0])
         return arguments

@@ -26,7 +26,8 @@ class Shapes:
     def note(self, source: Source, token: Token) -> None:
         """Refuse a second shape of a name, unless authors often mix the two by accident."""
         written = source.text[token.start : token.end]
-        seen = self.first.setdefault(token.text, {})
+        starred = token.text.replace("_star", "") + "*" * ("_star" in token.text)  # x^*_n is printed as x_n^* is
+        seen = self.first.setdefault(starred, {})
         for aspect, shape in _aspects(written, token.text, latex=source.is_latex):
             first, spelling = seen.setdefault(aspect, (shape, written))
             if first == shape:
@@ -44,7 +45,10 @@ class Shapes:
 
 def _aspects(written: str, name: str, *, latex: bool) -> Iterator[tuple[str, str]]:
     """What a spelling says of the font and of each Greek letter. A plain X or theta says nothing."""
-    stem = name.partition("_")[0].rstrip("'")
+    stem, _, subscript = name.rstrip("'").partition("_")
+    yield "order of marks", name
+    if latex and len(subscript) == 1 and subscript.isalpha():
+        yield "font of the subscript", "sf" if "mathsf" in written.partition("_")[2] else "italic"
     if len(stem) == 1 and stem != "e" and latex:
         if "|" in written or "vert" in written:
             yield "script", "scr" if "mathscr" in written else "cal"
