@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-import tempfile
-import threading
 import zlib
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Literal, TypeAlias
 
 import hypothesis
-from hypothesis import configuration
 from hypothesis.errors import NoSuchExample, Unsatisfiable, UnsatisfiedAssumption
-from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
 
+from symbounds.claims.hermetic import hermetic, search_settings
 from symbounds.claims.verdict import Verdict
 
 # "doubtful" is a case that looks false but can't be shown to be.
 Outcome: TypeAlias = Literal["held", "failed", "undecided", "doubtful", "outside"]
 
 _DRAWS_PER_CASE = 4  # different draws often give the same case
-_one_search_at_a_time = threading.RLock()
+_DRAWS_PER_ROUND = 1000  # Hypothesis remembers every draw of a round
 
 
 class _Enough(BaseException):
@@ -41,7 +38,10 @@ class Search:
     _seen: dict[Hashable, Outcome] = field(default_factory=dict)
 
     def run(self, strategy: SearchStrategy[Any] | None, examples: Sequence[Any], cases: int, seed: str) -> None:
-        """Judge the examples, then up to ``cases`` drawn ones. The same seed gives the same cases."""
+        """Judge the examples, then up to ``cases`` drawn ones. The same seed gives the same cases.
+
+        A small domain has fewer, so the search also ends when a whole round of draws brings no new case.
+        """
         for example in examples:
             with suppress(UnsatisfiedAssumption):
                 if self._fails(example):
@@ -56,9 +56,14 @@ class Search:
                 raise _Enough
             return self._fails(case)
 
-        with _isolated(), suppress(NoSuchExample, Unsatisfiable, _Enough):
-            settings, random = _settings(_DRAWS_PER_CASE * cases), Random(zlib.crc32(seed.encode()))
-            self.failures.append(hypothesis.find(strategy, fails, settings=settings, random=random))
+        random = Random(zlib.crc32(seed.encode()))
+        with hermetic(), suppress(_Enough):
+            for draws in range(_DRAWS_PER_CASE * cases, 0, -_DRAWS_PER_ROUND):
+                before, settings = self._judged(), search_settings(min(draws, _DRAWS_PER_ROUND))
+                with suppress(NoSuchExample, Unsatisfiable):
+                    self.failures.append(hypothesis.find(strategy, fails, settings=settings, random=random))
+                if self.failures or self._judged() == before:
+                    return
 
     def verdict(self) -> Verdict:
         """What a search without a failure shows. Undecided cases never count in a claim's favour."""
@@ -96,36 +101,3 @@ def _key(case: Any) -> Hashable:
     except (TypeError, ValueError):
         return object()
     return key
-
-
-def _settings(cases: int) -> hypothesis.settings:
-    return hypothesis.settings(
-        max_examples=cases,
-        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
-        database=None,
-        deadline=None,
-        derandomize=False,
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-
-
-@contextmanager
-def _isolated() -> Iterator[None]:
-    """Keep Hypothesis out of the working folder, and its draws independent of which modules happen to be loaded.
-
-    It mixes in constants from the source of local modules, and has no setting to turn that off.
-    """
-    internals = vars(providers)
-    with _one_search_at_a_time, tempfile.TemporaryDirectory() as scratch:
-        home = vars(configuration).get("__hypothesis_home_directory")
-        saved: dict[str, Any] = {
-            name: internals[name] for name in ("_get_local_constants", "CONSTANTS_CACHE") if name in internals
-        }
-        configuration.set_hypothesis_home_dir(scratch)
-        if len(saved) == 2:
-            internals.update(_get_local_constants=internals["Constants"], CONSTANTS_CACHE={})
-        try:
-            yield
-        finally:
-            internals.update(saved)
-            configuration.set_hypothesis_home_dir(home)

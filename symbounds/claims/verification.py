@@ -24,6 +24,7 @@ MAX_CASES = 1_000_000
 _GRACE_SECONDS = 10  # past a search's own limit, for the kernel to check what it found
 _STEP_SHARE = 10
 _LONG_SECONDS = 600  # for a guided proof, or each hundred cases of a test
+_LONGEST_SECONDS = 2_000_000  # the system counts a wait in milliseconds, in 31 bits
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +80,7 @@ def _perform(tasks: list[_Task], jobs: int | None, progress: Callable[[int, int]
     done = 0
     for seconds in sorted({task.seconds for task in tasks}):
         batch = [task for task in tasks if task.seconds == seconds]
-        with closing(run_each(_attempt, batch, timeout=seconds, jobs=jobs)) as answers:
+        with closing(run_each(_attempt, batch, timeout=min(seconds, _LONGEST_SECONDS), jobs=jobs)) as answers:
             for task, (answer, _) in zip(batch, answers, strict=True):
                 task.verdict = _without_answer(answer) if isinstance(answer, Failure) else answer
                 progress(done := done + 1, len(tasks))
