@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := values corpus replay audit budget readers figures
 
-.PHONY: verify test lint fuzz bench clean
+.PHONY: verify test lint fuzz floors bench clean
 
 verify: .venv/.installed
 	$(BIN)/symbounds verify
@@ -19,11 +19,18 @@ lint: .venv/.installed
 fuzz: .venv/.installed
 	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n auto -m fuzz
 
+# The tests again, with every dependency at the oldest version that pyproject.toml allows.
+floors:
+	$(PYTHON) -m venv --clear .venv-floors
+	.venv-floors/bin/pip install --quiet uv
+	.venv-floors/bin/uv pip install --python .venv-floors/bin/python --resolution lowest-direct --editable '.[test]'
+	.venv-floors/bin/pytest -q -n auto
+
 bench: .venv-bench/.installed
 	for name in $(BENCHMARKS); do .venv-bench/bin/python -m tests.bench.bench_$$name || exit; done
 
 clean:
-	rm -rf .venv .venv-bench build dist *.egg-info
+	rm -rf .venv .venv-bench .venv-floors build dist *.egg-info
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -31,7 +31,7 @@ def test_examples_run(page, cli, tmp_path, monkeypatch):
 def run_python(text, scope, page):
     test = doctest.DocTestParser().get_doctest(text, scope, page.name, str(page), 0)
     complaints = []
-    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     runner.run(test, out=complaints.append, clear_globs=False)
     scope.update(test.globs)
     assert not complaints, "".join(complaints)

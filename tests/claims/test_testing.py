@@ -31,7 +31,7 @@ def drawn(claim, cases=200, **options):
 
 
 def test_points_reach_the_edges_and_the_extreme_regimes():
-    found = [{name: value.value for name, value in point.items()} for point in drawn("theorem4 >= 0")]
+    found = [{name: value.value for name, value in point.items()} for point in drawn("theorem4 >= 0", 500)]
     assert any(point["t"] == 1 for point in found) and any(point["Z"] == 2 for point in found)
     assert any(1 < point["t"] == point["N"] for point in found)
     assert any(1 < point["t"] < point["N"] for point in found)
