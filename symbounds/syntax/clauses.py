@@ -180,7 +180,7 @@ class ClauseParser(ExpressionParser):
             is_product = before.kind in OPERAND_ENDS and token.kind in OPERAND_STARTS and before.text not in FUNCTIONS
             if depth or not is_product or not re.search(r"\s|~|\\[,;:]", space) or before.kind == "|":
                 continue
-            is_wide = len(space) > 1 and not self.source.is_latex
+            is_wide = re.search(r"\\[; ]", space) if self.source.is_latex else len(space) > 1
             if turns or is_wide or (before.text in ("0", "1") and self.is_whole_number(before)):
                 raise self.error("ambiguous: write 'and' or 'for' between two relations, or * for a product", token)
 

@@ -9,6 +9,7 @@ A condition is assumed. So whatever may be a second claim, in the place of a con
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
@@ -21,10 +22,11 @@ from symbounds.syntax.scope import Scope
 from symbounds.syntax.source import Source, Token
 from symbounds.syntax.text import to_text
 from symbounds.syntax.tokens import tokenize
-from symbounds.syntax.words import with_words_read
+from symbounds.syntax.words import is_english, with_words_read
 
 _COMMA = re.compile(r"(?<!\\)[,;]")
 _COMMA_AND = re.compile(r"(?<!\\)[,;][^,;:]*\band\b[^,;:]*$")
+_SETS_OFF = re.compile(r"(?<!\\);(?!\\ )|\\q?quad|\\hspace")  # but to_latex parts conditions by a narrow semicolon
 _DEFINES = re.compile(r":=|≔|≜|\\triangleq|\\coloneqq")
 
 
@@ -79,6 +81,7 @@ class Parser(ClauseParser):
             self.expect(":")
         first = self.index
         claim.conclusions += self.conjunction(commas=False)
+        self.refuse_described_claim(first)
         trailing: list[_Condition] = []
         if not claim.exists and (self.at("for") or self.at(",", "for")):
             self.refuse_condition_of_last_claim(first)
@@ -110,7 +113,7 @@ class Parser(ClauseParser):
         joints: tuple[str, ...] = ()
         while True:
             first = self.index
-            relations = [] if self.accept_bare_names(joints) else self.clause(commas=commas)
+            relations = [] if self.accept_bare_names(joints) else self.clause(commas=True)
             conditions.append(_Condition(relations, first, self.index, joints))
             self.refuse_wedge_as_minimum()
             if commas and self.at(",") and self.peek(1).kind != "then":
@@ -128,8 +131,14 @@ class Parser(ClauseParser):
         while self.peek(length).kind == "name" and self.peek(length + 1).kind in (",", "and"):
             length += 2
         is_bare = self.peek(length).kind == "name" and self.peek(length + 1).kind in (":", "then", "for", "end")
-        self.index += (length + 1) * is_bare
-        return is_bare
+        if not is_bare:
+            return False
+        uses = Counter(token.text for token in self.tokens)
+        for token in self.tokens[self.index : self.index + length + 1 : 2]:
+            if uses[token.text] == 1 and token.text not in self.scope and is_english(token.text):
+                raise self.error(f"'{token.text}' is no variable of the claim; leave it out", token)
+        self.index += length + 1
+        return True
 
     def second_claim(self, token: Token) -> InputError:
         return self.error(f"is this a second claim or a condition? {ONE_STATEMENT}", token)
@@ -143,6 +152,12 @@ class Parser(ClauseParser):
 
     def begins_row(self, index: int) -> bool:
         return ends_row(self.space_before(index), latex=self.source.is_latex)
+
+    def refuse_described_claim(self, first: int) -> None:
+        """Whoever begins a claim with "integer n" doesn't mean to claim that n is one."""
+        for index in range(first, self.index):
+            if self.tokens[index].kind == "word" and (index == first or self.tokens[index - 1].kind == "and"):
+                raise self.error("this describes a variable; put it after 'for'", self.tokens[index])
 
     def refuse_condition_of_last_claim(self, first: int) -> None:
         """In "A, and B for x > 0" the condition may be B's alone."""
@@ -171,10 +186,11 @@ class Parser(ClauseParser):
                     raise self.second_claim(token)
             has_comma = bool(_COMMA.search(space))
             is_parted = bool(_COMMA_AND.search(space)) or not (has_comma or "and" in condition.joints)
-            if (is_parted or strictly) and not is_range(relations):
+            is_set_off, is_suspect = bool(_SETS_OFF.search(space)), resembles_claim(relations, conclusions)
+            if ((is_parted or strictly) and not is_range(relations)) or (is_set_off and is_suspect):
                 raise self.second_claim(token)
             is_new = is_parted and claimed.isdisjoint(variables_of(relations))
-            if is_new or resembles_claim(relations, conclusions):
+            if is_new or is_suspect or (is_set_off and not is_range(relations)):
                 text = " and ".join(map(to_text, relations))
                 self.scope.warn(f"{text} is read as a condition, and is assumed; if it is a claim, put it before 'for'")
 

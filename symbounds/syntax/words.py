@@ -7,11 +7,12 @@ import string
 from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import replace
+from itertools import accumulate
 
-from symbounds.syntax.layout import OPERAND_ENDS, OPERAND_STARTS, ends_row
+from symbounds.syntax.layout import OPERAND_ENDS, OPERAND_STARTS, ends_row, nesting_change
 from symbounds.syntax.names import GREEK
 from symbounds.syntax.source import Source, Token
-from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
+from symbounds.syntax.vocabulary import FUNCTIONS
 
 # What each adjective says of a variable, as a relation to 0.
 SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
@@ -32,7 +33,10 @@ _PHRASES = {
 }
 _EVERY = ("all", "every", "any", "each")
 _KNOWN = {*QUALIFIERS, *_EVERY, *(word for phrase in _PHRASES for word in phrase), "is", "are", "an", "non", "some"}
-_REFUSED = ("odd", "even", "prime", "rational", "complex", "large", "small", "fixed", "some", "iff", "unless")
+_REFUSED = frozenset(
+    re.findall(r"\w+", "odd even prime rational complex large small fixed some iff unless holds always only but")
+)
+_SHORT_WORDS = ("so", "no", "as", "at", "on", "of", "to", "be", "it")  # not "by", as in ax + by
 LONG_WORDS = frozenset(word for word in _KNOWN if len(word) > 3)  # in LaTeX too these are no products
 
 _FIRST_WORDS = "|".join(sorted(_KNOWN))
@@ -56,7 +60,7 @@ _CONDITION_WORDS = frozenset(
         *re.findall(
             r"\w+",
             "for if when whenever where with given provided assuming assume assumption hypothesis suppose only except"
-            " not no false otherwise case mod modulo zero eps since because is are",
+            " not no false otherwise mod modulo zero eps since because is are",
         ),
     ]
 )
@@ -72,8 +76,20 @@ def with_words_read(source: Source, tokens: list[Token], known: Container[str]) 
     tokens = _without_remarks(source, tokens)
     if source.is_latex:
         tokens = list(_letters_as_words(source, tokens))
-    tokens = list(_with_phrases(source, tokens, known))
+    tokens = _with_aside_opened(list(_with_phrases(source, tokens, known)))
     return [_described(source, tokens, index, known) for index in range(len(tokens))]
+
+
+def _with_aside_opened(tokens: list[Token]) -> list[Token]:
+    """Brackets around the closing conditions, as in "x^2 >= x (for x >= 1)", group nothing."""
+    opening = next((index for index, token in enumerate(tokens) if token.kind == "for"), 0) - 1
+    if opening < 1 or tokens[opening].kind != "(":
+        return tokens
+    depths = accumulate(map(nesting_change, tokens[opening:]))
+    closing = next((index for index, depth in enumerate(depths, opening) if not depth), opening)
+    if tokens[closing].kind != ")" or any(token.kind not in ("gap", ".") for token in tokens[closing + 1 :]):
+        return tokens
+    return [*tokens[:opening], *tokens[opening + 1 : closing]]
 
 
 def _without_remarks(source: Source, tokens: list[Token]) -> list[Token]:
@@ -83,6 +99,8 @@ def _without_remarks(source: Source, tokens: list[Token]) -> list[Token]:
             continue
         is_tag, text = token.text.startswith(r"\tag"), _REFERENCE.sub(" ", token.text)
         words = re.findall(r"[^\W\d_]+", text)
+        if is_tag:  # a title, such as "Bound for KL" or "Case 1"
+            words = [word for place, word in enumerate(words) if not (place and word in ("for", "with"))]
         holds_formula = re.search(r"[<>=≤≥≠∈∀]|\\(?:[lgn]eq?|[lg]eqslant|[lg]t|in|forall)\b", text)
         holds_variable = len(words) > 1 and not names.isdisjoint(words)
         if holds_formula or holds_variable or not _CONDITION_WORDS.isdisjoint(map(str.lower, words)):
@@ -146,7 +164,13 @@ def _letter_run(text: str, tokens: list[Token], index: int) -> list[Token]:
 
 
 def _may_be_english(letters: str) -> bool:
-    return bool(re.fullmatch("(?=.*[aeiou])[A-Z]?[a-z]{3,}", letters)) and letters not in string.ascii_lowercase
+    is_long = re.fullmatch("(?=.*[aeiou])[A-Z]?[a-z]{3,}", letters) and letters not in string.ascii_lowercase
+    return bool(is_long) or letters in _SHORT_WORDS
+
+
+def is_english(name: str) -> bool:
+    """Whether a name could as well be a word."""
+    return len(name) > 1 and name.isalpha() and not any(name in table for table in (GREEK, FUNCTIONS, ("eps", "pi")))
 
 
 def _neighbours(tokens: list[Token], index: int, length: int = 1) -> tuple[Token, Token]:
@@ -203,12 +227,14 @@ def _described(source: Source, tokens: list[Token], index: int, known: Container
 
 def _is_unknown_word(source: Source, token: Token, before: Token, after: Token) -> bool:
     word = token.text
-    if not word.isalpha() or any(word in table for table in (GREEK, CONSTANTS, FUNCTIONS, ("eps",))):
+    if word == "a":
+        return before.kind == "for" and bool(re.match(r"\s+\}", source.text[token.end :]))
+    if not is_english(word):
         return False
     if word in _REFUSED or (word in _KNOWN and word not in QUALIFIERS):
         return True
     if not source.is_latex:
-        return len(word) > 1 and after.kind in ("number", "|") and after.start > token.end
-    if word == "a":
-        return before.kind == "for" and bool(re.match(r"\s+\}", source.text[token.end :]))
-    return len(word) > 1 and source.text[token.start : token.end] == word and after.kind != "("
+        return after.kind in ("number", "|") and after.start > token.end
+    written = source.text[token.start : token.end]
+    is_prose = written == word or (before.kind == "for" and written.startswith((r"\text", r"\mbox")))
+    return is_prose and after.kind != "("
