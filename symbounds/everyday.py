@@ -45,8 +45,9 @@ def check(
     """
     from symbounds.claims.checking import check_in_worker  # replaying needs no prover
 
-    statement = read_statement(claim, where=where, integers=integers, exists=exists, names=NAMES)
-    return check_in_worker(statement, timeout=timeout)
+    doubts: list[str] = []
+    statement = read_statement(claim, where=where, integers=integers, exists=exists, names=NAMES, warnings=doubts)
+    return check_in_worker(statement, timeout=timeout).warned(doubts)
 
 
 def replay(
@@ -67,11 +68,11 @@ def replay(
     """
     if claim is None and (where or integers or exists):
         raise InputError("where, integers and exists describe a claim: give it as claim=")
-    claimed = (
-        None if claim is None else read_statement(claim, where=where, integers=integers, exists=exists, names=NAMES)
-    )
+    claimed, doubts = None, list[str]()
+    if claim is not None:
+        claimed = read_statement(claim, where=where, integers=integers, exists=exists, names=NAMES, warnings=doubts)
     stored = certificate if isinstance(certificate, Certificate) else read_certificate(certificate)
-    return replayed(run_one(partial(replay_certificate, stored, claimed), timeout=read_timeout(timeout)))
+    return replayed(run_one(partial(replay_certificate, stored, claimed), timeout=read_timeout(timeout))).warned(doubts)
 
 
 def verify(

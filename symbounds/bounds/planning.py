@@ -58,6 +58,9 @@ class Requirement:
     def feasible(self) -> bool:
         return getattr(self, self.unknown) is not None
 
+    def __bool__(self) -> bool:
+        return self.feasible
+
     def to_json(self) -> dict[str, Any]:
         answer = {"N": self.N} if self.unknown == "N" else {"eps": self.eps and self.eps.to_json()}
         return {**answer, "feasible": self.feasible, "gap": self.guarantee.to_json()}

@@ -65,7 +65,7 @@ class Allocation:
 
 @dataclass(frozen=True)
 class Plan:
-    """A budget (``eps``, ``delta``), what each release gets, and what they spend together.
+    """A budget (``eps``, ``delta``), what each release gets, and what they spend together. True if within budget.
 
     ``totals`` holds the total ε by each valid composition rule, and ``method`` names the tightest, which gives
     ``spent``. The releases are also ``rho``-zCDP, and ``pure_eps``-DP unless one is Gaussian.
@@ -87,6 +87,9 @@ class Plan:
     attacker: tuple[str, ...]
     overfitting: Overfitting | None
     warnings: tuple[str, ...]
+
+    def __bool__(self) -> bool:
+        return self.within_budget
 
     @property
     def spent(self) -> SafeNumber:

@@ -19,7 +19,7 @@ FAR_BELOW = 100  # δ counts as far below 1/N when it is smaller by this factor
 class DeltaCheck:
     """``chance`` is that of exposing someone, if each record is exposed independently with probability δ.
 
-    That algorithm is (0, δ)-DP. ``warning`` is None where δ is far below 1/N.
+    That algorithm is (0, δ)-DP. ``warning`` is None, and the check is true, where δ is far below 1/N.
 
     >>> check_delta(delta=1e-9, N=10**6, digits=3)
     DeltaCheck(chance=Number(0.00100), warning=None)
@@ -27,6 +27,9 @@ class DeltaCheck:
 
     chance: SafeNumber
     warning: str | None
+
+    def __bool__(self) -> bool:
+        return self.warning is None
 
     def to_json(self) -> dict[str, object]:
         return {"chance": self.chance.to_json(), "warning": self.warning}

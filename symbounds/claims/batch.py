@@ -12,14 +12,16 @@ from functools import lru_cache
 from typing import Any
 
 from symbounds.claims.checking import check_statement
+from symbounds.claims.verdict import Verdict
 from symbounds.claims.workers import Failure, hard_limit, run_each
-from symbounds.kernel.errors import InputError, LimitError
+from symbounds.kernel.errors import InputError, LimitError, SymboundsError
 from symbounds.syntax.escapes import refuse_eaten_json
 from symbounds.syntax.files import FilePath, read_text
 from symbounds.syntax.names import quoted
 from symbounds.syntax.reader import Definition, read_statement
 
 MAX_ROWS = 1_000_000
+_READING_SECONDS = 5
 _LISTS = ("where", "integers", "exists")
 _KEYS = ("id", "claim", *_LISTS)
 _SHORT_FORMS = {"int": "integers", "ints": "integers", "thereexists": "exists"}
@@ -117,16 +119,38 @@ def check_batch(
 ) -> Generator[dict[str, Any], None, None]:
     """A JSON object for each row, in order."""
 
-    def answer(row: Row) -> dict[str, Any]:
+    def read(row: Row) -> Verdict:
+        """The row as read, and not yet checked."""
         if row.problem:
             raise InputError(row.problem)
-        fields = row.fields
-        statement = read_statement(fields["claim"], **{key: fields[key] for key in _LISTS}, names=names)
-        document = check_statement(statement, timeout=timeout, stretch=False).to_json()
-        return {key: document[key] for key in ("verdict", "witness", "reason", "warnings") if key in document}
+        doubts: list[str] = []
+        options = {key: row.fields[key] for key in _LISTS}
+        statement = read_statement(row.fields["claim"], **options, names=names, warnings=doubts)
+        return Verdict("unknown", statement, warnings=tuple(doubts))
+
+    def answer(row: Row) -> dict[str, Any]:
+        unchecked = read(row)
+        assert unchecked.statement is not None
+        try:
+            return _keys(
+                check_statement(unchecked.statement, timeout=timeout, stretch=False).warned(unchecked.warnings)
+            )
+        except SymboundsError as error:
+            return _keys(unchecked) | {"verdict": "error", "reason": str(error)}
+
+    def failed(row: Row, failure: Failure) -> dict[str, Any]:
+        """A worker that was ended took its reading with it. Another reads the row, in case that was the trouble."""
+        if failure.error is not None:
+            return {"verdict": "error", "reason": failure.message}
+        ((reading, _),) = run_each(lambda row: _keys(read(row)), [row], timeout=_READING_SECONDS)
+        return {"verdict": "unknown", **({} if isinstance(reading, Failure) else reading), "reason": failure.message}
 
     with closing(run_each(answer, rows, timeout=hard_limit(timeout), jobs=jobs)) as outcomes:
         for row, (outcome, seconds) in zip(rows, outcomes, strict=True):
-            if isinstance(outcome, Failure):
-                outcome = {"verdict": "unknown" if outcome.error is None else "error", "reason": outcome.message}
-            yield {"id": row.id, **outcome, "seconds": round(seconds, 4)}
+            found = failed(row, outcome) if isinstance(outcome, Failure) else outcome
+            yield {"id": row.id, **found, "seconds": round(seconds, 4)}
+
+
+def _keys(verdict: Verdict) -> dict[str, Any]:
+    document = verdict.to_json()
+    return {key: document[key] for key in ("verdict", "statement", "witness", "reason", "warnings") if key in document}

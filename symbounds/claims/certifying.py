@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from symbounds.claims.claim import within
@@ -29,6 +30,10 @@ class Certifier:
         self._readings: dict[str, Reading] = {}
         self._verdicts: dict[str, Verdict] = {}
         self._building: list[str] = []
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A spawned worker reads the claims for itself, since guided proofs are code."""
+        return partial(Certifier, timeout=self._timeout, reprove=self._reprove), (self.ledger, self._names)
 
     def reading(self, key: str) -> Reading:
         if key not in self._readings:

@@ -53,6 +53,11 @@ def verdict_from(outcome: Verdict | Failure, statement: Statement) -> Verdict:
     return Verdict("unknown", statement, reason=f"the whole claim: {outcome.message}")
 
 
+def domain_warnings(statement: Statement, *, timeout: float) -> tuple[str, ...]:
+    """For a statement that was settled without a search: the same refusal of contradictory conditions, or doubt."""
+    return () if _Check(statement, timeout).domain_has_a_point() else (NO_DOMAIN_POINT,)
+
+
 class _Check:
     """Each turn gets a fixed share of the timeout, so that the verdict doesn't depend on the earlier turns' pace."""
 
@@ -65,7 +70,7 @@ class _Check:
 
     def verdict(self) -> Verdict:
         checked = None if self.statement.exists else self.refuter.glance()
-        inhabited = checked is not None or self._domain_has_a_point()
+        inhabited = checked is not None or self.domain_has_a_point()
         checked = (
             checked
             or self._prove(self.statement, 0.15)
@@ -78,7 +83,7 @@ class _Check:
         vacuous = checked.verdict == "proved" and not (inhabited or self.refuter.knows_domain_point())
         return replace(verdict_of(checked), warnings=(NO_DOMAIN_POINT,) if vacuous else ())
 
-    def _domain_has_a_point(self) -> bool:
+    def domain_has_a_point(self) -> bool:
         """Whether a point is known. Only on an empty domain does 0 > 0 hold, and any point refutes it."""
         if not self.statement.hypotheses or self.refuter.knows_domain_point():
             return True

@@ -10,13 +10,14 @@ import sys
 import traceback
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from types import ModuleType
+from typing import Any, SupportsIndex
 
 from symbounds.claims.claim import Claim, within
 from symbounds.claims.files import Variable, read_claim_file
@@ -37,6 +38,11 @@ class Ledger:
     installed: bool = False
     path: Path | None = None
     variables: Mapping[str, Variable] = field(default_factory=dict)
+    reload: Callable[[], Ledger] | None = field(default=None, compare=False)  # for one that comes from Python code
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """A spawned worker runs a module's code again, for not all that it defines can be pickled."""
+        return super().__reduce_ex__(protocol) if self.reload is None else (self.reload, ())
 
     def __post_init__(self) -> None:
         spellings = Counter(claim.id.casefold() for claim in self.claims)  # some file systems ignore case
@@ -89,11 +95,14 @@ def _files_at(path: FilePath) -> list[FilePath]:
 
 def installed_ledgers() -> list[Ledger]:
     """The ledgers that installed packages offer, the bundled one among them."""
-    ledgers = []
-    for entry in sorted(importlib.metadata.entry_points(group=ENTRY_POINT), key=lambda entry: entry.name):
-        with _blaming(f"the ledger {entry.value}"):
-            ledgers.append(_ledger_of(entry.load(), entry.name))
-    return ledgers
+    entries = sorted(importlib.metadata.entry_points(group=ENTRY_POINT), key=lambda entry: entry.name)
+    return [_installed_ledger(entry.name, entry.value) for entry in entries]
+
+
+def _installed_ledger(name: str, target: str) -> Ledger:
+    with _blaming(f"the ledger {target}"):
+        module = importlib.metadata.EntryPoint(name, target, ENTRY_POINT).load()
+        return replace(_ledger_of(module, name), reload=partial(_installed_ledger, name, target))
 
 
 def read_ledger(path: FilePath) -> Ledger:
@@ -101,7 +110,7 @@ def read_ledger(path: FilePath) -> Ledger:
     path = Path(path)
     if path.suffix.lower() == ".py" or os.path.isfile(path / "__init__.py"):
         with _blaming(str(path)):
-            return _ledger_of(_import_path(path), path.stem, path)
+            return replace(_ledger_of(_import_path(path), path.stem, path), reload=partial(read_ledger, path))
     title, variables, claims = read_claim_file(path)
     with within(str(path)):
         return Ledger(title or path.name, claims, _folder_beside(path), path=path, variables=variables)

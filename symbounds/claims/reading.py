@@ -29,6 +29,7 @@ class Reading:
     take: Mapping[Term, Term]
     witness: Mapping[Term, Term]
     proof: Callable[[Any], object] | None
+    warnings: tuple[str, ...]
 
 
 def read_inequality(
@@ -37,7 +38,7 @@ def read_inequality(
     for name in declared:
         if name in names:
             raise InputError(f"{name} is declared as a variable, but is the name of a formula")
-    statement = _read_declared(inequality, names, declared)
+    statement, warnings = _read_declared(inequality, names, declared)
     take = {
         name: read_term(value, variables=statement.variables, names=names)
         if isinstance(value, str)
@@ -50,7 +51,7 @@ def read_inequality(
     if given and (missing := [name.name for name in statement.variables if name not in given]):
         raise InputError(f"the witness gives no value to {', '.join(missing)}")
     witness = {name: read_number(value, name.name) for name, value in given.items()}
-    return Reading(statement, names, take, witness, inequality.proof)
+    return Reading(statement, names, take, witness, inequality.proof, warnings)
 
 
 def with_definitions(define: Mapping[str, object], names: Mapping[str, Definition]) -> Mapping[str, Definition]:
@@ -92,20 +93,22 @@ def _read_head(head: str) -> tuple[str, list[str]]:
 
 def _read_declared(
     inequality: Inequality, names: Mapping[str, Definition], declared: Mapping[str, Variable]
-) -> Statement:
+) -> tuple[Statement, tuple[str, ...]]:
     """Read again until each declared variable that occurs, if only in another's condition, has brought its own."""
     used: dict[str, Variable] = {}
     while True:
+        warnings: list[str] = []
         statement = read_statement(
             inequality.statement,
             where=[*(text for variable in used.values() for text in variable.where), *listed(inequality.where)],
             integers=[*(name for name, variable in used.items() if variable.integer), *listed(inequality.integers)],
             exists=inequality.exists,
             names=names,
+            warnings=warnings,
         )
         occurring = {name.name for name in (*statement.variables, *statement.exists)} | used.keys()
         if occurring & declared.keys() == used.keys():
-            return statement
+            return statement, tuple(warnings)
         # By name, so that reordering the file leaves its certificates good.
         used = {name: declared[name] for name in sorted(occurring & declared.keys())}
 

@@ -22,7 +22,10 @@ _FAILURES = ("refuted", "undefined")
 
 @dataclass(frozen=True)
 class PartResult:
-    """One statement, step or property of a claim. ``tests`` is the second opinion on a statement or step."""
+    """One statement, step or property of a claim. It is true only if proved or, for a property, tested.
+
+    ``text`` is the statement as it was read, and ``tests`` is the second opinion on a statement or step.
+    """
 
     key: str
     role: Role
@@ -31,6 +34,9 @@ class PartResult:
     title: str = ""
     tests: Verdict | None = None
     origin: Origin = "none"
+
+    def __bool__(self) -> bool:
+        return self.verdict.verdict == ("tested" if self.role == "property" else "proved") and self.origin != "stale"
 
     @property
     def counted(self) -> Verdict:
@@ -55,7 +61,7 @@ class PartResult:
 
 @dataclass(frozen=True, repr=False)
 class ClaimResult:
-    """A claim, with the results of its parts and of its premises.
+    """A claim, with the results of its parts and of its premises. It is true only if it is ``ok``.
 
     >>> from symbounds import Claim, verify
     >>> result = verify(Claim("square", "x^2 > 0"), cases=0)["square"]
@@ -113,21 +119,35 @@ class ClaimResult:
         enough = _STRENGTH[_STRENGTH.index(expected) :] if expected in _STRENGTH else (expected,)
         return found in enough and all(part.origin != "stale" for part in self.parts)
 
+    def __bool__(self) -> bool:
+        return self.ok
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Those of all its parts."""
+        return tuple(dict.fromkeys(warning for part in self.parts for warning in part.verdict.warnings))
+
     def problems(self) -> list[str]:
-        """Why the claim is not as expected, a line for each cause."""
+        """Why the claim is not as expected: the premises that fail, then each part as read, with what it came to."""
         if self.ok:
             return []
         lines = [f"premise {each.id} is {each.verdict}" for each in self.premises if each.verdict not in _STRENGTH]
+        return lines + self._part_lines()
+
+    def _part_lines(self) -> list[str]:
+        lines = []
         for part in self.parts:
-            settled = part.verdict.verdict == ("tested" if part.role == "property" else "proved")
-            if not settled or part.origin == "stale":
-                lines.append(f"{part.verdict.verdict} {part.role}: {part.text}")
-                lines += [f"  {label}: {text}" for label, text in part.details()]
+            lines.append(f"{part.verdict.verdict} {part.role}: {part.text}")
+            lines += [f"  {label}: {text}" for label, text in part.details() if not part or label == "warning"]
         return lines
 
     def to_json(self) -> dict[str, Any]:
         claim = self.claim
         document: dict[str, Any] = {"id": claim.id, "verdict": self.verdict, "expected": claim.expect, "ok": self.ok}
+        if claim.statement is not None and self.parts:
+            document["statement"] = self.parts[0].text
+        if self.warnings:
+            document["warnings"] = list(self.warnings)
         if self.counterexample is not None:
             found = self.counterexample.to_json()
             document |= {"witness": {}} | {key: found[key] for key in ("witness", "left", "right") if key in found}
@@ -139,7 +159,7 @@ class ClaimResult:
 
     def __repr__(self) -> str:
         head = f"{self.id}: {self.verdict}" + ("" if self.ok else f", expected {self.claim.expect}")
-        return "\n".join([head, *(f"  {line}" for line in self.problems())])
+        return "\n".join([head, *(f"  {line}" for line in self.problems() or self._part_lines())])
 
     def _repr_html_(self) -> str:
         colour = COLOURS.get(self.verdict, "grey")
@@ -156,6 +176,13 @@ def _part_html(part: PartResult) -> str:
     return f'<div style="margin-left:1.5em">{heading}{part.verdict._repr_html_()}</div>'
 
 
+def _gist_html(result: ClaimResult) -> Iterator[str]:
+    if result.claim.title:
+        yield escape(result.claim.title)
+    yield from (f"<code>{escape(part.text)}</code>" for part in result.parts)
+    yield from (f"warning: {escape(warning)}" for warning in result.warnings)
+
+
 @dataclass(frozen=True, repr=False)
 class Verification:
     """The results of a run, in the ledger's order but with each repair after what it mends. True if all are ``ok``.
@@ -169,6 +196,7 @@ class Verification:
     results: tuple[ClaimResult, ...]
     title: str = ""
     warnings: tuple[str, ...] = ()
+    storage_failed: bool = False  # the disk was full or failing, as a warning says
 
     @property
     def ok(self) -> bool:
@@ -195,16 +223,17 @@ class Verification:
     def to_json(self) -> dict[str, Any]:
         claims = [result.to_json() for result in self.results if not result.claim.unchecked]
         remarks = [{"id": each.id, "unchecked": each.claim.unchecked} for each in self.results if each.claim.unchecked]
-        return {"claims": claims, "remarks": remarks, "ok": self.ok}
+        warnings = {"warnings": list(self.warnings)} if self.warnings else {}
+        return {"claims": claims, "remarks": remarks, "ok": self.ok, **warnings}
 
     def __repr__(self) -> str:
-        return "\n".join([*map(repr, self.results), self.summary()])
+        return "\n".join([*map(repr, self.results), *(f"warning: {text}" for text in self.warnings), self.summary()])
 
     def _repr_html_(self) -> str:
         rows = "".join(
             f'<tr><td>{escape(result.id)}</td><td style="color:{COLOURS.get(result.verdict, "grey")}">'
             f"{result.verdict}</td><td>{result.claim.expect}</td>"
-            f'<td style="text-align:left">{escape(result.claim.title)}</td></tr>'
+            f'<td style="text-align:left">{"<br>".join(_gist_html(result))}</td></tr>'
             for result in self.results
         )
         head = "<tr><th>claim</th><th>verdict</th><th>expected</th><th></th></tr>"

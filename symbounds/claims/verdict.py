@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -87,6 +87,10 @@ class Verdict:
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
+
+    def warned(self, warnings: Iterable[str]) -> Verdict:
+        """The same verdict, with these warnings before its own."""
+        return replace(self, warnings=tuple(dict.fromkeys([*warnings, *self.warnings])))
 
     def to_json(self) -> dict[str, Any]:
         document: dict[str, Any] = {"verdict": self.verdict}

@@ -15,6 +15,8 @@ from symbounds.claims.results import ClaimResult, Origin, PartResult, Role, Veri
 from symbounds.claims.verdict import Verdict
 from symbounds.claims.workers import DEFAULT_TIMEOUT, Failure, read_timeout, run_each
 from symbounds.kernel.errors import InputError, LimitError, ProofError, SymboundsError
+from symbounds.kernel.terms import Statement
+from symbounds.syntax.files import StorageError, is_storage_fault
 from symbounds.syntax.names import quoted, unknown_name
 from symbounds.syntax.reader import Definition
 from symbounds.syntax.text import to_text
@@ -69,9 +71,15 @@ def verify_ledgers(
             raise unknown_name("claim", name, known)
     runs = [_LedgerRun(ledger, names, options) for ledger in ledgers]
     _perform([task for run in runs for task in run.tasks], options.jobs, progress)
+    _perform([task for run in runs for task in run.plan_domains()], options.jobs, progress)
     results = tuple(result for run in runs for result in run.results())
-    warnings = tuple(warning for run in runs for warning in run.store())
-    return Verification(results, "; ".join(filter(None, (ledger.title for ledger in ledgers))), warnings)
+    faults = [fault for run in runs if (fault := run.store())]
+    return Verification(
+        results,
+        "; ".join(filter(None, (ledger.title for ledger in ledgers))),
+        tuple(f"certificates were not stored: {fault}" for fault in faults),
+        storage_failed=any(isinstance(fault, StorageError) for fault in faults),
+    )
 
 
 def _perform(tasks: list[_Task], jobs: int | None, progress: Callable[[int, int], None]) -> None:
@@ -100,7 +108,31 @@ def _attempt(task: _Task) -> Verdict:
     except (SymboundsError, MemoryError):
         raise
     except Exception as error:
+        if is_storage_fault(error):
+            raise StorageError(f"the disk is full or failing: {describe_crash(error)}") from None
         return Verdict("unknown", reason=describe_crash(error))
+
+
+def _test_statement(certifier: Certifier, key: str, cases: int) -> Verdict:
+    from symbounds.claims.testing import run_statement_tests
+
+    reading = certifier.reading(key)
+    return run_statement_tests(reading.statement, cases=cases, seed=key, take=reading.take)
+
+
+def _test_property(ledger: Ledger, claim_id: str, place: int, cases: int) -> Verdict:
+    from symbounds.claims.properties import run_property_tests
+
+    claim = ledger.by_id[claim_id]
+    with within(ledger.place(claim_id)):
+        return run_property_tests(claim.tests[place], cases=cases, seed=_property_key(claim, place))
+
+
+def _examine_domain(statement: Statement, place: str, timeout: float) -> Verdict:
+    from symbounds.claims.checking import domain_warnings
+
+    with within(place):
+        return Verdict("tested", warnings=domain_warnings(statement, timeout=timeout))
 
 
 class _LedgerRun:
@@ -114,6 +146,7 @@ class _LedgerRun:
         self._settled: dict[str, tuple[Verdict, Origin]] = {}
         self._builds: dict[str, _Task] = {}
         self._tests: dict[str, _Task] = {}
+        self._domains: dict[str, _Task] = {}
         for claim in self._needed:
             for key in claim.inequalities:
                 self._plan_certificate(key)
@@ -146,23 +179,29 @@ class _LedgerRun:
         # A step has many variables and hypotheses, so points are slow to find; and the kernel must prove it anyway.
         each = max(1, cases // _STEP_SHARE) if claim.is_derivation else cases
         for key in claim.inequalities if cases else ():
-            self._tests[key] = _Task(partial(self._test_statement, key, each), seconds, "testing")
+            self._tests[key] = _Task(partial(_test_statement, self._certifier, key, each), seconds, "testing")
         for place, claimed in enumerate(claim.tests):
             if cases or claimed.examples:
                 key = _property_key(claim, place)
-                self._tests[key] = _Task(partial(self._test_property, claim, place), seconds, "properties")
+                work = partial(_test_property, self._ledger, claim.id, place, cases)
+                self._tests[key] = _Task(work, seconds, "properties")
 
-    def _test_statement(self, key: str, cases: int) -> Verdict:
-        from symbounds.claims.testing import run_statement_tests
+    def plan_domains(self) -> list[_Task]:
+        """Once the tasks are done: anything follows from contradictory conditions, so those in doubt are examined."""
+        timeout = self._options.timeout
+        for key in (key for claim in self._needed for key in claim.inequalities if self._may_be_vacuous(key)):
+            work = partial(_examine_domain, self._certifier.reading(key).statement, self._ledger.place(key), timeout)
+            self._domains[key] = _Task(work, timeout + _GRACE_SECONDS, "checking")
+        return list(self._domains.values())
 
+    def _may_be_vacuous(self, key: str) -> bool:
+        """The search examines the conditions itself, and a witness or a case that held is a point that meets them."""
         reading = self._certifier.reading(key)
-        return run_statement_tests(reading.statement, cases=cases, seed=key, take=reading.take)
-
-    def _test_property(self, claim: Claim, place: int) -> Verdict:
-        from symbounds.claims.properties import run_property_tests
-
-        with within(self._ledger.place(claim.id)):
-            return run_property_tests(claim.tests[place], cases=self._options.cases, seed=_property_key(claim, place))
+        searched = key in self._builds and not (reading.take or reading.witness or reading.proof)
+        verdicts = [self._settled[key][0] if key in self._settled else self._builds[key].verdict]
+        verdicts += [self._tests[key].verdict] if key in self._tests else []
+        has_point = any(verdict.cases or verdict.witness is not None for verdict in verdicts)
+        return bool(reading.statement.hypotheses) and not (searched or has_point)
 
     def results(self) -> list[ClaimResult]:
         results: dict[str, ClaimResult] = {}
@@ -176,7 +215,7 @@ class _LedgerRun:
             statement = self._certifier.reading(key).statement
             verdict, origin = self._settled[key] if key in self._settled else (self._builds[key].verdict, "built")
             tests = self._tests[key].verdict if key in self._tests else None
-            verdict = _weighed(replace(verdict, statement=statement), tests)
+            verdict = _weighed(replace(verdict, statement=statement), tests).warned(self._doubts(key))
             origin = "none" if origin == "built" and verdict.certificate is None else origin
             role: Role = "step" if claim.is_derivation else "statement"
             yield PartResult(key, role, to_text(statement), verdict, inequality.title, tests, origin)
@@ -184,17 +223,25 @@ class _LedgerRun:
             if (key := _property_key(claim, place)) in self._tests:
                 yield PartResult(key, "property", claimed.text, self._tests[key].verdict)
 
-    def store(self) -> list[str]:
+    def _doubts(self, key: str) -> list[str]:
+        doubts = list(self._certifier.reading(key).warnings)
+        if key in self._domains:
+            found = self._domains[key].verdict
+            doubts += found.warnings
+            doubts += [f"the conditions may have no solution: {found.reason}"] if found.reason else []
+        return doubts
+
+    def store(self) -> InputError | None:
         """Write the certificates that were built, if that is wanted. Returns what went wrong."""
         if not self._options.store or (self._ledger.installed and not self._options.reprove):
-            return []
+            return None
         try:
             for key, task in self._builds.items():
                 if task.verdict.certificate is not None:
                     self._certifier.store(key, task.verdict.certificate)
         except InputError as error:
-            return [f"certificates were not stored: {error}"]
-        return []
+            return error
+        return None
 
 
 def _property_key(claim: Claim, place: int) -> str:

@@ -3,45 +3,33 @@
 from __future__ import annotations
 
 import atexit
+import operator
 import os
 import pickle
-import signal
-import subprocess
 import sys
-import time
-import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
-from multiprocessing.connection import Connection, Pipe, wait
-from pathlib import Path
-from typing import Any, Literal, TypeVar
+from contextlib import closing, suppress
+from functools import cached_property, partial
+from multiprocessing.connection import wait
+from typing import Any, TypeVar
 
-from symbounds.kernel.balls import working_precision
-from symbounds.kernel.errors import InputError, SymboundsError
+from symbounds.claims.processes import Forked, NoWorkerError, Spawned, Worker, ending_together
+from symbounds.claims.serving import Assignment
+from symbounds.claims.serving import Failure as Failure
+from symbounds.kernel.errors import InputError
 from symbounds.syntax.names import quoted
 from symbounds.syntax.numbers import read_rational
 
-MAX_MEMORY = 1536 << 20  # bytes that a worker may take beyond what it starts with
 MAX_JOBS = 256
 DEFAULT_TIMEOUT = 10
 MAX_TIMEOUT = 1_000_000
+_MAX_SPAWNED = 60  # Windows waits on no more connections than about this
 _STARTUP_SECONDS = 60
-_START = "import sys; sys.path[:] = sys.argv[2:]; from symbounds.claims.workers import main; main(int(sys.argv[1]))"
+_STARTING = -1  # in place of an item's place, for a spawned worker that is not yet ready
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Failure:
-    """Why a task gave no result. ``error`` is the library's error, if the task raised one."""
-
-    cause: Literal["time", "memory", "crash", "error"]
-    message: str
-    error: SymboundsError | None = None
 
 
 def read_timeout(timeout: object) -> float:
@@ -63,36 +51,85 @@ def run_each(
 ) -> Generator[tuple[Result | Failure, float], None, None]:
     """The function's result and the seconds it took for each item, in order, on ``jobs`` cores (default: all).
 
-    The workers are forks, so only results need to be picklable. Closing the generator ends them.
+    The workers are forks; without ``fork`` they are spawned, and cloudpickle sends them the function and the items.
+    Closing the generator ends them.
     """
-    jobs = _checked_jobs(jobs)
-    waiting = deque(range(len(items)))
-    workers: dict[_Worker, int | None] = {}
-    done: dict[int, tuple[Result | Failure, float]] = {}
-    try:
-        for wanted in range(len(items)):
-            while wanted not in done:
-                while waiting and (None in workers.values() or len(workers) < jobs):
-                    idle = next((worker for worker, task in workers.items() if task is None), None)
-                    worker = idle or _Worker.fork(lambda place: function(items[place]), list(workers))
-                    workers[worker] = waiting.popleft()
-                    worker.begin(workers[worker], timeout)
-                _collect(workers, done)
-            yield done.pop(wanted)
-    finally:
-        for worker in workers:
+    pool = _Pool(lambda place: function(items[place]), len(items), timeout, _checked_jobs(jobs))
+    with ending_together(), closing(pool):
+        yield from map(pool.result, range(len(items)))
+
+
+class _Pool:
+    """Workers that answer the places from 0 to ``count``, each started only when there is work for it."""
+
+    def __init__(self, answer: Callable[[int], object], count: int, timeout: float, jobs: int) -> None:
+        self._answer, self._timeout, self._forks = answer, timeout, hasattr(os, "fork")
+        self._jobs = jobs if self._forks else min(jobs, _MAX_SPAWNED)
+        self._waiting = deque(range(count))
+        self._workers: dict[Worker, int | None] = {}
+        self._done: dict[int, tuple[Any, float]] = {}
+
+    def result(self, place: int) -> tuple[Any, float]:
+        while place not in self._done:
+            self._hand_out()
+            self._collect()
+        return self._done.pop(place)
+
+    def close(self) -> None:
+        for worker in self._workers:
             worker.stop()
 
+    def _hand_out(self) -> None:
+        while self._waiting:
+            if idle := next((worker for worker, task in self._workers.items() if task is None), None):
+                self._workers[idle] = self._waiting.popleft()
+                idle.begin(pickle.dumps(self._workers[idle]), self._timeout)
+            elif len(self._workers) < self._jobs and [*self._workers.values()].count(_STARTING) < len(self._waiting):
+                self._add_worker()
+            else:
+                return
 
-def _collect(workers: dict[_Worker, int | None], done: dict[int, tuple[Any, float]]) -> None:
-    busy = {worker: task for worker, task in workers.items() if task is not None}
-    ready = wait([worker.connection for worker in busy], min(worker.seconds_left() for worker in busy))
-    for worker, task in busy.items():
-        if worker.connection in ready or worker.seconds_left() == 0:
-            done[task] = worker.finish()
-            workers[worker] = None
-            if worker.connection.closed:
-                del workers[worker]
+    def _add_worker(self) -> None:
+        try:
+            worker = Forked(self._answer) if self._forks else Spawned()
+        except NoWorkerError:
+            if not self._workers:
+                raise
+            self._jobs = len(self._workers)  # those that the system allowed do it all
+            return
+        self._workers[worker] = None if self._forks else _STARTING
+        if not self._forks:
+            worker.begin(self._assignment, _STARTUP_SECONDS)
+
+    @cached_property
+    def _assignment(self) -> bytes:
+        from symbounds.claims.pickling import pickled
+
+        try:
+            return pickled(Assignment(self._answer))
+        except (pickle.PicklingError, TypeError, ValueError) as error:
+            raise InputError(
+                f"this system has no fork, and the work can't be sent to a worker process: {error}; "
+                "put claims that hold Python code in a module, and verify its file"
+            ) from None
+
+    def _collect(self) -> None:
+        busy = {worker: task for worker, task in self._workers.items() if task is not None}
+        ready = wait([worker.connection for worker in busy], min(worker.seconds_left() for worker in busy))
+        for worker, task in busy.items():
+            if worker.connection in ready or worker.seconds_left() == 0:
+                if task == _STARTING:
+                    _await_start(worker)
+                else:
+                    self._done[task] = worker.finish()
+                self._workers[worker] = None
+                if worker.connection.closed:
+                    del self._workers[worker]
+
+
+def _await_start(worker: Worker) -> None:
+    if isinstance(failure := worker.finish()[0], Failure):
+        raise failure.error or NoWorkerError(f"no worker could be started with {sys.executable}: {failure.message}")
 
 
 def _checked_jobs(jobs: int | None) -> int:
@@ -103,7 +140,7 @@ def _checked_jobs(jobs: int | None) -> int:
     return jobs
 
 
-_idle: list[_Worker] = []
+_idle: list[Spawned] = []
 
 
 def run_one(task: Callable[[], Result], *, timeout: float) -> Result | Failure:
@@ -111,21 +148,27 @@ def run_one(task: Callable[[], Result], *, timeout: float) -> Result | Failure:
 
     Nothing is forked and the caller's script is not imported again, so any thread or notebook may call this.
     """
-    worker = _idle_worker() or _Worker.spawn(task)
-    try:
-        worker.begin(task, timeout)
-        result: Result | Failure = worker.finish()[0]
-    except BaseException:
-        worker.stop()
-        raise
+    request, kept = pickle.dumps(task), _idle_worker()
+    with ending_together():
+        worker = kept or Spawned()
+        try:
+            if kept is None:
+                for preparation in (Assignment(operator.call), partial(id, task)):  # the imports are off its clock
+                    worker.begin(pickle.dumps(preparation), _STARTUP_SECONDS)
+                    _await_start(worker)
+            worker.begin(request, timeout)
+            result: Result | Failure = worker.finish()[0]
+        except BaseException:
+            worker.stop()
+            raise
     if not worker.connection.closed:
         _idle.append(worker)
     return result
 
 
-def _idle_worker() -> _Worker | None:
+def _idle_worker() -> Spawned | None:
     with suppress(IndexError):
-        while (worker := _idle.pop()).connection.poll():  # an idle worker speaks only by dying
+        while (worker := _idle.pop()).has_ended():
             worker.stop()
         return worker
     return None
@@ -137,127 +180,5 @@ def _stop_idle_workers() -> None:
         worker.stop()
 
 
-os.register_at_fork(after_in_child=_idle.clear)
-
-
-class _Worker:
-    """The parent's end of a process that answers one request at a time."""
-
-    def __init__(self, connection: Connection, pid: int, reap: Callable[[], int]) -> None:
-        self.connection, self._pid, self._reap = connection, pid, reap
-        self._started = self._timeout = 0.0
-
-    @classmethod
-    def fork(cls, answer: Callable[[Any], object], siblings: Sequence[_Worker]) -> _Worker:
-        ours, theirs = Pipe()
-        with working_precision(53), warnings.catch_warnings():  # no other thread holds flint's lock over the fork
-            warnings.simplefilter("ignore", DeprecationWarning)
-            pid = os.fork()
-        if pid == 0:
-            try:
-                for connection in (ours, *(sibling.connection for sibling in siblings)):
-                    connection.close()
-                _serve(theirs, answer)
-            finally:
-                os._exit(1)
-        theirs.close()
-        return cls(ours, pid, lambda: os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
-
-    @classmethod
-    def spawn(cls, first_task: object) -> _Worker:
-        ours, theirs = Pipe()
-        with theirs:
-            command = [sys.executable, "-c", _START, str(theirs.fileno()), *map(str, sys.path)]
-            quiet = subprocess.DEVNULL
-            process = subprocess.Popen(
-                command, pass_fds=[theirs.fileno()], stdin=quiet, stdout=quiet, start_new_session=True
-            )
-        worker = cls(ours, process.pid, process.wait)
-        worker.begin(partial(id, first_task), _STARTUP_SECONDS)  # unpickling it does its imports, off its clock
-        try:
-            failure = worker.finish()[0]
-        except BaseException:
-            worker.stop()
-            raise
-        if isinstance(failure, Failure):
-            raise SymboundsError(f"no worker could be started with {sys.executable}: {failure.message}")
-        return worker
-
-    def begin(self, request: object, timeout: float) -> None:
-        self._started, self._timeout = time.monotonic(), timeout
-        with suppress(OSError):  # a worker that has died is reported by finish
-            self.connection.send((request, timeout))
-
-    def seconds_left(self) -> float:
-        return max(0.0, self._started + self._timeout - time.monotonic())
-
-    def finish(self) -> tuple[Any, float]:
-        """The answer and the seconds it took. A worker that gave none, or ran out of memory, is stopped."""
-        with suppress(EOFError, OSError):
-            if self.connection.poll(self.seconds_left()):
-                answer, seconds = self.connection.recv()
-                if isinstance(answer, Failure) and answer.cause == "memory":
-                    self.stop()
-                return answer, seconds
-        late, seconds = self.seconds_left() == 0, time.monotonic() - self._started
-        status = self.stop()
-        if late:
-            return Failure("time", "the time ran out inside one long computation"), seconds
-        if status == -signal.SIGABRT:  # how flint and GMP refuse a number that is too large
-            return _OUT_OF_MEMORY, seconds
-        return Failure("crash", f"the worker process ended with status {status}"), seconds
-
-    def stop(self) -> int:
-        if self.connection.closed:
-            return 0
-        self.connection.close()
-        with suppress(ProcessLookupError, ChildProcessError):
-            os.kill(self._pid, signal.SIGKILL)
-            return self._reap()
-        return 0
-
-
-_OUT_OF_MEMORY = Failure("memory", f"the work needs more than the limit of {MAX_MEMORY >> 20} MB of memory")
-
-
-def main(descriptor: int) -> None:
-    """The life of a spawned worker."""
-    _serve(Connection(descriptor), lambda task: task())
-
-
-def _serve(connection: Connection, answer: Callable[[Any], object]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # flint prints before it aborts, which would spoil JSON output
-    _limit_memory()
-    with suppress(EOFError, OSError):
-        while True:
-            request, timeout = connection.recv()
-            signal.setitimer(signal.ITIMER_REAL, timeout + 1)  # ends a worker whose parent was killed outright
-            reply = _attempt(answer, request)
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            connection.send_bytes(reply)
-
-
-def _attempt(answer: Callable[[Any], object], request: object) -> bytes:
-    started = time.monotonic()
-    try:
-        return pickle.dumps((answer(request), time.monotonic() - started))
-    except MemoryError:
-        failure = _OUT_OF_MEMORY
-    except SymboundsError as error:
-        failure = Failure("error", str(error), error)
-    except Exception as error:
-        failure = Failure("crash", f"{type(error).__name__}: {error}")
-    return pickle.dumps((failure, time.monotonic() - started))
-
-
-def _limit_memory() -> None:
-    import resource
-
-    with suppress(OSError, ValueError):  # only Linux both reports and limits the address space
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        held = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        soft, hard = resource.getrlimit(resource.RLIMIT_AS)
-        if soft == resource.RLIM_INFINITY or held + MAX_MEMORY < soft:
-            resource.setrlimit(resource.RLIMIT_AS, (held + MAX_MEMORY, hard))
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)

@@ -63,7 +63,8 @@ def check(
         raise typer.Exit(_check_batch(batch, seconds, jobs, as_json or not sys.stdout.isatty()))
     if text is None:
         raise InputError("give a claim, such as: symbounds check 'log(1+x) <= x' --where 'x > -1'; or --batch FILE")
-    verdict = _check_one(_read(text, where, integers, exists), seconds)
+    statement, doubts = _read(text, where, integers, exists)
+    verdict = _check_one(statement, seconds).warned(doubts)
     _save_certificate(verdict, certificate)
     _show(verdict, as_json, explain=explain)
     raise typer.Exit(_STATUS[verdict.verdict])
@@ -90,13 +91,15 @@ def replay(
     if claim is None and (where or integers or exists):
         raise InputError("--where, --int and --exists describe a claim: give it with --claim")
     seconds = read_timeout(REPLAY_TIMEOUT if timeout is None else timeout)
-    claimed = None if claim is None else _read(claim, where, integers, exists)
+    claimed, doubts = (None, []) if claim is None else _read(claim, where, integers, exists)
     ((outcome, _),) = run_each(
         lambda path: replay_certificate(read_certificate(path), claimed), [file], timeout=seconds
     )
     try:
-        verdict = replayed(outcome)
+        verdict = replayed(outcome).warned(doubts)
     except ProofError as error:
+        for doubt in doubts:
+            warn(doubt)
         if as_json:
             print_json({"valid": False, "reason": str(error)})
         else:
@@ -116,11 +119,14 @@ def _only_claim(arguments: list[str]) -> str | None:
     return arguments[0] if arguments else None
 
 
-def _read(claim: str, where: list[str] | None, integers: list[str] | None, exists: list[str] | None) -> Statement:
+def _read(
+    claim: str, where: list[str] | None, integers: list[str] | None, exists: list[str] | None
+) -> tuple[Statement, list[str]]:
     from symbounds.bounds.names import NAMES
     from symbounds.syntax.reader import read_statement
 
-    return read_statement(claim, where=where or (), integers=integers or (), exists=exists or (), names=NAMES)
+    doubts: list[str] = []
+    return read_statement(claim, where=where, integers=integers, exists=exists, names=NAMES, warnings=doubts), doubts
 
 
 def _check_one(statement: Statement, seconds: float) -> Verdict:
@@ -200,6 +206,7 @@ def _check_batch(path: Path, seconds: float, jobs: int | None, as_json: bool) ->
 def _print_row(result: dict[str, Any]) -> None:
     at = ", ".join(f"{name} = {value}" for name, value in result.get("witness", {}).items())
     lines = [
+        ("read as", result.get("statement", "")),
         ("at", at),
         ("note", result.get("reason", "")),
         *(("warning", text) for text in result.get("warnings", ())),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from symbounds.cli.catalogue import read_parameters
-from symbounds.cli.output import AsJson, console, print_json, progress
+from symbounds.cli.output import AsJson, console, print_json, progress, warn
 from symbounds.kernel.errors import InputError
 
 if TYPE_CHECKING:
@@ -63,7 +63,10 @@ def plot(
     search = _given(where=where, integers=integers, file=file, timeout=timeout)
     if claim is not None:
         _refuse("--claim", curves | _given(bounds=bounds or None, winners=winners or None, measure=measure))
-        _draw("plot_refutation", [_refuted(claim, **search)], shared | _given(against=against), parameters)
+        refuted = _refuted(claim, **search)
+        for warning in refuted.warnings:
+            warn(warning)
+        _draw("plot_refutation", [refuted], shared | _given(against=against), parameters)
     elif winners:
         _refuse("--winners", curves | search | _given(against=against))
         _draw("plot_winners", bounds or [], shared | _given(measure=measure), parameters)

@@ -10,7 +10,6 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from symbounds.claims.claim import Claim, listed
 from symbounds.claims.results import ClaimResult, PartResult, Verification
 from symbounds.claims.verdict import Verdict
 from symbounds.cli.output import console
@@ -19,10 +18,12 @@ from symbounds.syntax.latex import to_latex
 from symbounds.syntax.prose import prose_latex
 
 _STYLES = {"proved": "green", "derived": "cyan", "tested": "blue", "unknown": "yellow", "unchecked": "dim"}
+_MAX_STATEMENT_CHARACTERS = 140
 _MAX_WITNESS_CHARACTERS = 300  # in the table; `show` prints it all
 
 
-def print_verification(verification: Verification) -> None:
+def print_verification(verification: Verification, *, abridged: bool = False) -> None:
+    """``abridged`` shortens long statements, such as those in which the catalogue's bounds are spelt out."""
     table = Table("", "claim", "verdict", "cases", "", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     table.columns[1].no_wrap, table.columns[3].justify, table.columns[4].overflow = True, "right", "fold"
     repair = ""
@@ -32,9 +33,8 @@ def print_verification(verification: Verification) -> None:
         name = Text(("↳ " if result.id == repair else "") + result.id, "bold")
         cases = str(result.cases or "") + (f" +{result.undecided}?" if result.undecided else "")
         cases = cases if result.counterexample is None else ""
-        table.add_row(
-            mark, name, _verdict(result.verdict), Text(cases, "dim"), Text("\n").join(_summary(result, following))
-        )
+        summary = Text("\n").join(_summary(result, following, abridged))
+        table.add_row(mark, name, _verdict(result.verdict), Text(cases, "dim"), summary)
         repair = result.claim.repair
     out = console()
     if verification.title:
@@ -49,12 +49,16 @@ def _verdict(kind: str) -> Text:
     return Text(kind, _STYLES.get(kind, "red"))
 
 
-def _summary(result: ClaimResult, following: str) -> Iterator[Text]:
+def _summary(result: ClaimResult, following: str, abridged: bool) -> Iterator[Text]:
     claim = result.claim
-    yield Text(claim.title or _as_written(claim) or claim.unchecked)
+    if heading := claim.title or claim.unchecked:
+        yield Text(heading)
     if not result.ok:
         yield Text("\n".join([f"expected {claim.expect}", *result.problems()]), "red")
         return
+    for part in result.parts:
+        text = _abridged(part.text) if abridged else part.text
+        yield Text(("step: " if part.role == "step" else "") + text, "dim" if claim.title else "")
     if claim.title and claim.unchecked:
         yield Text(claim.unchecked, "dim")
     if result.counterexample is not None:
@@ -63,14 +67,13 @@ def _summary(result: ClaimResult, following: str) -> Iterator[Text]:
         yield Text(f"repaired by {claim.repair}", "dim")
     if claim.is_derivation:
         yield Text(f"from {'; '.join([*claim.premises, *claim.citations])}", "dim")
-    yield from (Text(f"warning: {text}", "yellow") for part in result.parts for text in part.verdict.warnings)
+    yield from (Text(f"warning: {text}", "yellow") for text in result.warnings)
 
 
-def _as_written(claim: Claim) -> str:
-    if claim.statement is None:
-        return "; ".join(claimed.text for claimed in claim.tests)
-    conditions = ", ".join(map(str, listed(claim.where)))
-    return " and ".join(map(str, listed(claim.statement))) + (f" for {conditions}" if conditions else "")
+def _abridged(statement: str) -> str:
+    """The middle goes, since the conditions come last."""
+    half = _MAX_STATEMENT_CHARACTERS // 2
+    return statement if len(statement) <= 2 * half else f"{statement[: half - 2]} … {statement[2 - half :]}"
 
 
 def _in_brief(verdict: Verdict) -> str:

@@ -1,13 +1,14 @@
-"""The entry point: gathers the commands, and turns the library's errors into one line and exit status 2."""
+"""The entry point: gathers the commands, and turns every failure into a message and exit status 2."""
 
-import io
 import sys
-from typing import Annotated
+import traceback
+from typing import Annotated, NoReturn
 
 import typer
 
 from symbounds import __version__
 from symbounds.cli import answers, axioms, budget, catalogue, check, figures, latex, mechanisms, verify
+from symbounds.cli.streams import complain, guarded_streams
 from symbounds.kernel.errors import SymboundsError
 
 app = typer.Typer(
@@ -37,11 +38,20 @@ def _options(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a terminal without ε or ✓ still gets its answer
-            stream.reconfigure(errors="replace")
     try:
-        app(prog_name="symbounds")
+        with guarded_streams():
+            app(prog_name="symbounds")
     except SymboundsError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+        _fail(f"error: {error}")
+    except OSError as error:
+        _fail(f"error: the system refused: {error}")
+    except MemoryError:
+        _fail("error: the system has no more memory to give")
+    except Exception:
+        _fail(f"{traceback.format_exc()}error: symbounds met a fault of its own, and gave no answer; please report it")
+
+
+def _fail(message: str) -> NoReturn:
+    """Python's own status for an uncaught error is 1, which a script would take for "refuted"."""
+    complain(message)
+    sys.exit(2)

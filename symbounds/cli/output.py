@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,9 +22,9 @@ Digits = Annotated[int, typer.Option("--digits", help="Significant digits, each 
 
 def console() -> Console:
     """Standard output for people. Markup is off, so that users' text stays text."""
-    from rich.console import Console
+    from symbounds.cli.screen import Screen
 
-    return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 120)
+    return Screen(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 120)
 
 
 def print_json(document: object) -> None:
@@ -41,8 +41,11 @@ def progress(description: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(
-        console=Console(stderr=True), transient=True, redirect_stdout=False, disable=not sys.stderr.isatty()
-    ) as bar:
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, disable=not sys.stderr.isatty())
+    try:
+        with suppress(RuntimeError):  # with no thread to spare, the bar stands still
+            bar.start()
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+    finally:
+        bar.stop()

@@ -34,7 +34,7 @@ def verify(
 ) -> None:
     """Prove, refute and test a ledger of claims: your files, or else the bundled one.
 
-    Exits 0 if every claim meets its recorded expectation, a recorded refutation included, and 1 if not.
+    Exits 0 if every claim meets its recorded expectation, a recorded refutation included, 1 if not, and 2 on an error.
     """
     from symbounds.claims.ledgers import load_ledgers
     from symbounds.claims.verification import Options
@@ -54,7 +54,9 @@ def verify(
     if as_json:
         print_json(verification.to_json())
     else:
-        print_verification(verification)
+        print_verification(verification, abridged=not (files or only))
+    if verification.storage_failed:
+        raise InputError("the disk would not take the certificates; make room, or pass --no-store")
     raise typer.Exit(0 if verification.ok else 1)
 
 

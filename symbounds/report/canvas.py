@@ -8,7 +8,7 @@ import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -133,7 +133,8 @@ def add_legend(ax: Axes, handles: Sequence[Artist], note: str = "") -> None:
 def loading_matplotlib() -> Iterator[None]:
     """Import Matplotlib while the caller waits for its workers, since that takes as long as a figure's values."""
     with ThreadPoolExecutor(1) as background:
-        background.submit(_import_matplotlib)
+        with suppress(RuntimeError):  # with no thread to spare, it is imported when it is needed
+            background.submit(_import_matplotlib)
         yield
 
 

@@ -65,10 +65,12 @@ class Chronicle:
         ]
         surprises = [[self._link(result)] for result in self._results if not result.ok]
         outcome = [Strong("Not as expected: "), *joined(surprises), "."]
+        doubted = [[self._link(result)] for result in self._results if result.warnings]
         rows: list[list[Words]] = [[[self._link(result)], _verdict(result), _gist(result)] for result in self._results]
         blocks: list[Block] = [
             Table([[["verdict"], ["claims"], ["meaning"]]], tally, (0.14, 0.08, 0.79)),
             Paragraph(outcome if surprises else ["Every claim has the verdict that its ledger expects."]),
+            *([Paragraph([Strong("With warnings: "), *joined(doubted), "."])] if doubted else []),
             Table([[["claim"], ["verdict"], ["what it says"]]], rows, (0.31, 0.13, 0.57)),
         ]
         return Section("Summary", blocks)

@@ -1,11 +1,15 @@
 """Reading and writing users' files. Whatever goes wrong becomes one line that names the file."""
 
+import errno
 import json
 import os
 import re
 import secrets
+import shutil
+import sys
 import tomllib
 from collections.abc import Container
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -20,6 +24,11 @@ MAX_TOML_BYTES = 5_000_000
 MAX_KEY_PARTS = 100
 # tomllib's memory grows with the square of the length of a dotted key.
 _LONG_KEY = re.compile(rf"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){{{MAX_KEY_PARTS}}}""")
+_STORAGE_FAULTS = ("ENOSPC", "EDQUOT", "EFBIG", "EIO")
+
+
+class StorageError(InputError):
+    """A file could not be written because the disk is full or failing, rather than because of its name."""
 
 
 def read_text(path: FilePath, *, limit: int = MAX_FILE_BYTES) -> str:
@@ -65,12 +74,35 @@ def write_atomically(path: FilePath, data: str | bytes) -> None:
     """Write a whole file or leave the old one, creating folders as needed. Text is written as UTF-8."""
     content = data.encode() if isinstance(data, str) else data
     try:
-        if os.path.exists(path) and not os.path.isfile(path):
+        if (descriptor := _open_descriptor(path)) is not None:
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            with open(descriptor, "wb", closefd=False) as file:
+                file.write(content)
+        elif os.path.exists(path) and not os.path.isfile(path):
             Path(path).write_bytes(content)  # a pipe or a device must be written to, not replaced
         else:
             _replace(Path(os.path.realpath(path)), content)
     except (OSError, ValueError) as error:
-        raise InputError(f"can't write {path}: {_cause(error)}") from None
+        kind = StorageError if is_storage_fault(error) else InputError
+        raise kind(f"can't write {path}: {_cause(error)}") from None
+
+
+def is_storage_fault(error: Exception) -> bool:
+    """Whether the disk is full or failing. ``tempfile`` says so in its own words, once every folder has refused."""
+    if not isinstance(error, OSError):
+        return False
+    return errno.errorcode.get(error.errno or 0) in _STORAGE_FAULTS or "No usable temporary" in str(error)
+
+
+def _open_descriptor(path: FilePath) -> int | None:
+    """The stream that the path names, as /dev/stdout does. To replace its file would lose all else that goes there."""
+    named = re.fullmatch(r"/(?:dev|proc/self)/fd/(\d{1,9})", os.fspath(path))
+    for descriptor in [int(named[1])] if named else [1, 2]:
+        with suppress(OSError):
+            if os.path.samestat(status := os.stat(path), os.fstat(descriptor)) and status.st_ino:  # 0: not known
+                return descriptor
+    return None
 
 
 def _replace(target: Path, content: bytes) -> None:
@@ -78,6 +110,8 @@ def _replace(target: Path, content: bytes) -> None:
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         draft.write_bytes(content)
+        with suppress(OSError):
+            shutil.copymode(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

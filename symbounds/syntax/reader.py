@@ -29,8 +29,11 @@ def read_statement(
     integers: object = (),
     exists: object = (),
     names: Mapping[str, Definition] = _NO_NAMES,
+    warnings: list[str] | None = None,
 ) -> Statement:
     """The statement that ``claim`` holds wherever the conditions do. Each argument may be one item or several.
+
+    Where the reading may surprise, a line that names the doubt is added to ``warnings``.
 
     >>> read_statement("n! >= 2^(n-1)", where="n ≥ 1", integers="n")
     Statement(hypotheses=(n >= 1,), conclusions=(factorial(n) >= pow(2, add(n, neg(1))),), exists=())
@@ -57,6 +60,8 @@ def read_statement(
     hypotheses = [relation for relation in conditions if relation.variables.isdisjoint(bound)]
     leading = [relation for relation in conditions if not relation.variables.isdisjoint(bound)]
     conclusions = [term for term in conclusions if integer_subject(term) not in bound] or conclusions
+    if warnings is not None:
+        warnings += reading.scope.warnings
     return Statement(tuple(hypotheses), (*leading, *conclusions), bound)
 
 
@@ -101,7 +106,7 @@ def read_definition(
     body = reading.term(text)
     domain = reading.finish([relation for item in _items(where) for relation in reading.relations(item)], [body])
     typed_parameters = tuple(reading.typed(variable(name)) for name in parameter_names)
-    return Definition(typed_parameters, reading.typed(body), tuple(domain))
+    return Definition(typed_parameters, reading.typed(body), tuple(domain), warnings=tuple(reading.scope.warnings))
 
 
 class _Reading:

@@ -29,6 +29,7 @@ class Definition:
     body: Term
     domain: tuple[Term, ...] = ()
     is_built_in: bool = field(default=False, repr=False, compare=False)  # so the user may not know of it
+    warnings: tuple[str, ...] = field(default=(), repr=False, compare=False)  # for each claim that uses it
 
 
 class Scope:
@@ -63,6 +64,8 @@ class Scope:
     def instance(self, name: str, arguments: Mapping[str, Term]) -> Term:
         """A definition's formula at the arguments. A parameter without one stays the variable that it is."""
         definition = self.definitions[name]
+        for warning in definition.warnings:
+            self.warn(f"in the definition of {name}: {warning}")
         found = {part for term in (definition.body, *definition.domain) for part in term.variables}
         variables = sorted(found | set(definition.parameters), key=lambda part: part.name)
         values = {part: arguments.get(part.name, variable(part.name)) for part in variables}

@@ -8,7 +8,8 @@ from functools import partial
 import pytest
 
 from symbounds import InputError
-from symbounds.claims.workers import MAX_MEMORY, Failure, run_each, run_one
+from symbounds.claims.serving import MAX_MEMORY
+from symbounds.claims.workers import Failure, run_each, run_one
 
 
 def refuse():
