@@ -1,5 +1,6 @@
 r"""LaTeX in double quotes. JSON and TOML read ``\nu`` as a line break and a u, which is another formula."""
 
+import json
 import re
 from collections.abc import Container
 
@@ -69,12 +70,27 @@ def refuse_eaten_toml(text: str, source: str, *, prose: Container[str], ignored:
             raise InputError(f"{source}, line {line}: {_explanation(match, 'TOML', remedy)}")
 
 
+def doubt_about_python_string(text: str) -> str | None:
+    r"""A warning for a line break that spells a command, as in Python's "\nu". Any other such character is refused."""
+    match = eaten_command(json.dumps(text))
+    if match is None or match["row_end"]:
+        return None
+    command = _command(match)
+    remedy = "in Python, write LaTeX as a raw string, r'…'"
+    if command[1] != "n":
+        raise InputError(f"{command} has lost its backslash; {remedy}")
+    return f"a line break and '{command[2:]}' are read as just that, not as {command}; {remedy}"
+
+
+def _command(match: re.Match[str]) -> str:
+    return match[0] if match["command"] else "\\" + ("a" if match["control"] == "7" else "v") + match["rest"]
+
+
 def _explanation(match: re.Match[str], language: str, remedy: str) -> str:
     if match["row_end"]:
         return rf"in double quotes {language} reads \\ as one backslash, which joins two rows; {remedy}"
     if match["control"]:
-        command = "\\" + ("a" if match["control"] == "7" else "v") + match["rest"]
-        return f"{command} lost its backslash in the program that wrote the file; use a raw string there"
+        return f"{_command(match)} lost its backslash in the program that wrote the file; use a raw string there"
     escape, rest = match[0][:2], match[0][2:]
     meaning = {"n": "a line break", "t": "a tab"}.get(escape[1])
     reading = f"in double quotes {language} reads {match[0]} as {meaning or 'a control character'} and '{rest}'"

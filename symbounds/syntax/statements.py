@@ -17,6 +17,7 @@ from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import Term
 from symbounds.syntax.clauses import MAX_LISTED_NAMES, ClauseParser
 from symbounds.syntax.conditions import ONE_STATEMENT, is_range, resembles_claim, variables_of
+from symbounds.syntax.escapes import doubt_about_python_string
 from symbounds.syntax.layout import OPERAND_ENDS, ends_row, nesting_change, split_abbreviations, with_column_gaps
 from symbounds.syntax.scope import Scope
 from symbounds.syntax.source import Source, Token
@@ -52,6 +53,8 @@ class Parser(ClauseParser):
     def of(cls, text: str, scope: Scope) -> Parser:
         """A parser at the start of a text, whose abbreviations have been entered in the scope."""
         source = Source(text)
+        if doubt := doubt_about_python_string(text):
+            scope.warn(doubt)
         tokens = with_words_read(source, with_column_gaps(source, tokenize(source, scope)), scope)
         tokens, abbreviations = split_abbreviations(tokens)
         if len(abbreviations) > MAX_LISTED_NAMES:
