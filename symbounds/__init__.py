@@ -1,6 +1,6 @@
 """Certified values, proofs and counterexamples for explicit inequalities.
 
-The everyday names are all here. Each is imported when first used, so that replaying a certificate never loads SymPy.
+The public names are all here. Each is imported when first used, so that replaying a certificate never loads SymPy.
 ``symbounds.budget`` and ``symbounds.mechanisms`` hold the names of their own subjects.
 
 >>> import symbounds
@@ -18,6 +18,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from symbounds import budget as budget
     from symbounds import mechanisms as mechanisms
+    from symbounds.api import assert_claim as assert_claim
+    from symbounds.api import check as check
+    from symbounds.api import exact as exact
+    from symbounds.api import replay as replay
+    from symbounds.api import verify as verify
     from symbounds.bounds.bound import Bound as Bound
     from symbounds.bounds.catalogue import CATALOGUE as CATALOGUE
     from symbounds.bounds.catalogue import bound as bound
@@ -33,11 +38,10 @@ if TYPE_CHECKING:
     from symbounds.claims.results import ClaimResult as ClaimResult
     from symbounds.claims.results import Verification as Verification
     from symbounds.claims.verdict import Verdict as Verdict
-    from symbounds.everyday import assert_claim as assert_claim
-    from symbounds.everyday import check as check
-    from symbounds.everyday import exact as exact
-    from symbounds.everyday import replay as replay
-    from symbounds.everyday import verify as verify
+    from symbounds.export.explain.explanation import Explanation as Explanation
+    from symbounds.export.explain.explanation import explain as explain
+    from symbounds.guided.goals import StepError as StepError
+    from symbounds.guided.proof import GuidedProof as GuidedProof
     from symbounds.kernel.certificates import Certificate as Certificate
     from symbounds.kernel.errors import InputError as InputError
     from symbounds.kernel.errors import LimitError as LimitError
@@ -45,30 +49,26 @@ if TYPE_CHECKING:
     from symbounds.kernel.errors import SymboundsError as SymboundsError
     from symbounds.numerics.minimum import Minimum as Minimum
     from symbounds.numerics.number import Number as Number
-    from symbounds.prover.explain import Explanation as Explanation
-    from symbounds.prover.explain import explain as explain
-    from symbounds.prover.guided import GuidedProof as GuidedProof
-    from symbounds.prover.guided_tree import StepError as StepError
-    from symbounds.report.curves import plot as plot
-    from symbounds.report.refutations import plot_refutation as plot_refutation
-    from symbounds.report.winners import plot_winners as plot_winners
+    from symbounds.plots.curves import plot as plot
+    from symbounds.plots.refutations import plot_refutation as plot_refutation
+    from symbounds.plots.winners import plot_winners as plot_winners
     from symbounds.report.writing import write_report as write_report
 
 __version__ = "0.1.0"
 
 _PACKAGES = ("budget", "mechanisms")
 _HOMES = {
-    "check": "everyday",
-    "replay": "everyday",
+    "check": "api",
+    "replay": "api",
     "Verdict": "claims.verdict",
     "Certificate": "kernel.certificates",
-    "explain": "prover.explain",
-    "Explanation": "prover.explain",
-    "GuidedProof": "prover.guided",
-    "StepError": "prover.guided_tree",
-    "verify": "everyday",
-    "assert_claim": "everyday",
-    "exact": "everyday",
+    "explain": "export.explain.explanation",
+    "Explanation": "export.explain.explanation",
+    "GuidedProof": "guided.proof",
+    "StepError": "guided.goals",
+    "verify": "api",
+    "assert_claim": "api",
+    "exact": "api",
     "Verification": "claims.results",
     "ClaimResult": "claims.results",
     "Bound": "bounds.bound",
@@ -80,9 +80,9 @@ _HOMES = {
     "Ranking": "bounds.ranking",
     "plan": "bounds.planning",
     "Requirement": "bounds.planning",
-    "plot": "report.curves",
-    "plot_refutation": "report.refutations",
-    "plot_winners": "report.winners",
+    "plot": "plots.curves",
+    "plot_refutation": "plots.refutations",
+    "plot_winners": "plots.winners",
     "write_report": "report.writing",
     "Minimum": "numerics.minimum",
     "Number": "numerics.number",

@@ -8,7 +8,7 @@ from importlib import import_module
 
 import pytest
 
-from tests.support import ROOT
+from tests.helpers import ROOT
 
 PAGE = (ROOT / "notes" / "limits.md").read_text(encoding="utf-8")
 STATED = {name: figure for figure, name in re.findall(r"\| ([\d,]+) \| `([\w.]+)` \|$", PAGE, re.MULTILINE)}
@@ -24,9 +24,9 @@ def test_the_table_gives_the_constant(name):
 def test_the_table_leaves_out_no_limit():
     """The prover's constants only steer its search."""
     defined = {
-        f"{path.parent.name}.{path.stem}.{constant}"
-        for path in (ROOT / "symbounds").glob("*/*.py")
-        if path.parent.name != "prover"
+        ".".join([*path.relative_to(ROOT / "symbounds").with_suffix("").parts, constant])
+        for path in (ROOT / "symbounds").rglob("*.py")
+        if not {"prover", "refuter", "sampling", "guided", "export"} & set(path.relative_to(ROOT).parts)
         for constant in re.findall(r"^(MAX_\w+|[A-Z]\w+_EFFORT) =", path.read_text(encoding="utf-8"), re.MULTILINE)
     }
     assert defined - STATED.keys() == NOT_LIMITS_ON_INPUT

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import symbounds
-from tests.support import cases
+from tests.helpers import cases
 
 ROWS = cases("misreadings")
 TIMEOUT = 120

@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from symbounds import InputError, bound, budget
 from symbounds.bounds.mixtures import read_mixture
 from symbounds.bounds.sweeps import Row, Sweep
-from symbounds.budget import Release, allocation
+from symbounds.budget import Release
+from symbounds.budget.plans import allocation
 from symbounds.claims.batch import read_batch
 from symbounds.claims.files import read_claim_file
 from symbounds.mechanisms import Mechanism, read_mechanism, write_mechanism
-from symbounds.syntax.numbers import read_integer, read_rational
-from tests.support import ROOT
+from symbounds.syntax.read.numbers import read_integer, read_rational
+from tests.helpers import ROOT
 
 FILES = ROOT / "tests" / "cases" / "files"
 HEADER = "name,mechanism,eps,note,repeats,comment\n"

@@ -9,17 +9,19 @@ from types import MappingProxyType
 from typing import Any, Literal, TypeAlias
 
 from symbounds.bounds import translation
-from symbounds.bounds.domain import EPS, Domain, OutsideDomainError, describe, in_order
+from symbounds.bounds.domain import EPS, Domain, OutsideDomainError, in_order
 from symbounds.bounds.sweeps import Sweep, sweep
 from symbounds.kernel.errors import InputError, LimitError, UndecidedError, UndefinedError
 from symbounds.kernel.terms import ZERO, Term, substitute, variable
 from symbounds.numerics.compiled import Formula, Point, spare_bits_at
 from symbounds.numerics.minimum import Minimum, minimise
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for, certify
-from symbounds.syntax.names import canonical_name, quoted, unknown_name
+from symbounds.numerics.values import describe
+from symbounds.support.messages import quoted, unknown_name
+from symbounds.syntax.names import canonical_name
 from symbounds.syntax.reader import Definition
 from symbounds.syntax.symbolic import from_sympy
-from symbounds.syntax.text import to_text
+from symbounds.syntax.write.text import to_text
 
 Standing: TypeAlias = Literal["stated", "published", "derived", "reconstructed", "gap"]
 

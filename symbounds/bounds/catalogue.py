@@ -12,7 +12,7 @@ from sympy import E, Eq, Min, Piecewise, Sum, binomial, ceiling, exp, factorial,
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.mixtures import MIXTURE_BOUNDS
 from symbounds.kernel.errors import InputError
-from symbounds.syntax.names import unknown_name
+from symbounds.support.messages import unknown_name
 
 N, Z, t, r, d, M, W = sympy.symbols("N Z t r d M W", integer=True)
 eps, sigma, eta, beta, a, b, leakage, information = sympy.symbols("eps sigma eta beta a b L I", real=True)

@@ -13,11 +13,13 @@ from symbounds.kernel.errors import InputError, LimitError, UndecidedError, Unde
 from symbounds.kernel.points import holds
 from symbounds.kernel.terms import RELATIONS, ZERO, Term, apply, number, variable
 from symbounds.numerics.compiled import Formula, Point, spare_bits_at
-from symbounds.numerics.number import Number, certify
+from symbounds.numerics.number import certify
+from symbounds.numerics.values import describe, value_text
+from symbounds.support.messages import unknown_name
 from symbounds.syntax.conditionals import mirrored
-from symbounds.syntax.names import canonical_name, unknown_name
-from symbounds.syntax.numbers import read_integer, read_number
-from symbounds.syntax.text import to_text
+from symbounds.syntax.names import canonical_name
+from symbounds.syntax.read.numbers import read_integer, read_number
+from symbounds.syntax.write.text import to_text
 
 MAX_INTEGER_EXPONENT = 1000
 _MAX_INTEGER = 10**MAX_INTEGER_EXPONENT
@@ -146,24 +148,6 @@ def in_order(variables: Iterable[Term], last: str | None) -> dict[str, Term]:
     ranks = {name: place for place, name in enumerate(SETTING)} | {last: len(SETTING) + 1}
     ordered = sorted(variables, key=lambda term: (ranks.get(term.name, len(SETTING)), term.name))
     return {term.name: term for term in ordered}
-
-
-def value_text(value: Term) -> str:
-    """A value as one would type it. It is exact, unless that takes more than a line."""
-    if value.op != "num":
-        return to_text(value)
-    if value.value.height_bits() < 64 and value.value.q == 1:
-        return str(value.value)
-    rounded = Number.enclosing(value.value, 40)
-    is_decimal = rounded.text("down") == rounded.text("up")
-    if is_decimal and value.value.q == 1 and len(str(rounded)) > 20:
-        short = Number.enclosing(value.value, 15)
-        return str(short if short.text("down") == short.text("up") else rounded)
-    return str(rounded) if is_decimal or value.value.height_bits() > 400 else str(value.value)
-
-
-def describe(point: Point) -> str:
-    return ", ".join(f"{name} = {value_text(value)}" for name, value in point.items())
 
 
 def _holds(condition: Term, point: Point) -> bool:

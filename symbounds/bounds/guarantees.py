@@ -11,7 +11,7 @@ from flint import arb
 
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.catalogue import BOUNDED_LOSS, CATALOGUE
-from symbounds.bounds.domain import read_value, value_text
+from symbounds.bounds.domain import read_value
 from symbounds.bounds.sweeps import number_json
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.errors import InputError
@@ -21,8 +21,9 @@ from symbounds.numerics.compiled import Formula, size_in_bits
 from symbounds.numerics.decimals import without_trailing_zeros
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import Number, bits_for
-from symbounds.syntax.names import quoted
-from symbounds.syntax.numbers import read_number
+from symbounds.numerics.values import value_text
+from symbounds.support.messages import quoted
+from symbounds.syntax.read.numbers import read_number
 
 Kind: TypeAlias = Literal["expected", "absolute", "tail"]
 

@@ -17,10 +17,10 @@ from symbounds.kernel.points import holds
 from symbounds.kernel.terms import ZERO, Term, apply, number
 from symbounds.numerics.compiled import Formula
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for, certify
-from symbounds.syntax.escapes import refuse_eaten_json
-from symbounds.syntax.files import MAX_TOML_BYTES, FilePath, read_text, read_toml
-from symbounds.syntax.names import quoted, unknown_name
-from symbounds.syntax.numbers import read_integer, read_rational
+from symbounds.support.escapes import refuse_eaten_json
+from symbounds.support.files import MAX_TOML_BYTES, FilePath, read_text, read_toml
+from symbounds.support.messages import quoted, unknown_name
+from symbounds.syntax.read.numbers import read_integer, read_rational
 
 VERSION = 1
 MAX_MIXTURE_ENTRIES = 50_000

@@ -16,7 +16,7 @@ from flint import fmpq
 
 from symbounds.bounds.bound import ESTIMATE_DIGITS, Bound
 from symbounds.bounds.catalogue import CATALOGUE, INVARIANT
-from symbounds.bounds.domain import SETTING, OutsideDomainError, value_text
+from symbounds.bounds.domain import SETTING, OutsideDomainError
 from symbounds.bounds.guarantees import DEFAULT_CONFIDENCE, Entry, Guarantee, Kind, Loss, notes_on, read_positive, shown
 from symbounds.bounds.ranking import Ranking, contenders, own_values, rank, read_full_setting
 from symbounds.kernel.balls import working_precision
@@ -25,6 +25,7 @@ from symbounds.kernel.points import holds
 from symbounds.kernel.terms import Term, apply, number
 from symbounds.numerics.compiled import Formula
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for
+from symbounds.numerics.values import value_text
 
 MAX_PLAN_EXPONENT = 300  # answers are sought from 10^-this to 10^this
 MAX_PLAN_DIGITS = 100

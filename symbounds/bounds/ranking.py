@@ -10,14 +10,15 @@ from typing import Any
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.catalogue import CATALOGUE
 from symbounds.bounds.display import html_table
-from symbounds.bounds.domain import SETTING, OutsideDomainError, read_setting, value_text
+from symbounds.bounds.domain import SETTING, OutsideDomainError, read_setting
 from symbounds.bounds.guarantees import DEFAULT_CONFIDENCE, Entry, Guarantee, Loss, notes_on, shown
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term
 from symbounds.numerics.compiled import size_in_bits
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import DEFAULT_DIGITS, bits_for
-from symbounds.syntax.names import quoted, unknown_name
+from symbounds.numerics.values import value_text
+from symbounds.support.messages import quoted, unknown_name
 
 # What a bound may bound, to bound each measure. The strongest comes first.
 BOUNDED_BY = {"leakage": ("leakage",), "information": ("leakage", "radius", "information")}

@@ -12,15 +12,17 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq, fmpz
 
 from symbounds.bounds.display import html_table
-from symbounds.bounds.domain import SETTING, OutsideDomainError, read_value, value_text
+from symbounds.bounds.domain import SETTING, OutsideDomainError, read_value
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import Term, apply, number, variable
 from symbounds.numerics.compiled import Formula
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import Number, certify
-from symbounds.syntax.names import canonical_name, quoted
-from symbounds.syntax.numbers import read_integer, read_number
-from symbounds.syntax.tables import as_text, csv_text
+from symbounds.numerics.values import value_text
+from symbounds.support.messages import quoted
+from symbounds.syntax.names import canonical_name
+from symbounds.syntax.read.numbers import read_integer, read_number
+from symbounds.syntax.read.tables import as_text, csv_text
 
 if TYPE_CHECKING:
     from symbounds.bounds.bound import Bound

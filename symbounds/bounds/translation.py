@@ -12,7 +12,7 @@ from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import MAX_DEPTH, Term
 from symbounds.numerics import sums
 from symbounds.numerics.compiled import Compiled, Formula
-from symbounds.syntax.names import quoted
+from symbounds.support.messages import quoted
 from symbounds.syntax.reader import read_relations, read_term
 from symbounds.syntax.symbolic import assumptions_of, from_sympy, relations_from_sympy, to_sympy
 

@@ -11,18 +11,20 @@ import sympy
 from symbounds.bounds import translation
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.domain import EPS, SETTING
-from symbounds.bounds.typesetting_checks import check_equal, check_remainder, sample_points
-from symbounds.bounds.typesetting_forms import Simplifier
-from symbounds.bounds.typesetting_limits import Approach, Expansion
-from symbounds.bounds.typesetting_series import CONSTANT, NoExpansionError, Series, TooShortError
-from symbounds.bounds.typesetting_sums import Sum, without_sums
+from symbounds.bounds.printed_sums import without_sums
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, substitute, subterms, variable
 from symbounds.numerics.compiled import Formula, Point
-from symbounds.syntax.latex import ALPHABET_SIZE, name_latex, summands_latex, to_latex
-from symbounds.syntax.names import canonical_name, quoted, unknown_name
-from symbounds.syntax.numbers import read_integer, read_number
-from symbounds.syntax.text import to_text
+from symbounds.simplify.checks import check_equal, check_remainder, sample_points
+from symbounds.simplify.forms import Simplifier
+from symbounds.simplify.limits import Approach, Expansion
+from symbounds.simplify.series import CONSTANT, NoExpansionError, Series, TooShortError
+from symbounds.simplify.sums import Sum
+from symbounds.support.messages import quoted, unknown_name
+from symbounds.syntax.names import canonical_name
+from symbounds.syntax.read.numbers import read_integer, read_number
+from symbounds.syntax.write.latex import ALPHABET_SIZE, name_latex, summands_latex, to_latex
+from symbounds.syntax.write.text import to_text
 
 MAX_TERMS = 6
 _LINE_WIDTH = 42  # about how many symbols fill a column of a two-column paper

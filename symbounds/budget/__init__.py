@@ -5,14 +5,14 @@
 Number(3.73064)
 """
 
+from symbounds.budget.accountants.concentrated import pure_to_zcdp, rho_for_eps, zcdp
 from symbounds.budget.accuracy import NoiseComparison, compare_noise, eps_for_error, error_bar
 from symbounds.budget.composition import Guarantee, compose, group, group_zcdp, share
-from symbounds.budget.concentrated import pure_to_zcdp, rho_for_eps, zcdp
 from symbounds.budget.ledger import Amount, Ledger, OverspendError
 from symbounds.budget.noise import epsilon, laplace, sigma
-from symbounds.budget.overfitting import Overfitting
-from symbounds.budget.planning import Allocation, Plan, plan
-from symbounds.budget.releases import Release
+from symbounds.budget.plans.overfitting import Overfitting
+from symbounds.budget.plans.planning import Allocation, Plan, plan
+from symbounds.budget.plans.releases import Release
 from symbounds.budget.risk import DeltaCheck, check_delta, eps_for_posterior, posterior
 from symbounds.budget.rounding import SafeNumber
 

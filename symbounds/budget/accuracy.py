@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from symbounds.budget.gaussian import largest_mu, least_eps
+from symbounds.budget.accountants.gaussian import largest_mu, least_eps
 from symbounds.budget.inputs import (
     ball,
     read_amount,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from symbounds.budget.concentrated import eps_of_rho, rho_of_eps
+from symbounds.budget.accountants.concentrated import eps_of_rho, rho_of_eps
+from symbounds.budget.accountants.responses import optimal_eps
 from symbounds.budget.inputs import ball, read_amount, read_choice, read_count, read_delta, read_moderate_eps, value
-from symbounds.budget.responses import optimal_eps
 from symbounds.budget.rounding import SafeNumber, chance, root_bits, safely, unbounded, zero
 from symbounds.kernel.balls import Value, compute
 from symbounds.kernel.terms import ZERO, Term

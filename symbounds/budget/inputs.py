@@ -9,8 +9,8 @@ from symbounds.kernel.balls import Value
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.points import evaluate, holds
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, number
-from symbounds.syntax.names import quoted, unknown_name
-from symbounds.syntax.numbers import read_integer, read_number
+from symbounds.support.messages import quoted, unknown_name
+from symbounds.syntax.read.numbers import read_integer, read_number
 
 MAX_EXPONENT = 1000
 MAX_NINES = 100

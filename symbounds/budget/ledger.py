@@ -8,7 +8,7 @@ from symbounds.bounds.display import html_table
 from symbounds.budget.display import exact_text
 from symbounds.budget.inputs import read_amount, read_delta
 from symbounds.kernel.errors import SymboundsError
-from symbounds.syntax.numbers import read_rational
+from symbounds.syntax.read.numbers import read_rational
 
 
 class OverspendError(SymboundsError):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from symbounds.budget.gaussian import calibrated_mu, largest_mu, least_eps
+from symbounds.budget.accountants.gaussian import calibrated_mu, largest_mu, least_eps
 from symbounds.budget.inputs import ball, read_amount, read_delta, read_influence, value
 from symbounds.budget.rounding import SafeNumber, root_bits, safely, unbounded, zero
 from symbounds.kernel.balls import Value

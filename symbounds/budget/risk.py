@@ -10,7 +10,7 @@ from symbounds.kernel.balls import Value
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import ONE, ZERO, Term, number
 from symbounds.numerics.number import DEFAULT_DIGITS
-from symbounds.syntax.names import quoted
+from symbounds.support.messages import quoted
 
 FAR_BELOW = 100  # δ counts as far below 1/N when it is smaller by this factor
 

@@ -13,11 +13,11 @@ from typing import Any
 
 from symbounds.claims.checking import check_statement
 from symbounds.claims.verdict import Verdict
-from symbounds.claims.workers import Failure, hard_limit, run_each
 from symbounds.kernel.errors import InputError, LimitError, SymboundsError
-from symbounds.syntax.escapes import refuse_eaten_json
-from symbounds.syntax.files import FilePath, read_text
-from symbounds.syntax.names import quoted
+from symbounds.support.escapes import refuse_eaten_json
+from symbounds.support.files import FilePath, read_text
+from symbounds.support.messages import quoted
+from symbounds.support.workers import Failure, hard_limit, run_each
 from symbounds.syntax.reader import Definition, read_statement
 
 MAX_ROWS = 1_000_000

@@ -8,16 +8,16 @@ from functools import partial
 from pathlib import Path
 
 from symbounds.claims.claim import within
-from symbounds.claims.evidence import verdict_of
 from symbounds.claims.ledgers import Ledger
 from symbounds.claims.reading import Reading, read_inequality, with_definitions
 from symbounds.claims.replaying import read_certificate
 from symbounds.claims.verdict import Verdict
+from symbounds.claims.wording import verdict_of
 from symbounds.kernel.certificates import Certificate, denial, replay
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.rules import Step, opening, reduce
 from symbounds.kernel.terms import Statement
-from symbounds.syntax.files import write_atomically
+from symbounds.support.files import write_atomically
 from symbounds.syntax.reader import Definition
 
 
@@ -117,7 +117,7 @@ class Certifier:
         )
 
     def _prove(self, key: str, statement: Statement) -> Certificate:
-        from symbounds.prover.guided import prove_guided
+        from symbounds.guided.proof import prove_guided
         from symbounds.prover.search import prove_statement
 
         reading = self.reading(key)

@@ -7,18 +7,19 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from symbounds.claims.evidence import broken_conclusion, verdict_of
 from symbounds.claims.verdict import Stretch, Verdict
-from symbounds.claims.workers import Failure, hard_limit, read_timeout, run_one
+from symbounds.claims.wording import broken_conclusion, verdict_of
 from symbounds.kernel.certificates import Certificate, Checked, replay
 from symbounds.kernel.errors import InputError, LimitError, ProofError
 from symbounds.kernel.rules import Goal, opening
 from symbounds.kernel.terms import ZERO, Statement, apply, number
-from symbounds.prover.refute import Refuter
-from symbounds.prover.refute_existence import refute_existence
-from symbounds.prover.refute_stretch import failing_stretch
 from symbounds.prover.search import Search, Stuck
-from symbounds.syntax.text import to_text
+from symbounds.refuter.existence import refute_existence
+from symbounds.refuter.search import Refuter
+from symbounds.refuter.stretch import failing_stretch
+from symbounds.support.workers import Failure, hard_limit, run_one
+from symbounds.syntax.read.timeouts import read_timeout
+from symbounds.syntax.write.text import to_text
 
 NO_DOMAIN_POINT = "no point was found at which the conditions hold; if there is none, the claim says nothing"
 _MAX_GOAL_CHARACTERS = 1000

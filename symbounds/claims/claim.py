@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.syntax.names import unknown_name
+from symbounds.support.messages import unknown_name
 
 EXPECTATIONS = ("proved", "derived", "tested", "refuted", "undefined")
 MAX_ID_LENGTH = 100

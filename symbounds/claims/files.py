@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from symbounds.claims.claim import Claim, Inequality, listed, within
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.syntax.files import FilePath, read_toml
-from symbounds.syntax.names import canonical_name, quoted, unknown_name
+from symbounds.support.files import FilePath, read_toml
+from symbounds.support.messages import quoted, unknown_name
+from symbounds.syntax.names import canonical_name
 
 VERSION = 1
 MAX_CLAIMS = 10_000

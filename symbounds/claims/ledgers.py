@@ -22,8 +22,8 @@ from typing import Any, SupportsIndex
 from symbounds.claims.claim import Claim, within
 from symbounds.claims.files import Variable, read_claim_file
 from symbounds.kernel.errors import InputError
-from symbounds.syntax.files import FilePath, read_text
-from symbounds.syntax.names import quoted, unknown_name
+from symbounds.support.files import FilePath, read_text
+from symbounds.support.messages import quoted, unknown_name
 
 ENTRY_POINT = "symbounds.ledgers"
 
@@ -131,9 +131,13 @@ def _ledger_of(module: ModuleType, name: str, path: Path | None = None) -> Ledge
 
 
 def _with_submodules(module: ModuleType) -> list[ModuleType]:
+    """A package and its modules, those in ``ORDER`` first. A subpackage that lists no claims itself is searched too."""
     found = [part.name for part in pkgutil.iter_modules(getattr(module, "__path__", [])) if part.name != "__main__"]
-    ordered = dict.fromkeys([*getattr(module, "ORDER", ()), *sorted(found)])
-    return [module, *(importlib.import_module(f"{module.__name__}.{name}") for name in ordered)]
+    modules = [module]
+    for name in [*getattr(module, "ORDER", ()), *sorted(found)]:
+        part = importlib.import_module(f"{module.__name__}.{name}")
+        modules += [part] if hasattr(part, "CLAIMS") else _with_submodules(part)
+    return list(dict.fromkeys(modules))
 
 
 def _import_path(path: Path) -> ModuleType:

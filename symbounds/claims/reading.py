@@ -12,8 +12,9 @@ from symbounds.claims.claim import Inequality, listed, within
 from symbounds.claims.files import Variable
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Statement, Term
-from symbounds.syntax.names import canonical_name, quoted, unknown_name
-from symbounds.syntax.numbers import read_number
+from symbounds.support.messages import quoted, unknown_name
+from symbounds.syntax.names import canonical_name
+from symbounds.syntax.read.numbers import read_number
 from symbounds.syntax.reader import Definition, read_definition, read_statement, read_term
 from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from symbounds.claims.evidence import verdict_of
 from symbounds.claims.verdict import Verdict
-from symbounds.claims.workers import Failure
+from symbounds.claims.wording import verdict_of
 from symbounds.kernel.certificates import MAX_CHARACTERS, Certificate, replay
 from symbounds.kernel.errors import InputError, LimitError, ProofError
 from symbounds.kernel.terms import Statement, Term
+from symbounds.support.files import FilePath, read_text
+from symbounds.support.workers import Failure
 from symbounds.syntax.conditionals import mirrored
-from symbounds.syntax.files import FilePath, read_text
-from symbounds.syntax.text import to_text
+from symbounds.syntax.write.text import to_text
 
 REPLAY_TIMEOUT = 120
 

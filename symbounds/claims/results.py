@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from symbounds.claims.claim import Claim
 from symbounds.claims.verdict import COLOURS, Verdict
-from symbounds.syntax.names import unknown_name
+from symbounds.support.messages import unknown_name
 
 # Where a part's certificate came from. A stale one no longer checks against the claim, and was not rebuilt.
 Origin = Literal["stored", "built", "stale", "none"]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from symbounds.kernel.certificates import Certificate, Checked
 from symbounds.kernel.errors import ProofError
 from symbounds.kernel.terms import Statement
-from symbounds.syntax.text import to_text
+from symbounds.syntax.write.text import to_text
 
 if TYPE_CHECKING:
     from symbounds.numerics.number import Number
@@ -127,7 +127,7 @@ class Verdict:
         return "\n".join([head, *(f"  {label}: {text}" for label, text in self._lines())])
 
     def _repr_html_(self) -> str:
-        from symbounds.syntax.mathml import formula_html
+        from symbounds.syntax.write.mathml import formula_html
 
         claim = "" if self.statement is None else f"&ensp;{formula_html(self.statement)}"
         cell = '<td style="text-align:left">'

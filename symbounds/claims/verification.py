@@ -13,13 +13,14 @@ from symbounds.claims.claim import Claim, within
 from symbounds.claims.ledgers import Ledger, describe_crash
 from symbounds.claims.results import ClaimResult, Origin, PartResult, Role, Verification
 from symbounds.claims.verdict import Verdict
-from symbounds.claims.workers import DEFAULT_TIMEOUT, Failure, read_timeout, run_each
 from symbounds.kernel.errors import InputError, LimitError, ProofError, SymboundsError
 from symbounds.kernel.terms import Statement
-from symbounds.syntax.files import StorageError, is_storage_fault
-from symbounds.syntax.names import quoted, unknown_name
+from symbounds.support.files import StorageError, is_storage_fault
+from symbounds.support.messages import quoted, unknown_name
+from symbounds.support.workers import DEFAULT_TIMEOUT, Failure, run_each
+from symbounds.syntax.read.timeouts import read_timeout
 from symbounds.syntax.reader import Definition
-from symbounds.syntax.text import to_text
+from symbounds.syntax.write.text import to_text
 
 DEFAULT_CASES = 100
 MAX_CASES = 1_000_000
@@ -114,14 +115,14 @@ def _attempt(task: _Task) -> Verdict:
 
 
 def _test_statement(certifier: Certifier, key: str, cases: int) -> Verdict:
-    from symbounds.claims.testing import run_statement_tests
+    from symbounds.claims.testing.closed_forms import run_statement_tests
 
     reading = certifier.reading(key)
     return run_statement_tests(reading.statement, cases=cases, seed=key, take=reading.take)
 
 
 def _test_property(ledger: Ledger, claim_id: str, place: int, cases: int) -> Verdict:
-    from symbounds.claims.properties import run_property_tests
+    from symbounds.claims.testing.properties import run_property_tests
 
     claim = ledger.by_id[claim_id]
     with within(ledger.place(claim_id)):
@@ -179,12 +180,14 @@ class _LedgerRun:
         # A step has many variables and hypotheses, so points are slow to find; and the kernel must prove it anyway.
         each = max(1, cases // _STEP_SHARE) if claim.is_derivation else cases
         for key in claim.inequalities if cases else ():
-            self._tests[key] = _Task(partial(_test_statement, self._certifier, key, each), seconds, "testing")
+            self._tests[key] = _Task(
+                partial(_test_statement, self._certifier, key, each), seconds, "testing.closed_forms"
+            )
         for place, claimed in enumerate(claim.tests):
             if cases or claimed.examples:
                 key = _property_key(claim, place)
                 work = partial(_test_property, self._ledger, claim.id, place, cases)
-                self._tests[key] = _Task(work, seconds, "properties")
+                self._tests[key] = _Task(work, seconds, "testing.properties")
 
     def plan_domains(self) -> list[_Task]:
         """Once the tasks are done: anything follows from contradictory conditions, so those in doubt are examined."""

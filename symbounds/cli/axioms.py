@@ -13,7 +13,7 @@ def axioms(as_json: AsJson = False) -> None:
     from rich.table import Table
 
     from symbounds.kernel.axioms import AXIOMS
-    from symbounds.syntax.text import to_text
+    from symbounds.syntax.write.text import to_text
 
     texts = {name: to_text(statement) for name, statement in AXIOMS.items()}
     if as_json:

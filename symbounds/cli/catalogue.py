@@ -135,7 +135,7 @@ def sweep(
     """
     from symbounds.bounds import sweeps
     from symbounds.bounds.catalogue import bound
-    from symbounds.syntax.files import write_atomically
+    from symbounds.support.files import write_atomically
 
     record, values = bound(name), read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
     with progress(f"Evaluating {name}") as advance:
@@ -153,7 +153,8 @@ def sweep(
 
 def read_parameters(settings: list[str] | None, **options: str | None) -> dict[str, Any]:
     """The parameters that a command was given, by their own options and by --set."""
-    from symbounds.syntax.names import canonical_name, quoted
+    from symbounds.support.messages import quoted
+    from symbounds.syntax.names import canonical_name
 
     values = {name: value for name, value in options.items() if value is not None}
     for setting in settings or []:
@@ -174,7 +175,7 @@ def _warn_if_flagged(bound: Bound) -> None:
 
 def _on_mixture(bound: MixtureBound, path: Path | None, values: dict[str, Any], digits: int) -> Number:
     from symbounds.bounds.mixtures import read_mixture
-    from symbounds.syntax.names import unknown_name
+    from symbounds.support.messages import unknown_name
 
     if path is None:
         raise InputError(f"{bound.name} needs --mixture FILE: TOML or JSON with P, Q and weights")

@@ -54,7 +54,8 @@ def check(
 
     Exits 0 if proved, 1 if refuted or undefined, 3 if unknown, 2 on bad input. A claim gets 10 seconds by default.
     """
-    from symbounds.claims.workers import DEFAULT_TIMEOUT, read_timeout
+    from symbounds.support.workers import DEFAULT_TIMEOUT
+    from symbounds.syntax.read.timeouts import read_timeout
 
     text, seconds = _only_claim(claim or []), read_timeout(DEFAULT_TIMEOUT if timeout is None else timeout)
     if batch is not None:
@@ -86,7 +87,8 @@ def replay(
     Exits 0 if it is valid, 1 if it doesn't check, 2 if it can't be read. It gets 120 seconds by default.
     """
     from symbounds.claims.replaying import REPLAY_TIMEOUT, read_certificate, replay_certificate, replayed
-    from symbounds.claims.workers import read_timeout, run_each
+    from symbounds.support.workers import run_each
+    from symbounds.syntax.read.timeouts import read_timeout
 
     if claim is None and (where or integers or exists):
         raise InputError("--where, --int and --exists describe a claim: give it with --claim")
@@ -109,7 +111,7 @@ def replay(
 
 
 def _only_claim(arguments: list[str]) -> str | None:
-    from symbounds.syntax.names import unknown_name
+    from symbounds.support.messages import unknown_name
 
     for argument in arguments:
         if option := re.fullmatch(r"(--[a-z][-a-z]+)(=[^=].*)?|(-[a-zA-Z]+)", argument):
@@ -131,7 +133,7 @@ def _read(
 
 def _check_one(statement: Statement, seconds: float) -> Verdict:
     from symbounds.claims.checking import check_statement, verdict_from
-    from symbounds.claims.workers import hard_limit, run_each
+    from symbounds.support.workers import hard_limit, run_each
 
     ((outcome, _),) = run_each(
         lambda item: check_statement(item, timeout=seconds), [statement], timeout=hard_limit(seconds)
@@ -140,7 +142,7 @@ def _check_one(statement: Statement, seconds: float) -> Verdict:
 
 
 def _save_certificate(verdict: Verdict, path: Path | None) -> None:
-    from symbounds.syntax.files import write_atomically
+    from symbounds.support.files import write_atomically
 
     if path is not None and verdict.certificate is not None:
         write_atomically(path, verdict.certificate.to_json())

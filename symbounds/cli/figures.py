@@ -54,7 +54,7 @@ def plot(
 
     For example: symbounds plot theorem4 theorem5 -N 1000 -Z 2 --eps 1e-4:1 -o bounds.pdf
     """
-    from symbounds.report.canvas import format_of
+    from symbounds.plots.canvas import format_of
 
     format_of(output)
     shared = _given(points=points, title=title, path=output)
@@ -101,7 +101,7 @@ def _draw(name: str, subjects: list[Any], options: dict[str, Any], parameters: d
 
 def _refuted(claim: str, *, file: Path | None = None, **options: Any) -> Verdict | ClaimResult:
     """A claim has a relation in it, and an id has none."""
-    from symbounds.everyday import check, verify
+    from symbounds.api import check, verify
 
     if file is None and not re.fullmatch(r"[\w-]+", claim):
         return check(claim, **options)
@@ -128,9 +128,9 @@ def report(
     from symbounds.bounds.names import NAMES
     from symbounds.claims.ledgers import load_ledgers
     from symbounds.claims.verification import Options, verify_ledgers
-    from symbounds.claims.workers import read_timeout
     from symbounds.report.folders import check_folder
     from symbounds.report.writing import write_report
+    from symbounds.syntax.read.timeouts import read_timeout
 
     check_folder(output)
     options = Options(only=only or (), cases=cases, timeout=read_timeout(timeout), jobs=jobs)

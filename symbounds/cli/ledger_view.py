@@ -13,9 +13,9 @@ from rich.text import Text
 from symbounds.claims.results import ClaimResult, PartResult, Verification
 from symbounds.claims.verdict import Verdict
 from symbounds.cli.output import console
-from symbounds.prover.explain import explain
-from symbounds.syntax.latex import to_latex
-from symbounds.syntax.prose import prose_latex
+from symbounds.export.explain.explanation import explain
+from symbounds.syntax.write.latex import to_latex
+from symbounds.syntax.write.prose import prose_latex
 
 _STYLES = {"proved": "green", "derived": "cyan", "tested": "blue", "unknown": "yellow", "unchecked": "dim"}
 _MAX_STATEMENT_CHARACTERS = 140

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from symbounds.budget import Plan
 from symbounds.budget.display import SHOWN_DIGITS, short_text
-from symbounds.budget.planning import COLUMNS
+from symbounds.budget.plans.planning import COLUMNS
 from symbounds.cli.output import console
 
 

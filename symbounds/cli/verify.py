@@ -38,8 +38,8 @@ def verify(
     """
     from symbounds.claims.ledgers import load_ledgers
     from symbounds.claims.verification import Options
-    from symbounds.claims.workers import read_timeout
     from symbounds.cli.ledger_view import print_verification
+    from symbounds.syntax.read.timeouts import read_timeout
 
     options = Options(
         only=only or (),
@@ -73,7 +73,7 @@ def show(
     from symbounds.bounds.mixtures import MIXTURE_BOUNDS
     from symbounds.claims.ledgers import load_ledgers
     from symbounds.claims.verification import Options
-    from symbounds.syntax.names import unknown_name
+    from symbounds.support.messages import unknown_name
 
     if latex and as_json:
         raise InputError("choose one of --latex and --json")

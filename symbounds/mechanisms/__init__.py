@@ -10,7 +10,7 @@ Number(0.6931)
 from symbounds.mechanisms.auditing import Audit, Slack, audit
 from symbounds.mechanisms.covers import Cover, cover
 from symbounds.mechanisms.datasets import distance, type_probability, types
-from symbounds.mechanisms.extremes import WorstCase, worst_case
+from symbounds.mechanisms.extremal.worst_case import WorstCase, worst_case
 from symbounds.mechanisms.generalization import Generalization
 from symbounds.mechanisms.mechanism import Mechanism
 from symbounds.mechanisms.spreadsheets import read_mechanism, write_mechanism

@@ -19,7 +19,7 @@ from symbounds.mechanisms.mechanism import Mechanism
 from symbounds.mechanisms.spreadsheets import read_mechanism
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for
-from symbounds.syntax.files import FilePath
+from symbounds.support.files import FilePath
 
 if TYPE_CHECKING:
     from symbounds.bounds.bound import Bound

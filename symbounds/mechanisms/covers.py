@@ -25,8 +25,8 @@ from symbounds.mechanisms.datasets import (
 )
 from symbounds.mechanisms.decay import certified
 from symbounds.mechanisms.mechanism import Mechanism
-from symbounds.syntax.names import quoted, unknown_name
-from symbounds.syntax.numbers import read_integer
+from symbounds.support.messages import quoted, unknown_name
+from symbounds.syntax.read.numbers import read_integer
 
 _THEOREMS = ("theorem4", "theorem5", "theorem6", "theorem9")
 

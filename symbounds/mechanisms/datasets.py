@@ -11,8 +11,8 @@ from flint import fmpq, fmpz
 
 from symbounds.bounds.domain import read_setting
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.syntax.names import quoted
-from symbounds.syntax.numbers import read_integer, read_rational
+from symbounds.support.messages import quoted
+from symbounds.syntax.read.numbers import read_integer, read_rational
 
 Dataset: TypeAlias = tuple[int, ...]
 

@@ -13,7 +13,7 @@ from symbounds.kernel.points import holds
 from symbounds.kernel.terms import apply
 from symbounds.mechanisms.datasets import Dataset, as_fraction, type_probabilities
 from symbounds.mechanisms.measures import Row
-from symbounds.syntax.numbers import read_number
+from symbounds.syntax.read.numbers import read_number
 
 
 @dataclass(frozen=True)

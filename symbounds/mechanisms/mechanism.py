@@ -30,7 +30,7 @@ from symbounds.mechanisms.datasets import (
 from symbounds.mechanisms.generalization import Generalization, generalization
 from symbounds.mechanisms.measures import Progress, Row, unwatched
 from symbounds.numerics.number import DEFAULT_DIGITS, SPARE_BITS, Number, certify
-from symbounds.syntax.names import quoted
+from symbounds.support.messages import quoted
 
 _SHOWN_ENTRIES = 400
 _PRECISION_BUDGET = 1 << 28  # entries times spare bits, so that a large matrix can't ask for hours of logarithms

@@ -15,9 +15,9 @@ from symbounds.mechanisms.datasets import MAX_ENTRIES, Dataset
 from symbounds.mechanisms.measures import Progress, exact_sum, unwatched
 from symbounds.mechanisms.mechanism import Mechanism, first_missing
 from symbounds.numerics.decimals import decimal_text, without_trailing_zeros
-from symbounds.syntax.files import FilePath, write_atomically
-from symbounds.syntax.names import quoted
-from symbounds.syntax.tables import Reading, Row, Table, as_text, csv_text, from_text, read_table
+from symbounds.support.files import FilePath, write_atomically
+from symbounds.support.messages import quoted
+from symbounds.syntax.read.tables import Reading, Row, Table, as_text, csv_text, from_text, read_table
 
 _COUNT = "n_"
 _LIKE_COUNT = re.compile(r"'*n[_\s]", re.IGNORECASE)

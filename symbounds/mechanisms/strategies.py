@@ -23,7 +23,7 @@ from symbounds.mechanisms import standard
 from symbounds.mechanisms.datasets import Dataset, cliques, count_types, distance, read_size, types
 from symbounds.mechanisms.decay import decay
 from symbounds.mechanisms.mechanism import Mechanism
-from symbounds.syntax.numbers import read_integer
+from symbounds.syntax.read.numbers import read_integer
 
 __all__ = ["distributions", "losses", "mechanisms", "private_mechanisms", "sizes"]
 

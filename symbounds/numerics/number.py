@@ -111,7 +111,7 @@ class Number:
         return self.value
 
     def _repr_latex_(self) -> str:
-        from symbounds.syntax.latex import decimal_latex
+        from symbounds.syntax.write.latex import decimal_latex
 
         return (
             rf"$\text{{{self}}}$"

@@ -14,9 +14,9 @@ from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, constant_value, product_term, scaled
 from symbounds.kernel.terms import Term, apply, difference, number, subterms
 from symbounds.prover.drafts import Draft, sign_fact, slack
-from symbounds.prover.evidence import Evidence, grid, ground_value, scatter, simplest_between
-from symbounds.prover.isolation import roots
-from symbounds.prover.sampling import sample_domain
+from symbounds.sampling.points import sample_domain
+from symbounds.sampling.roots import roots
+from symbounds.sampling.signs import Evidence, grid, ground_value, scatter, simplest_between
 
 _SAMPLES = 48
 _TRANSCENDENTAL = ("exp", "log", "erfc", "loggamma", "polygamma")

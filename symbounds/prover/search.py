@@ -15,10 +15,10 @@ from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.rules import BITS, Goal, Proof, Step, opening
 from symbounds.kernel.terms import Statement
-from symbounds.prover import tactics
+from symbounds.prover import strategy
 from symbounds.prover.drafts import Draft, Script
 from symbounds.prover.problems import OutOfTimeError, Problem
-from symbounds.prover.tactics import Tactic
+from symbounds.prover.strategy import Tactic
 from symbounds.prover.witnesses import guess_witnesses
 
 _MAX_EFFORT = 7
@@ -56,7 +56,7 @@ class Search:
 
     def __init__(self, goal: Goal, tactic: str | None = None) -> None:
         self._goal, self._left = goal, goal
-        self._first = None if tactic is None else tactics.named(tactic)
+        self._first = None if tactic is None else strategy.named(tactic)
         self._efforts = list(range(_MAX_EFFORT + 1))
         self._deadline = 0.0
         self._proofs: dict[object, Proof] = {}
@@ -117,13 +117,13 @@ class Search:
             return (Step("enclose"),)
         problem = Problem(draft, effort, self._deadline)
         problem.check_time()
-        if (outcome := self._commit(problem, tactics.TIDYING)) is not None:
+        if (outcome := self._commit(problem, strategy.TIDYING)) is not None:
             return outcome
-        if tactics.seems_false(problem):
+        if strategy.seems_false(problem):
             return _Failure(goal, is_false=True)
-        if (outcome := self._commit(problem, tactics.REDUCING)) is not None:
+        if (outcome := self._commit(problem, strategy.REDUCING)) is not None:
             return outcome
-        return self._choose(draft, (s for each in tactics.choices(problem) for s in _proposals(each, problem)), effort)
+        return self._choose(draft, (s for each in strategy.choices(problem) for s in _proposals(each, problem)), effort)
 
     def _commit(self, problem: Problem, candidates: Iterable[Tactic]) -> Proof | _Failure | None:
         """The outcome of the first of these tactics that applies. They lose nothing, so no other is tried."""

@@ -7,8 +7,8 @@ from itertools import islice, product
 from symbounds.kernel.rules import Goal, Step
 from symbounds.kernel.terms import Statement, Term, apply, difference, is_integer, number, substitute
 from symbounds.prover.drafts import Draft, Script
-from symbounds.prover.isolation import roots
 from symbounds.prover.problems import sampled, variables_of
+from symbounds.sampling.roots import roots
 
 _MAX_GUESSES = 400
 

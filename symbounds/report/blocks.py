@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from symbounds.report.canvas import Chart
+from symbounds.plots.canvas import Chart
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from symbounds.kernel.errors import InputError
-from symbounds.syntax.files import FilePath, read_text
-from symbounds.syntax.names import quoted
+from symbounds.support.files import FilePath, read_text
+from symbounds.support.messages import quoted
 
 MANIFEST = "report.sha256"  # in the form that `sha256sum --check` reads
 _SUBFOLDERS = ("certificates", "figures")

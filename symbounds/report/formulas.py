@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from symbounds.kernel.terms import Statement, Term
 from symbounds.report.blocks import Code, Display, Math
-from symbounds.syntax.breaks import fitting_latex, flattened
-from symbounds.syntax.text import to_text
+from symbounds.syntax.write.breaks import fitting_latex, flattened
+from symbounds.syntax.write.text import to_text
 
 MAX_PLAIN_LENGTH = 20_000
 _ONE_LINE = 150  # characters of LaTeX

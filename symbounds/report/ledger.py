@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from symbounds.claims.claim import listed
-from symbounds.claims.evidence import broken_conclusion
 from symbounds.claims.results import ClaimResult, PartResult, Verification
+from symbounds.claims.wording import broken_conclusion
+from symbounds.export.explain.explanation import MAX_INDENT, explain
 from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import SymboundsError
 from symbounds.kernel.terms import apply
-from symbounds.prover.explain import MAX_INDENT, explain
+from symbounds.plots.refutations import refutation
 from symbounds.report.blocks import (
     Badge,
     Block,
@@ -31,8 +32,7 @@ from symbounds.report.blocks import (
     joined,
 )
 from symbounds.report.formulas import MAX_PLAIN_LENGTH, displayed, shortened, typeset
-from symbounds.report.refutations import refutation
-from symbounds.syntax.latex import decimal_latex
+from symbounds.syntax.write.latex import decimal_latex
 
 MAX_PICTURES = 40
 MAX_PROOF_LINES = 1_000
@@ -48,7 +48,7 @@ _MEANINGS = {
 }
 
 
-class Chronicle:
+class LedgerSections:
     """Tells a verification. ``certificates`` gathers, by file name, those that its entries refer to."""
 
     def __init__(self, verification: Verification, symbols: Mapping[str, str], *, full: bool) -> None:

@@ -13,6 +13,9 @@ from symbounds.bounds.ranking import contenders, own_values, read_full_setting
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term
 from symbounds.numerics.decimals import without_trailing_zeros
+from symbounds.plots.curves import PRESETS, preset_curves
+from symbounds.plots.labels import symbol, value_latex
+from symbounds.plots.winners import least, trusted_bounds, winner_map
 from symbounds.report.blocks import (
     Code,
     Entry,
@@ -27,11 +30,8 @@ from symbounds.report.blocks import (
     Words,
     joined,
 )
-from symbounds.report.curves import PRESETS, preset_curves
 from symbounds.report.formulas import displayed, typeset
-from symbounds.report.labels import symbol, value_latex
-from symbounds.report.winners import least, trusted_bounds, winner_map
-from symbounds.syntax.latex import ALPHABET_SIZE, decimal_latex
+from symbounds.syntax.write.latex import ALPHABET_SIZE, decimal_latex
 
 _SPECIAL_CASES: dict[str, dict[str, Any]] = {
     r"|\mathcal{Z}| = 2": {"Z": 2},

@@ -13,9 +13,9 @@ import jinja2
 from markupsafe import Markup, escape
 
 from symbounds.report.blocks import Badge, Code, Document, Math, Strong, slug
-from symbounds.syntax.breaks import pieces
-from symbounds.syntax.mathml import to_mathml
-from symbounds.syntax.prose import prose_latex
+from symbounds.syntax.write.breaks import pieces
+from symbounds.syntax.write.mathml import to_mathml
+from symbounds.syntax.write.prose import prose_latex
 
 # Dark enough to read in print. The word itself tells verdicts apart in greyscale.
 VERDICT_COLOURS = {

@@ -8,16 +8,16 @@ from pathlib import Path
 from symbounds.claims.results import Verification
 from symbounds.kernel.errors import InputError
 from symbounds.mechanisms.measures import Progress, unwatched
+from symbounds.plots.parallel import spread
 from symbounds.report.blocks import Document, Section
 from symbounds.report.folders import check_folder, write_folder
 from symbounds.report.formulas import shortened
-from symbounds.report.ledger import Chronicle
+from symbounds.report.ledger import LedgerSections
 from symbounds.report.paper import extreme_regimes, figures, simplified_bounds
 from symbounds.report.rendering import html_document, latex_document
-from symbounds.report.spreading import spread
-from symbounds.syntax.files import FilePath
-from symbounds.syntax.latex import ALPHABET_SIZE
-from symbounds.syntax.names import quoted
+from symbounds.support.files import FilePath
+from symbounds.support.messages import quoted
+from symbounds.syntax.write.latex import ALPHABET_SIZE
 
 _TITLE_LENGTH = 400
 
@@ -45,11 +45,11 @@ def write_report(
     if not isinstance(verification, Verification):
         raise InputError(f"verification = {quoted(verification)} is not allowed: it must be what verify returns")
     place = check_folder(folder)
-    chronicle = Chronicle(verification, ALPHABET_SIZE if paper else {}, full=full)
+    ledger = LedgerSections(verification, ALPHABET_SIZE if paper else {}, full=full)
     extras = (figures, extreme_regimes, simplified_bounds) if paper else ()
     entries, sections, total = [], [], len(verification.results) + len(extras)
     for result in verification:
-        entries.append(chronicle.entry(result))
+        entries.append(ledger.entry(result))
         progress(len(entries), total)
     for extra in extras:
         sections.append(extra())
@@ -57,10 +57,10 @@ def write_report(
     document = Document(
         shortened(str(title or verification.title or "Claims"), _TITLE_LENGTH),
         f"Checked by symbounds {version('symbounds')}: {verification.summary()}.",
-        [chronicle.summary(), Section("The claims", entries), *sections, chronicle.checking()],
+        [ledger.summary(), Section("The claims", entries), *sections, ledger.checking()],
     )
     files = _typeset(document, progress)
-    files |= {name: certificate.to_json().encode() for name, certificate in chronicle.certificates.items()}
+    files |= {name: certificate.to_json().encode() for name, certificate in ledger.certificates.items()}
     write_folder(place, files)
     return [place / name for name in files]
 

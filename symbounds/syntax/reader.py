@@ -9,13 +9,14 @@ from typing import Any
 
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import RELATIONS, Statement, Term, is_integer, substitute, subterms, variable
+from symbounds.support.messages import quoted, unknown_name
 from symbounds.syntax.conditionals import integer_subject, integrality
-from symbounds.syntax.conditions import branch_domains, implies, refuse_leaks, variables_of
-from symbounds.syntax.names import canonical_name, quoted, unknown_name
-from symbounds.syntax.scope import Definition, Scope
-from symbounds.syntax.statements import Clauses, Parser
-from symbounds.syntax.text import to_text
+from symbounds.syntax.names import canonical_name
+from symbounds.syntax.read.conditions import branch_domains, implies, refuse_leaks, variables_of
+from symbounds.syntax.read.grammar.statements import Clauses, Parser
+from symbounds.syntax.read.scope import Definition, Scope
 from symbounds.syntax.vocabulary import CONSTANTS
+from symbounds.syntax.write.text import to_text
 
 __all__ = ["Definition", "read_definition", "read_relations", "read_statement", "read_term"]
 

@@ -14,9 +14,10 @@ from sympy.codegen import cfunctions
 
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import MAX_DEPTH, ONE, PI, RELATIONS, E, Term, apply, negation, number, subterms, variable
+from symbounds.support.messages import quoted
 from symbounds.syntax.conditionals import NO_VALUE, by_cases, indicator, integrality
-from symbounds.syntax.decimals import decimal_value
-from symbounds.syntax.names import canonical_name, quoted
+from symbounds.syntax.names import canonical_name
+from symbounds.syntax.read.decimals import decimal_value
 from symbounds.syntax.vocabulary import FUNCTIONS
 
 _SAME_NAME = ["exp", "log", "sinh", "cosh", "tanh", "floor", "factorial", "loggamma", "erf", "erfc", "binomial"]

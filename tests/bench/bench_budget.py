@@ -15,9 +15,9 @@ import opendp.prelude as dp
 from dp_accounting.pld import common, privacy_loss_distribution
 
 from symbounds import budget
-from symbounds.claims.workers import Failure, run_each
+from symbounds.support.workers import Failure, run_each
 from tests.bench.timing import peak_megabytes, report, seconds
-from tests.support import cases
+from tests.helpers import cases
 
 TOLERANCE = Fraction(1, 10**6)
 TIMEOUT = 30

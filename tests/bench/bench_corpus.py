@@ -10,11 +10,11 @@ from importlib.util import find_spec
 from statistics import median
 
 from symbounds.claims.checking import check_statement
-from symbounds.claims.workers import Failure, hard_limit, run_each
+from symbounds.support.workers import Failure, hard_limit, run_each
 from symbounds.syntax.reader import read_statement
 from tests.bench.rivals import Unsupported, ask_cvc5, ask_sympy, ask_z3
 from tests.bench.timing import report
-from tests.support import cases
+from tests.helpers import cases
 
 
 def ask_symbounds(statement, timeout):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from symbounds import bound, budget
 from symbounds.bounds.mixtures import read_mixture
-from symbounds.budget import gaussian
+from symbounds.budget.accountants import gaussian
 from symbounds.claims.batch import read_batch
 from symbounds.claims.files import read_claim_file
 from symbounds.claims.ledgers import read_ledger

@@ -21,7 +21,7 @@ from hypothesis import strategies as st
 from symbounds import CATALOGUE, Bound, InputError, LimitError, SymboundsError, bound
 from symbounds.bounds.names import NAMES
 from symbounds.syntax.symbolic import from_sympy
-from tests.support import cases
+from tests.helpers import cases
 
 mp = mpmath.mp.clone()
 mp.dps = 120

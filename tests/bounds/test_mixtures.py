@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from symbounds import InputError, Mixture, SymboundsError
 from symbounds.bounds.mixtures import read_mixture
 from symbounds.kernel.points import evaluate
-from tests.support import ROOT
+from tests.helpers import ROOT
 
 
 def distribution(draw, size):

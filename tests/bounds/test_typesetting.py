@@ -4,7 +4,6 @@ from functools import cache
 import pytest
 from flint import arb
 
-from symbounds.bounds import typesetting_forms, typesetting_limits
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.catalogue import CATALOGUE, bound
 from symbounds.bounds.mixtures import MIXTURE_BOUNDS
@@ -12,6 +11,8 @@ from symbounds.kernel.balls import working_precision
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.points import evaluate
 from symbounds.kernel.terms import ZERO
+from symbounds.simplify import forms as typesetting_forms
+from symbounds.simplify import limits as typesetting_limits
 from symbounds.syntax.reader import read_term
 
 Z = r"|\mathcal{Z}|"

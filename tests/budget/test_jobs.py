@@ -10,7 +10,7 @@ import mpmath
 import pytest
 
 from symbounds import InputError, LimitError, budget
-from tests.support import cases
+from tests.helpers import cases
 
 mp = mpmath.MPContext()
 mp.dps = 150

@@ -7,9 +7,9 @@ import sympy
 
 from symbounds import InputError, ProofError, Verdict, check, replay
 from symbounds.claims.checking import NO_DOMAIN_POINT, check_statement
-from symbounds.syntax.numbers import read_rational
+from symbounds.syntax.read.numbers import read_rational
 from symbounds.syntax.reader import read_statement
-from tests.support import cases
+from tests.helpers import cases
 
 
 def verdict(claim, timeout=20, **options):

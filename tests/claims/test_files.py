@@ -13,7 +13,7 @@ from symbounds.bounds.names import NAMES
 from symbounds.claims.certifying import Certifier
 from symbounds.claims.ledgers import read_ledger
 from symbounds.syntax.reader import read_statement
-from tests.support import ROOT
+from tests.helpers import ROOT
 
 EXAMPLE = ROOT / "examples" / "concentration.claims.toml"
 DRAFT = """version = 1

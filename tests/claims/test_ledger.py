@@ -4,7 +4,7 @@ import pytest
 
 from symbounds import verify
 from symbounds.claims.ledgers import read_ledger
-from tests.support import ROOT
+from tests.helpers import ROOT
 
 LEDGER = read_ledger(ROOT / "proofs")
 

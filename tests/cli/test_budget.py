@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.support import ROOT, cases
+from tests.helpers import ROOT, cases
 
 EXAMPLES = ROOT / "examples"
 

@@ -156,7 +156,7 @@ def test_signs_are_respelled(text, encoding, shown):
 @pytest.mark.parametrize("call", ["run_one(partial(exec, TASK), timeout=99)", "[*run_each(exec, [TASK], timeout=99)]"])
 def test_a_signal_leaves_no_worker(ending, call):
     script = (
-        "from functools import partial\nfrom symbounds.claims.workers import run_each, run_one\n"
+        "from functools import partial\nfrom symbounds.support.workers import run_each, run_one\n"
         f"TASK = 'import os; os.write(2, b\"%d\\\\n\" % os.getpid()); sum(range(10**18))'\n{call}\n"
     )
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as parent:
@@ -189,7 +189,7 @@ def test_without_posix_curves_are_plotted(run, tmp_path):
 
 def test_without_posix_a_script_needs_no_guard_and_limits_hold(run):
     script = CLAIMS + (
-        "from symbounds import check, verify\nfrom symbounds.claims.workers import run_each\n"
+        "from symbounds import check, verify\nfrom symbounds.support.workers import run_each\n"
         "assert check('x^2 >= 0') and verify(CLAIMS[1], cases=5)\n"
         "late, after = run_each(lambda n: sum(range(n)), [10**18, 3], timeout=1, jobs=1)\n"
         "assert (late[0].cause, after[0]) == ('time', 3)"

@@ -5,7 +5,7 @@ import pytest
 from symbounds import CATALOGUE
 from symbounds.bounds.mixtures import MIXTURE_BOUNDS
 from symbounds.cli.catalogue import print_bound
-from tests.support import ROOT
+from tests.helpers import ROOT
 
 SETTING = ("-N", "1e3", "-Z", 2, "--eps", "0.1")
 MIXTURE = ROOT / "examples" / "mixture.toml"

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT
+from tests.helpers import ROOT
 
 SOURCES = sorted((ROOT / "symbounds" / "kernel").glob("*.py"))
 BANNED_NAMES = {"float", "complex", "eval", "exec", "compile", "open", "__import__"}

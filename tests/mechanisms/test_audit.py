@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from symbounds import InputError, SymboundsError
 from symbounds.mechanisms import audit, read_mechanism, release_type, truncated_geometric, write_mechanism
 from symbounds.mechanisms.strategies import mechanisms, private_mechanisms
-from tests.support import CASES
+from tests.helpers import CASES
 
 SAMPLE = CASES / "mechanism.csv"
 TEXT = SAMPLE.read_text()

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 import pytest
-from symbounds_proofs import (
-    ball_comparisons,
+from symbounds_proofs.ball import comparisons as ball_comparisons
+from symbounds_proofs.paper import (
     claim1,
     claim2,
     eq4_tanh,

@@ -1,8 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from symbounds_proofs import ball_bounds, main_theorems, specimens
+from symbounds_proofs import specimens
+from symbounds_proofs.ball import bounds as ball_bounds
 from symbounds_proofs.derivations import Step, derivation
+from symbounds_proofs.paper import main_theorems
 
 from symbounds import Claim, Property, verify
 

@@ -6,13 +6,13 @@ from flint import fmpq
 from symbounds.kernel.certificates import replay
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.rules import Step, opening, reduce
-from symbounds.prover.evidence import simplest_between
 from symbounds.prover.search import Search, Stuck, prove_goal, prove_statement
 from symbounds.prover.simplex import vanishing_combination
-from symbounds.prover.tactics import TACTICS
+from symbounds.prover.strategy import TACTICS
+from symbounds.sampling.signs import simplest_between
 from symbounds.syntax.reader import read_statement
-from symbounds.syntax.text import to_text
-from tests.support import cases
+from symbounds.syntax.write.text import to_text
+from tests.helpers import cases
 
 OUT_OF_REACH = {"pinsker-quartic", "kearns-saul"}
 PATIENCE = 300  # far beyond need: no test here is about speed

@@ -6,23 +6,20 @@ import sympy
 
 from symbounds.bounds.names import NAMES
 from symbounds.kernel.errors import InputError
-from symbounds.syntax import spellings
+from symbounds.syntax.read.lexer import spellings
+from symbounds.syntax.read.scope import MAX_WARNINGS
 from symbounds.syntax.reader import read_definition, read_statement
-from symbounds.syntax.scope import MAX_WARNINGS, Scope
-from symbounds.syntax.text import to_text
 from symbounds.syntax.vocabulary import FUNCTIONS
+from symbounds.syntax.write.text import to_text
 
 LINES = (Path(__file__).parent / "notation.txt").read_text(encoding="utf-8").splitlines()
 ROWS = [line.split("  ⟹  ") for line in LINES if line and not line.startswith("#")]
 
 
 def warnings_of(claim, **options):
-    scopes = set()
-    with pytest.MonkeyPatch.context() as patch:
-        warn = Scope.warn
-        patch.setattr(Scope, "warn", lambda scope, text: (scopes.add(scope), warn(scope, text)))
-        read_statement(claim, **options)
-    return [warning for scope in scopes for warning in scope.warnings]
+    warnings = []
+    read_statement(claim, **options, warnings=warnings)
+    return warnings
 
 
 def echo(claim):

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from symbounds.kernel.errors import InputError, LimitError, SymboundsError
 from symbounds.kernel.terms import Statement, apply, number, variable
-from symbounds.syntax import spellings
-from symbounds.syntax.cursor import MAX_NESTING
-from symbounds.syntax.latex import to_latex
+from symbounds.syntax.read.grammar.cursor import MAX_NESTING
+from symbounds.syntax.read.lexer import spellings
 from symbounds.syntax.reader import read_definition, read_relations, read_statement, read_term
-from symbounds.syntax.text import to_text
-from tests.support import cases
+from symbounds.syntax.write.latex import to_latex
+from symbounds.syntax.write.text import to_text
+from tests.helpers import cases
 
 FILES = [Path(__file__).parent / name for name in ("readings.txt", "structure.txt")]
 LINES = [line.replace("⏎", "\n") for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
@@ -175,7 +175,9 @@ def test_a_long_sum_is_flat():
 
 
 def test_reading_text_does_not_import_sympy():
-    script = "import sys, symbounds.syntax.numbers as n; n.read_number('log(3)', 'x'); print('sympy' in sys.modules)"
+    script = (
+        "import sys, symbounds.syntax.read.numbers as n; n.read_number('log(3)', 'x');print('sympy' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 

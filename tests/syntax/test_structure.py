@@ -5,7 +5,7 @@ import pytest
 from symbounds.bounds.names import NAMES
 from symbounds.kernel.errors import InputError
 from symbounds.syntax.reader import read_definition, read_statement
-from symbounds.syntax.text import to_text
+from symbounds.syntax.write.text import to_text
 
 H = {"H": read_definition("-p*log(p)", parameters=["p"], where="p > 0")}
 
@@ -114,17 +114,32 @@ def test_a_condition_that_looks_like_a_claim_is_pointed_out(joint):
         ("p < q for 0 < p, q < 1", "write 'and'", "p < q for 0 < p and q < 1", None),
         (r"0 \le a \wedge b \le 1", r"\min(a, b)", r"\min(a, b) \le 1", "min(a, b) <= 1"),
         (r"0 \le a \wedge b \le 1", r"\land", r"0 \le a \land b \le 1", "0 <= a and b <= 1"),
-        (r"n < 1 \text{ for } n \in \mathbb{N}", "n in Z and n >= 0", "$n < 1$ for n in Z and n >= 0", "n < 1 for n >= 0 and n integer"),
+        (
+            r"n < 1 \text{ for } n \in \mathbb{N}",
+            "n in Z and n >= 0",
+            "$n < 1$ for n in Z and n >= 0",
+            "n < 1 for n >= 0 and n integer",
+        ),
         ("n < 1 for natural n", "Add n >= 1", "n < 1 for natural n, n >= 1", "n < 1 for n >= 1 and n integer"),
-        ("n < x for integer n, x > 0", "n integer and x > 0", "n < x for n integer and x > 0", "n < x for x > 0 and n integer"),
+        (
+            "n < x for integer n, x > 0",
+            "n integer and x > 0",
+            "n < x for n integer and x > 0",
+            "n < x for x > 0 and n integer",
+        ),
         ("y < x for some y > 0", "exists y: y > 0 and y < x", "exists y: y > 0 and y < x", None),
-        ("n < 1 for n in {1, 3}", "{1, 2, ..., N}", "n < 1 for n in {1, 2, ..., N}", "n < 1 for 1 <= n <= N and n integer"),
+        (
+            "n < 1 for n in {1, 3}",
+            "{1, 2, ..., N}",
+            "n < 1 for n in {1, 2, ..., N}",
+            "n < 1 for 1 <= n <= N and n integer",
+        ),
         ("integer n >= 0", "after 'for'", "n^2 >= n for integer n >= 0", "n^2 >= n for n >= 0 and n integer"),
         (r"a \le b \text{(clearly)}", r"\text{(by concavity)}", r"a \le b \text{(by concavity)}", "a <= b"),
         (r"a \le b \text{(if $a > 0$)}", "after 'for'", r"a \le b \text{ for $a > 0$}", "a <= b for a > 0"),
         (r"x \le 2 tank", "with spaces", r"x \le 2 t a n k", "x <= 2*t*a*n*k"),
     ],
-)  # fmt: skip
+)
 def test_advice_is_read_as_promised(refused, advice, followed, meant):
     with pytest.raises(InputError) as refusal:
         read(refused)

@@ -8,7 +8,7 @@ from symbounds.kernel.points import evaluate
 from symbounds.kernel.terms import number, variable
 from symbounds.syntax.reader import read_statement, read_term
 from symbounds.syntax.symbolic import from_sympy, to_sympy
-from symbounds.syntax.text import to_text
+from symbounds.syntax.write.text import to_text
 
 x, y = sp.symbols("x y", real=True)
 EXPRESSIONS = [

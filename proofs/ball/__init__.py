@@ -1,0 +1,1 @@
+"""The ball bounds on leakage, and how they compare with the paper's."""

@@ -1,0 +1,1 @@
+"""Ways to add up the privacy loss of several releases."""

@@ -1,0 +1,1 @@
+"""A budget, divided among releases."""

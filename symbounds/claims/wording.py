@@ -1,0 +1,69 @@
+"""A certificate that the kernel has checked, put into words and numbers."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+
+from flint import ctx
+
+from symbounds.claims.verdict import Sides, Verdict
+from symbounds.kernel.balls import Value
+from symbounds.kernel.certificates import Certificate, Checked
+from symbounds.kernel.errors import ProofError, SymboundsError, UndecidedError, UndefinedError
+from symbounds.kernel.points import evaluate, holds
+from symbounds.kernel.terms import Term, difference
+from symbounds.syntax.write.text import to_text
+
+
+def verdict_of(checked: Checked) -> Verdict:
+    """The verdict that the kernel gave, with the witness and both sides' values if it is against the claim."""
+    certificate, statement = checked.certificate, checked.statement
+    if checked.verdict == "proved":
+        return Verdict("proved", statement, checked)
+    witness = {name.name: _exact_text(certificate.point[name]) for name in statement.variables}
+    if checked.verdict == "undefined":
+        return Verdict("undefined", statement, checked, witness, reason=_why_undefined(certificate))
+    if statement.exists:
+        names = ", ".join(name.name for name in statement.exists)
+        return Verdict("refuted", statement, checked, witness, reason=f"no choice of {names} makes it hold")
+    return Verdict("refuted", statement, checked, witness, _sides(certificate))
+
+
+def broken_conclusion(certificate: Certificate) -> Term:
+    """The first conclusion that is false at the point of a refutation."""
+    for conclusion in certificate.statement.conclusions:
+        with suppress(UndecidedError, UndefinedError):
+            if not holds(conclusion, certificate.point):
+                return conclusion
+    raise ProofError("no conclusion is false at the certificate's point")
+
+
+def _exact_text(value: Term) -> str:
+    return str(value.value) if value.op == "num" else to_text(value)
+
+
+def _sides(certificate: Certificate) -> Sides | None:
+    from symbounds.numerics.number import certify
+
+    def value(term: Term) -> Value:
+        return evaluate(term, certificate.point, ctx.prec)
+
+    relation = broken_conclusion(certificate)
+    try:
+        return Sides(
+            to_text(relation), *(certify(partial(value, term)) for term in (*relation.args, difference(relation)))
+        )
+    except SymboundsError:
+        return None  # the verdict stands, though a side is too large to write down
+
+
+def _why_undefined(certificate: Certificate) -> str:
+    for conclusion in certificate.statement.conclusions:
+        try:
+            holds(conclusion, certificate.point)
+        except UndefinedError as error:
+            return f"{to_text(error.term)} has no value: {error}" if isinstance(error.term, Term) else str(error)
+        except UndecidedError:
+            continue
+    raise ProofError("no conclusion is undefined at the certificate's point")

@@ -1,0 +1,1 @@
+"""A certificate as a tree, and what is written from that tree."""

@@ -1,0 +1,1 @@
+"""A proof told in steps that a person can read."""

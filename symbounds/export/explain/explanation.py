@@ -1,0 +1,102 @@
+"""A certificate as readable steps: in text, in LaTeX, or as lines for others to render."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from symbounds.export.explain.sentences import Line, Narrator, assigned
+from symbounds.export.explain.tidying import tidied
+from symbounds.export.tree import grow
+from symbounds.kernel.axioms import AXIOMS
+from symbounds.kernel.certificates import Certificate, denial, replay
+from symbounds.kernel.errors import InputError
+from symbounds.kernel.terms import Statement, Term
+from symbounds.support.messages import quoted
+from symbounds.syntax.write.latex import to_latex
+from symbounds.syntax.write.prose import prose_latex
+from symbounds.syntax.write.text import to_text
+
+__all__ = ["Explanation", "Line", "explain"]
+
+MAX_INDENT = 12  # deeper lines are set at this depth, so that they stay on the page
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """The steps of a replayed certificate, and the axioms that they rest on.
+
+    >>> from symbounds import check
+    >>> explanation = explain(check("x^2 >= x", where="x > 0").certificate)
+    >>> explanation.verdict, explanation.axioms
+    ('refuted', {})
+    """
+
+    statement: Statement
+    verdict: str
+    lines: tuple[Line, ...]
+    axioms: Mapping[str, Statement]
+
+    def text(self) -> str:
+        return "\n".join("  " * depth + sentence for depth, sentence in self._sentences(str, to_text))
+
+    def latex(self) -> str:
+        """Paragraphs for the body of a document that loads amsmath and amssymb."""
+        sentences = self._sentences(_words_latex, lambda formula: f"${to_latex(formula)}$")
+        paragraphs = [
+            rf"\leftskip={2 * depth + 1}em \noindent\hskip-1em {sentence}\par" for depth, sentence in sentences
+        ]
+        return "\n".join([r"\par\begingroup\raggedright\parskip=0.6ex", *paragraphs, r"\endgroup"])
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_latex_(self) -> str:
+        return self.latex()
+
+    def _repr_html_(self) -> str:
+        from symbounds.syntax.write.mathml import formula_html
+
+        sentences = self._sentences(html.escape, formula_html)
+        return "\n".join(f'<p style="margin: 0.3em 0 0.3em {2 * depth}em">{text}</p>' for depth, text in sentences)
+
+    def _sentences(
+        self, words: Callable[[str], str], formula: Callable[[Term | Statement], str]
+    ) -> list[tuple[int, str]]:
+        axioms = [Line(0, (f"Axiom {name}: ", statement, ".")) for name, statement in self.axioms.items()]
+        return [
+            (min(line.depth, MAX_INDENT), "".join(words(x) if isinstance(x, str) else formula(x) for x in line.parts))
+            for line in (*self.lines, *(axioms or [Line(0, ("No axiom is used.",))]))
+        ]
+
+
+def explain(certificate: Certificate, *, full: bool = False) -> Explanation:
+    """Replay a certificate, and tell it. Routine stretches and earlier results are folded, unless ``full``.
+
+    >>> from symbounds import check
+    >>> print(explain(check("x^2 > 0").certificate))
+    At x == 0 the hypotheses hold, and the claim is false.
+    No axiom is used.
+    """
+    if not isinstance(certificate, Certificate):
+        raise InputError(
+            f"certificate is {quoted(certificate)}, and must be a Certificate, such as a verdict's .certificate"
+        )
+    axioms = {name: AXIOMS[name] for name in replay(certificate).axioms}
+    statement, point = certificate.statement, certificate.point
+    place = ["At ", *assigned(point), " the hypotheses hold, and the claim"] if point else ["The claim"]
+    if certificate.verdict == "proved":
+        lines = Narrator(grow(statement, certificate.proof), full=full).lines()
+    elif statement.exists:
+        denied = denial(statement, point)
+        lines = [Line(0, (*place, " is false, for no value will do: ", denied, "."))]
+        lines += Narrator(grow(denied, certificate.proof), full=full).lines()
+    else:
+        lines = [Line(0, (*place, " is false." if certificate.verdict == "refuted" else " has no value."))]
+    return Explanation(statement, certificate.verdict, tuple(tidied(lines, statement)), axioms)
+
+
+def _words_latex(words: str) -> str:
+    """Word by word, so that the spaces beside a formula are kept."""
+    return " ".join(map(prose_latex, words.split(" ")))

@@ -1,0 +1,1 @@
+"""Proofs whose ideas a person gives, and whose details the prover fills in."""

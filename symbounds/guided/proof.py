@@ -1,0 +1,341 @@
+"""Proofs that read like the pencil ones. The script gives the ideas, and the automatic prover fills in the rest."""
+
+from __future__ import annotations
+
+import inspect
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from types import MappingProxyType
+
+from symbounds.export.labels import Label
+from symbounds.guided import rules
+from symbounds.guided.goals import Node, describe
+from symbounds.kernel.axioms import AXIOMS
+from symbounds.kernel.certificates import Certificate
+from symbounds.kernel.errors import InputError
+from symbounds.kernel.rules import Proof, Step, opening
+from symbounds.kernel.terms import Statement, Term, is_integer, substitute, variable
+from symbounds.prover.drafts import Draft
+from symbounds.support.messages import quoted, unknown_name
+from symbounds.syntax.names import canonical_name
+from symbounds.syntax.read.numbers import read_number
+from symbounds.syntax.reader import Definition, read_relations, read_statement, read_term
+from symbounds.syntax.write.text import to_text
+
+GOAL_TIMEOUT = 20.0  # seconds of search for each goal that a script leaves open
+
+
+def prove_guided(
+    statement: Statement,
+    script: Callable[[GuidedProof], object],
+    *,
+    lemmas: Mapping[str, Certificate] = MappingProxyType({}),
+    names: Mapping[str, Definition] = MappingProxyType({}),
+    timeout: float = GOAL_TIMEOUT,
+) -> Certificate:
+    """Run a script on a statement. Raises StepError if a step fails. Only ``replay`` vouches for the result."""
+    root = Node(opening(statement), "the end of the proof")
+    script(GuidedProof(root, _Setting(lemmas, names, timeout, statement.variables, {})))
+    return Certificate(statement, "proved", root.close(timeout))
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """What the text of a step may mention."""
+
+    lemmas: Mapping[str, Certificate]
+    names: Mapping[str, Definition]
+    timeout: float
+    variables: tuple[Term, ...]
+    abbreviations: Mapping[str, Definition]
+
+    @property
+    def definitions(self) -> Mapping[str, Definition]:
+        return ChainMap(self.abbreviations, self.names)  # type: ignore[arg-type]  # it is only read
+
+    def term(self, formula: object) -> Term:
+        if not isinstance(formula, str) and not hasattr(formula, "free_symbols"):
+            return read_number(formula, "a value")
+        term = read_term(formula, variables=self.variables, names=self.definitions)
+        self._require_known([term])
+        return term
+
+    def relations(self, text: object) -> tuple[Term, ...]:
+        relations = read_relations(text, variables=self.variables, names=self.definitions)
+        self._require_known(relations)
+        return relations
+
+    def relation(self, text: object) -> Term:
+        relations = self.relations(text)
+        if len(relations) != 1:
+            raise InputError(f"{quoted(text)} must be one relation, such as a <= b")
+        return relations[0]
+
+    def variable(self, name: str) -> Term:
+        return _named(name, self.variables)
+
+    def new_name(self, name: str) -> str:
+        name = canonical_name(str(name))
+        if name in self.abbreviations or name in [known.name for known in self.variables]:
+            raise InputError(f"the name {quoted(name)} is in use already")
+        return name
+
+    def knowing(self, *variables: Term) -> _Setting:
+        return replace(self, variables=(*self.variables, *variables))
+
+    def abbreviating(self, name: str, term: Term) -> _Setting:
+        definition = Definition(tuple(sorted(term.variables, key=lambda part: part.name)), term)
+        return replace(self, abbreviations={**self.abbreviations, self.new_name(name): definition})
+
+    def _require_known(self, terms: Iterable[Term]) -> None:
+        for name in sorted({part.name for term in terms for part in term.variables}):
+            self.variable(name)
+
+
+class GuidedProof:
+    """The proof of one goal, which a claim's ``proof`` function is given. Formulas are text, as in claims.
+
+    A step either adds to what is known or changes the goal. One that raises a goal of its own returns a GuidedProof
+    for it, to be guided in turn or ignored: whatever is open at the end goes to the automatic prover.
+
+    >>> from symbounds import Claim, verify
+    >>> def proof(p):
+    ...     p.logs()
+    ...     p.induction("n", start=1)
+    >>> verify(Claim("factorial", "n! <= n^n", where="n >= 1", integers="n", proof=proof))["factorial"].verdict
+    'proved'
+    """
+
+    def __init__(self, node: Node, setting: _Setting) -> None:
+        self._root = self._node = node
+        self._setting = setting
+
+    @property
+    def goal(self) -> str:
+        """What is left to show."""
+        return describe(self._node.goal.conclusion)
+
+    @property
+    def hypotheses(self) -> tuple[str, ...]:
+        """What is known."""
+        return tuple(map(to_text, self._node.goal.context.hypotheses))
+
+    def __repr__(self) -> str:
+        return "\n".join([*(f"given: {hypothesis}" for hypothesis in self.hypotheses), f"goal: {self.goal}"])
+
+    def __enter__(self) -> GuidedProof:
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        if kind is None:
+            self.auto()
+
+    def let(self, /, **formulas: object) -> None:
+        """Name some formulas, for the steps that follow."""
+        for name, formula in formulas.items():
+            self._setting = self._setting.abbreviating(name, self._setting.term(formula))
+
+    def take(self, /, **values: object) -> None:
+        """Choose the values that the statement says exist. Their names then stand for them."""
+        statement = self._node.goal.conclusion
+        exists = statement.exists if isinstance(statement, Statement) else ()
+        for name, formula in values.items():
+            bound, term = _named(name, exists, "variable said to exist"), self._setting.term(formula)
+            if bound.op == "int" and not is_integer(term):
+                raise InputError(f"{name} is an integer, and {quoted(formula)} may not be; round it with floor or ceil")
+            self._setting = self._setting.abbreviating(name, term)
+            self._node.taken = {**self._node.taken, bound: term}
+
+    def have(self, relation: object) -> GuidedProof:
+        """Prove a relation, and know it from here on."""
+        origin = _origin("have", relation)
+        proof, rest = rules.have(self._node, self._setting.relation(relation), Label.HAVE, origin)
+        self._go_on(rest)
+        return self._branch(proof)
+
+    def chain(self, first: str, /, *links: str) -> tuple[GuidedProof, ...]:
+        """Prove each link of ``"a", "<= b", "< c"``, and know the relation between the ends. Returns the links."""
+        text = " ".join(map(str, (first, *links)))
+        origin, relations = _origin("chain", text), self._setting.relations(text)
+        if not relations or any(a.args[1] is not b.args[0] for a, b in pairwise(relations)):
+            raise InputError(f"{origin}: a chain has the form a <= b < c")
+        proofs, rest = rules.chain(self._node, relations, origin)
+        self._go_on(rest)
+        return tuple(map(self._branch, proofs))
+
+    def suffices(self, relation: object) -> GuidedProof:
+        """Make a relation the goal. Returns the proof that the old goal follows from it."""
+        origin = _origin("suffices", relation)
+        self._open(origin)
+        self._node, rest = rules.have(self._node, self._setting.relation(relation), Label.SUFFICES, origin)
+        return self._branch(rest)
+
+    def cases(self, condition: object, /, *conditions: object) -> tuple[GuidedProof, ...]:
+        """Divide the goal: a case for each condition, in which those before it fail, and a last in which all fail."""
+        node, cases = self._node, []
+        for text in (condition, *conditions):
+            step = Step("split", (self._setting.relation(text),), Label.CASES)
+            *_, case, node = node.apply(step, _origin("cases", text))
+            cases.append(case)
+        return tuple(map(self._branch, [*cases, node]))
+
+    def parts(self) -> tuple[GuidedProof, ...]:
+        """Divide a statement into its conclusions. Without this, a step that changes the goal works on the last."""
+        statement, node = self._node.goal.conclusion, self._node
+        if isinstance(statement, Term):
+            return (self,)
+        remaining = node.witness(_origin("parts"))[::-1]
+        wanted = [substitute(conclusion, node.taken) for conclusion in statement.conclusions]
+        return tuple(self._branch(next(part for part in remaining if part.goal.conclusion is each)) for each in wanted)
+
+    def rewrite(self, equality: object) -> GuidedProof:
+        """Prove ``"old == new"``, then write new for old in the goal and in what is known."""
+        origin, relation = _origin("rewrite", equality), self._setting.relation(equality)
+        if relation.op != "==":
+            raise InputError(f"{origin}: it must be an equality, old == new")
+        self._open(origin)
+        proof, rest = rules.have(self._node, relation, Label.REWRITE, origin)
+        self._node = rest.apply(Step("substitute", relation.args, Label.REWRITE), origin)[-1]
+        return self._branch(proof)
+
+    def logs(self, fact: object = None) -> None:
+        """Take logarithms of the goal's two positive sides or, if a known ``fact`` is given, of that."""
+        if fact is None:
+            origin = _origin("logs")
+            relation = self._open(origin)
+            self._node, rest = rules.have(self._node, rules.in_logs(relation), Label.LOGS, origin)
+            rules.exchange_logs(rest, relation, origin, known_in_logs=True)
+        else:
+            origin, relation = _origin("logs", fact), self._setting.relation(fact)
+            proof, rest = rules.have(self._node, rules.in_logs(relation), Label.LOGS_OF_FACT, origin)
+            rules.exchange_logs(proof, relation, origin, known_in_logs=False)
+            self._go_on(rest)
+
+    def induction(self, name: str, /, *, start: object, index: str = "m") -> tuple[GuidedProof, GuidedProof]:
+        """Prove the goal by induction on an integer. Returns the base, and the step from ``index`` to ``index + 1``."""
+        origin, last = _origin("induction on", name), self._setting.variable(name)
+        relation, first = self._open(origin), self._setting.term(start)
+        counter = variable(self._setting.new_name(index), integer=True)
+        claim = substitute(relation, {last: counter})
+        *earlier, step, _ = self._node.apply(Step("induction", (claim, counter, first, last), Label.INDUCTION), origin)
+        base = next(node for node in earlier if node.goal.conclusion is substitute(claim, {counter: first}))
+        base.origin, step.origin = f"the base of {origin}", f"the step of {origin}"
+        return self._branch(base), GuidedProof(step, self._setting.knowing(counter))
+
+    def monotone(
+        self, name: str, /, *, down_to: object = None, up_to: object = None, limit: bool = False, strict: bool = False
+    ) -> GuidedProof:
+        """Move a variable to where the goal is hardest, and make that the goal. Returns the proof of the slope's sign.
+
+        The place may be "inf" or "-inf". With ``limit`` it is only approached. With ``strict`` the slope must not
+        vanish, and a strict goal need only hold weakly at the end. On the way, the variable is called ``s``, with
+        a prime if that name is taken.
+        """
+        origin = _origin("monotone in", name)
+        if (down_to is None) == (up_to is None):
+            raise InputError(f"{origin}: give one of down_to and up_to")
+        end, infinity = (down_to, "-inf") if up_to is None else (up_to, "inf")
+        place = None if str(end) == infinity else self._setting.term(end)
+        move = rules.Move(self._setting.variable(name), place, up_to is None, limit, strict)
+        self._open(origin)
+        position = Draft(self._node.goal).fresh("s")
+        slope, self._node = rules.monotone(self._node, move, position, origin)
+        slope.origin, self._node.origin = f"the slope of {origin}", f"the far end of {origin}"
+        return GuidedProof(slope, self._setting.knowing(position))
+
+    def lemma(self, claim: object, *, where: object = (), integers: object = (), exists: object = ()) -> GuidedProof:
+        """State a result of its own, in variables of its own. Guide its proof, then give it to ``use``."""
+        statement = read_statement(claim, where=where, integers=integers, exists=exists, names=self._setting.names)
+        setting = replace(self._setting, variables=statement.variables, abbreviations={})
+        return GuidedProof(Node(opening(statement), _origin("lemma", claim)), setting)
+
+    def use(self, result: str | GuidedProof, /, **values: object) -> None:
+        """Know a lemma, or an earlier result by its id, at these values. A variable left out keeps its name."""
+        self._instantiate(result, None, values)
+
+    def obtain(self, names: str, result: str | GuidedProof, /, **values: object) -> None:
+        """As ``use``, giving new ``names`` ("s" or "s, u") to the values that the result says exist."""
+        self._instantiate(result, str(names).replace(",", " ").split(), values)
+
+    def axiom(self, name: str, /, **values: object) -> None:
+        """Know one of the kernel's axioms, at these values."""
+        if str(name) not in AXIOMS:
+            raise unknown_name("axiom", name, AXIOMS)
+        step = Step("axiom", self._values(AXIOMS[name], values), name)
+        self._go_on(self._node.apply(step, _origin("axiom", name))[-1])
+
+    def auto(self, tactic: str | None = None) -> None:
+        """Close whatever is open in this proof now. The search for its goal starts with ``tactic``, if one is named."""
+        if tactic is not None:
+            origin = _origin("auto", tactic)
+            self._open(origin)
+            self._node.require_open(origin)
+            self._node.origin = origin
+            self._node.search(self._setting.timeout, str(tactic))
+        self._root.close(self._setting.timeout)
+
+    def _branch(self, node: Node) -> GuidedProof:
+        return GuidedProof(node, self._setting)
+
+    def _go_on(self, node: Node) -> None:
+        """Move to the same goal with more known. If that fails, the step that first raised it is to blame."""
+        node.origin, self._node = self._node.origin, node
+
+    def _open(self, origin: str) -> Term:
+        if isinstance(self._node.goal.conclusion, Statement):
+            self._go_on(self._node.witness(origin)[-1])
+        return self._node.goal.relation
+
+    def _values(self, statement: Statement, values: Mapping[str, object]) -> tuple[Term, ...]:
+        given = {_named(name, statement.variables): formula for name, formula in values.items()}
+        return tuple(self._setting.term(given.get(each, each.name)) for each in statement.variables)
+
+    def _instantiate(self, result: str | GuidedProof, names: list[str] | None, values: Mapping[str, object]) -> None:
+        label, statement, proof = self._result(result)
+        origin = _origin("use", label)
+        names = [bound.name for bound in statement.exists] if names is None else names
+        if len(names) != len(statement.exists):
+            raise InputError(f"{origin}: it gives {len(statement.exists)} value(s), and {len(names)} are named")
+        new = [
+            variable(self._setting.new_name(name), integer=bound.op == "int")
+            for name, bound in zip(names, statement.exists, strict=True)
+        ]
+        step = Step("lemma", (*self._values(statement, values), *new), label, statement)
+        lemma, *_, rest = self._node.apply(step, origin)
+        lemma.proof, self._setting = proof, self._setting.knowing(*new)
+        self._go_on(rest)
+
+    def _result(self, result: str | GuidedProof) -> tuple[str, Statement, Proof]:
+        if isinstance(result, GuidedProof):
+            goal = result._root.goal
+            if (
+                isinstance(goal.conclusion, Term)
+                or goal.context.hypotheses != opening(goal.conclusion).context.hypotheses
+            ):
+                raise InputError("only what lemma() returns can be used; what have() proves is known already")
+            return Label.LOCAL, goal.conclusion, result._root.close(self._setting.timeout)
+        if str(result) not in self._setting.lemmas:
+            raise unknown_name("result", result, self._setting.lemmas)
+        certificate = self._setting.lemmas[result]
+        if certificate.verdict != "proved":
+            raise InputError(f"the result {quoted(result)} can't be used, for it is {certificate.verdict}")
+        return result, certificate.statement, certificate.proof
+
+
+def _named(name: str, variables: Iterable[Term], kind: str = "variable") -> Term:
+    by_name = {each.name: each for each in variables}
+    if canonical_name(str(name)) not in by_name:
+        raise unknown_name(kind, name, by_name)
+    return by_name[canonical_name(str(name))]
+
+
+def _origin(verb: str, subject: object = None) -> str:
+    """A step in its author's words, with its place in their file."""
+    frame = inspect.currentframe()
+    while frame is not None and frame.f_globals is globals():
+        frame = frame.f_back
+    place = f" ({Path(frame.f_code.co_filename).name}:{frame.f_lineno})" if frame else ""
+    return verb + ("" if subject is None else f" {quoted(subject)}") + place

@@ -1,0 +1,1 @@
+"""The worst case: the private mechanism that leaks most."""

@@ -1,0 +1,1 @@
+"""Figures of bounds and of counterexamples."""

@@ -1,0 +1,100 @@
+"""What a figure is of: its bounds, the parameters that are fixed, and those that vary."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from symbounds.bounds.bound import Bound
+from symbounds.bounds.catalogue import bound
+from symbounds.bounds.domain import SETTING, read_setting, read_value
+from symbounds.bounds.sweeps import grid, read_axis
+from symbounds.claims.claim import listed
+from symbounds.kernel.errors import InputError, LimitError
+from symbounds.kernel.terms import Term, number
+from symbounds.plots.scales import Scale, positions
+from symbounds.support.messages import quoted, unknown_name
+from symbounds.syntax.names import canonical_name
+from symbounds.syntax.read.numbers import read_integer
+
+MAX_POINTS = 5_000
+MAX_CURVES = 30
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Exact values by name: one for each parameter of ``fixed``, and a row of them for each of ``varied``."""
+
+    variables: Mapping[str, Term]
+    fixed: Mapping[str, Term]
+    varied: Mapping[str, Sequence[Term]]
+
+    @classmethod
+    def read(cls, bounds: Iterable[Bound], parameters: Mapping[str, object], points: int) -> Setting:
+        variables = {name: condition.args[0] for name, condition in SETTING.items()}
+        variables |= {name: term for each in bounds for name, term in each.variables.items()}
+        rows = {}
+        for name, given in named(parameters).items():
+            if name not in variables:
+                raise unknown_name("parameter", name, variables)
+            rows[name] = read_range(variables[name], given, points)
+            if name in SETTING:
+                read_setting(name, rows[name][0])
+        ordered = {name: rows[name] for name in variables if name in rows}
+        fixed = {name: row[0] for name, row in ordered.items() if len(row) == 1}
+        return cls(variables, fixed, {name: row for name, row in ordered.items() if len(row) > 1})
+
+    def varying(self, name: str, points: int) -> Setting:
+        """The setting in which one more parameter varies, over its usual range."""
+        if name not in self.variables:
+            raise unknown_name("parameter", name, self.variables)
+        fixed = {other: value for other, value in self.fixed.items() if other != name}
+        row = read_range(self.variables[name], self._usual_range(name), points)
+        if len(row) < 2:
+            raise InputError(f"{name} has only one value here, so it can't be an axis")
+        return Setting(self.variables, fixed, {**self.varied, name: row})
+
+    def _usual_range(self, name: str) -> tuple[object, object]:
+        records = self.fixed.get("N")
+        if name == "eps":  # the bounds turn near eps = 1/N
+            return ("1e-6" if records is None else number(1 / (10 * records.value)), 1)
+        if name in ("t", "r") and records is not None:
+            return (1, records)
+        if name in ("N", "Z"):
+            return (1, 10**8) if name == "N" else (2, 10**6)
+        raise InputError(f"{name} needs a range to be plotted over, such as {name}=1:100")
+
+
+def named(parameters: Mapping[str, object]) -> dict[str, object]:
+    return {canonical_name(name): value for name, value in parameters.items() if value is not None}
+
+
+def read_range(variable: Term, given: object, points: int) -> list[Term]:
+    """One value, the two ends of a range as "a:b" or (a, b), or any grid that a sweep takes; in rising order."""
+    ends = tuple(given.split(":")) if isinstance(given, str) else given
+    if isinstance(ends, tuple) and len(ends) == 2:
+        first, last = (read_value(variable, end) for end in ends)
+        row = grid(first, last, points, log=Scale.fitting(positions([first, last])).log, integer=variable.op == "int")
+    else:
+        row = read_axis(variable, given)
+    if len(row) > MAX_POINTS:
+        raise LimitError(f"{variable} has {len(row)} values, which is past the limit of {MAX_POINTS} for an axis")
+    places = dict(zip(row, positions(row), strict=True))
+    return sorted(places, key=lambda term: places[term] or 0)
+
+
+def read_points(points: object, most: int = MAX_POINTS) -> int:
+    count = read_integer(points, "points")
+    if not 2 <= count <= most:
+        error = LimitError if count > most else InputError
+        raise error(f"points = {quoted(points)} is not allowed: it must be from 2 to {most}")
+    return count
+
+
+def read_bounds(given: Iterable[object]) -> list[Bound]:
+    """Bounds, from records, from names, or from lists of either."""
+    items = [item for each in given for item in listed(each)]
+    bounds = list(dict.fromkeys(item if isinstance(item, Bound) else bound(str(item)) for item in items))
+    if len(bounds) > MAX_CURVES:
+        raise LimitError(f"{len(bounds)} bounds are past the limit of {MAX_CURVES} for one figure")
+    return bounds

@@ -1,0 +1,154 @@
+"""The tactics, and the order in which the search tries them.
+
+A tactic looks at a problem and yields scripts. A script takes kernel steps, and leaves the rest to the search.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from symbounds.kernel.terms import subterms
+from symbounds.prover.drafts import Script
+from symbounds.prover.problems import Problem, by_power, is_algebraic
+from symbounds.prover.tactics import (
+    cases,
+    combining,
+    expanding,
+    factoring,
+    integers,
+    inverting,
+    monotonicity,
+    naming,
+    relaxing,
+    restating,
+    subdividing,
+)
+from symbounds.support.messages import unknown_name
+
+Tactic: TypeAlias = Callable[[Problem], Iterator[Script]]
+
+# These lose nothing, so the first that applies is kept. The first group needs no sample points.
+TIDYING: tuple[Tactic, ...] = (
+    subdividing.precision,
+    restating.equals,
+    combining.linear,
+    restating.focus,
+    integers.rounding,
+)
+REDUCING: tuple[Tactic, ...] = (
+    restating.equation,
+    cases.unequal,
+    cases.opposed_branches,
+    combining.triangle,
+    cases.branches,
+)
+
+_EVIDENT = (factoring.factors, expanding.expansion, factoring.dominant_term, restating.solve_hypothesis)
+_FLOORS = (subdividing.few_pieces, integers.floors)
+_ONE_VARIABLE = (
+    *_EVIDENT,
+    inverting.exponentials,
+    subdividing.few_pieces,
+    relaxing.stirling,
+    subdividing.touching_point,
+    monotonicity.simple_monotone,
+    subdividing.many_pieces,
+    subdividing.simple_end_piece,
+    monotonicity.monotone,
+    inverting.roots_squared,
+    inverting.logarithms,
+    subdividing.end_piece,
+    factoring.termwise,
+    naming.abstract,
+    integers.induction,
+    integers.first_value,
+    cases.boundary,
+    restating.contrapose,
+)
+_SEVERAL_VARIABLES = (
+    *_EVIDENT,
+    cases.hidden_branches,
+    integers.few_values,
+    inverting.exponentials,
+    factoring.separate,
+    restating.forget,
+    naming.abstract,
+    factoring.drop_term,
+    relaxing.stirling,
+    monotonicity.monotone,
+    inverting.logarithms,
+    combining.products,
+    factoring.termwise,
+    combining.comparisons,
+    monotonicity.concave,
+    naming.change_variable,
+    factoring.square,
+    inverting.roots_squared,
+    integers.whole_slack,
+    integers.floors,
+    cases.order,
+    subdividing.many_pieces,
+    integers.induction,
+    integers.first_value,
+    restating.contrapose,
+    cases.boundary,
+)
+_ALGEBRAIC = (
+    *_EVIDENT,
+    combining.products,
+    integers.whole_slack,
+    cases.hidden_branches,
+    integers.few_values,
+    restating.forget,
+    factoring.separate,
+    factoring.square,
+    inverting.roots_squared,
+    cases.diagonal,
+)
+_POWERS = (*_EVIDENT, inverting.plain_logarithms)
+_CONSTANT = (inverting.roots_squared, combining.products)
+_NO_POINTS = (combining.products, cases.hidden_branches, integers.floors, integers.few_values, restating.contrapose)
+
+TACTICS = {
+    tactic.__name__: tactic
+    for group in (TIDYING, REDUCING, _FLOORS, _POWERS, _ALGEBRAIC, _ONE_VARIABLE, _SEVERAL_VARIABLES)
+    for tactic in group
+}
+
+
+def named(name: str) -> Tactic:
+    if name not in TACTICS:
+        raise unknown_name("tactic", name, TACTICS)
+    return TACTICS[name]
+
+
+def seems_false(problem: Problem) -> bool:
+    # Points only come near an equality, so they can't be held against the goal.
+    exact = all(hypothesis.op != "==" for hypothesis in problem.given)
+    return (
+        exact
+        and not problem.evidence.allows(problem.relation)
+        and bool(problem.evidence.variables or not problem.given)
+    )
+
+
+def choices(problem: Problem) -> tuple[Tactic, ...]:
+    """The tactics that may turn out wrong, the most promising for this problem first."""
+    if not problem.evidence.variables:
+        return _CONSTANT
+    if not problem.evidence.points or not problem.variables:
+        return _NO_POINTS
+    general = _ONE_VARIABLE if problem.is_univariate else _SEVERAL_VARIABLES
+    first: tuple[Tactic, ...] = ()
+    if any(part.op == "floor" and part.variables for part in subterms(problem.term)):
+        first = _FLOORS
+    elif is_algebraic(problem.term):
+        first = (*_EVIDENT, inverting.roots_squared) if problem.is_univariate else _ALGEBRAIC
+    elif any(
+        atom.op == "add" and not is_algebraic(atom) and max(by_power(problem.poly, atom)) > 0 for atom in problem.atoms
+    ):
+        first = (*_EVIDENT, inverting.roots_squared)
+    elif any(atom.op == "exp" and atom.args[0].size > 1 for atom in problem.atoms):
+        first = _POWERS
+    if any(len(hypothesis.variables) > 1 for hypothesis in problem.given):
+        first = (*first, *_EVIDENT, combining.products)
+    return tuple(dict.fromkeys((*first, *general)))

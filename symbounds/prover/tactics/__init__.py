@@ -1,0 +1,1 @@
+"""The prover's methods. Each looks at a goal, and proposes kernel steps."""

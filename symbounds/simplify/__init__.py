@@ -1,0 +1,1 @@
+"""Simplified forms, limits and series of a formula."""

@@ -1,0 +1,1 @@
+"""From what users type to exact numbers, terms and statements."""

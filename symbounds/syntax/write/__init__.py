@@ -1,0 +1,1 @@
+"""Terms and statements as text, LaTeX and MathML."""
