@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,7 @@ from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import Number, certify
 from symbounds.numerics.values import value_text
 from symbounds.support.messages import quoted
+from symbounds.support.progress import Progress, unwatched
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.numbers import read_integer, read_number
 from symbounds.syntax.read.tables import as_text, csv_text
@@ -87,9 +88,7 @@ def number_json(value: Number) -> dict[str, Any]:
     return {**value.to_json(), value.over: place, "located": value.located}
 
 
-def sweep(
-    bound: Bound, parameters: Mapping[str, object], *, digits: int, progress: Callable[[int, int], None] | None = None
-) -> Sweep:
+def sweep(bound: Bound, parameters: Mapping[str, object], *, digits: int, progress: Progress = unwatched) -> Sweep:
     """The values at every combination of the parameters. A grid that misses the domain altogether is refused."""
     given = {canonical_name(name): value for name, value in parameters.items() if value is not None}
     axes = {name: read_axis(_variable(bound, name), value) for name, value in given.items()}
@@ -103,8 +102,7 @@ def sweep(
         except OutsideDomainError as error:
             value, refusal = None, refusal or error
         rows.append(Row({name: value_text(term) for name, term in point.items()}, value))
-        if progress:
-            progress(len(rows), total)
+        progress(len(rows), total)
     if refusal and not any(row.value for row in rows):
         raise refusal
     return Sweep(bound.name, None if bound.over in axes else bound.over, tuple(rows))

@@ -5,10 +5,10 @@ from __future__ import annotations
 from symbounds.claims.verdict import Verdict
 from symbounds.claims.wording import verdict_of
 from symbounds.kernel.certificates import MAX_CHARACTERS, Certificate, replay
-from symbounds.kernel.errors import InputError, LimitError, ProofError
+from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.terms import Statement, Term
 from symbounds.support.files import FilePath, read_text
-from symbounds.support.workers import Failure
+from symbounds.support.workers import Failure, result_of
 from symbounds.syntax.conditionals import mirrored
 from symbounds.syntax.write.text import to_text
 
@@ -35,9 +35,7 @@ def replay_certificate(certificate: Certificate, claimed: Statement | None = Non
 
 def replayed(outcome: Verdict | Failure) -> Verdict:
     """What a worker made of ``replay_certificate``."""
-    if isinstance(outcome, Failure):
-        raise outcome.error or LimitError(f"the certificate could not be replayed: {outcome.message}")
-    return outcome
+    return result_of(outcome, "the certificate could not be replayed")
 
 
 def _meaning(statement: Statement) -> tuple[frozenset[Term], ...]:

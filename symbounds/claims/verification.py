@@ -17,6 +17,7 @@ from symbounds.kernel.errors import InputError, LimitError, ProofError, Symbound
 from symbounds.kernel.terms import Statement
 from symbounds.support.files import StorageError, is_storage_fault
 from symbounds.support.messages import quoted, unknown_name
+from symbounds.support.progress import Progress, unwatched
 from symbounds.support.workers import DEFAULT_TIMEOUT, Failure, run_each
 from symbounds.syntax.read.timeouts import read_timeout
 from symbounds.syntax.reader import Definition
@@ -63,7 +64,7 @@ def verify_ledgers(
     names: Mapping[str, Definition],
     options: Options,
     *,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = unwatched,
 ) -> Verification:
     """Verify the ledgers' claims, or only those named. Bad input raises InputError."""
     known = [claim.id for ledger in ledgers for claim in ledger.claims]
@@ -83,7 +84,7 @@ def verify_ledgers(
     )
 
 
-def _perform(tasks: list[_Task], jobs: int | None, progress: Callable[[int, int], None]) -> None:
+def _perform(tasks: list[_Task], jobs: int | None, progress: Progress) -> None:
     for module in {task.module for task in tasks}:
         import_module(f"symbounds.claims.{module}")  # once, rather than in every worker
     done = 0

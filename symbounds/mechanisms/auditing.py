@@ -14,12 +14,12 @@ from symbounds.bounds.domain import OutsideDomainError
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.terms import Term, apply, number
 from symbounds.mechanisms.datasets import as_fraction, read_prior
-from symbounds.mechanisms.measures import Progress, unwatched
 from symbounds.mechanisms.mechanism import Mechanism
 from symbounds.mechanisms.spreadsheets import read_mechanism
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for
 from symbounds.support.files import FilePath
+from symbounds.support.progress import Progress, unwatched
 
 if TYPE_CHECKING:
     from symbounds.bounds.bound import Bound

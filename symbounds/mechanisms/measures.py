@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
@@ -12,15 +12,11 @@ from flint import arb, fmpq
 from symbounds.kernel.balls import Value
 from symbounds.kernel.errors import LimitError
 from symbounds.mechanisms.datasets import MAX_SUM_BITS, Dataset, cliques
+from symbounds.support.progress import Progress
 
 Row: TypeAlias = tuple[fmpq, ...]
-Progress: TypeAlias = Callable[[int, int], None]
 
 _TERMS_BETWEEN_CHECKS = 256
-
-
-def unwatched(done: int, total: int) -> None:
-    """The progress report that nobody asked for."""
 
 
 class Ratio(NamedTuple):

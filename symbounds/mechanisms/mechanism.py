@@ -28,9 +28,10 @@ from symbounds.mechanisms.datasets import (
     type_probabilities,
 )
 from symbounds.mechanisms.generalization import Generalization, generalization
-from symbounds.mechanisms.measures import Progress, Row, unwatched
+from symbounds.mechanisms.measures import Row
 from symbounds.numerics.number import DEFAULT_DIGITS, SPARE_BITS, Number, certify
 from symbounds.support.messages import quoted
+from symbounds.support.progress import Progress, unwatched
 
 _SHOWN_ENTRIES = 400
 _PRECISION_BUDGET = 1 << 28  # entries times spare bits, so that a large matrix can't ask for hours of logarithms

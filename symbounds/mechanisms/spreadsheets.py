@@ -12,11 +12,12 @@ from flint import fmpq, fmpz
 
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.mechanisms.datasets import MAX_ENTRIES, Dataset
-from symbounds.mechanisms.measures import Progress, exact_sum, unwatched
+from symbounds.mechanisms.measures import exact_sum
 from symbounds.mechanisms.mechanism import Mechanism, first_missing
 from symbounds.numerics.decimals import decimal_text, without_trailing_zeros
 from symbounds.support.files import FilePath, write_atomically
 from symbounds.support.messages import quoted
+from symbounds.support.progress import Progress, unwatched
 from symbounds.syntax.read.tables import Reading, Row, Table, as_text, csv_text, from_text, read_table
 
 _COUNT = "n_"

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 # For each format, the metadata that would otherwise carry the date.
 FORMATS: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+MAX_TASK_SECONDS = 120
+FAILED_FIGURE = "a figure could not be made"
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#7B3294", "#B8860B", "#CC5599", "#3A9AD0", "#555555", "#8C510A", "#117777")
 _DASHES = ((), (5, 2), (1, 1.4), (6, 1.5, 1, 1.5), (2.5, 1.5), (9, 2), (5, 1.5, 1, 1.5, 1, 1.5))
 _MARKERS = "os^Dv<>PXph"

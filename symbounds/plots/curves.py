@@ -16,15 +16,24 @@ from symbounds.claims.claim import listed
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term
 from symbounds.mechanisms.extremal import worst_case as extremes
-from symbounds.mechanisms.measures import Progress, unwatched
 from symbounds.numerics.number import Number
-from symbounds.plots.canvas import Chart, add_grid, add_legend, check_target, curve_style, loading_matplotlib
+from symbounds.plots.canvas import (
+    FAILED_FIGURE,
+    MAX_TASK_SECONDS,
+    Chart,
+    add_grid,
+    add_legend,
+    check_target,
+    curve_style,
+    loading_matplotlib,
+)
 from symbounds.plots.labels import bound_label, quantity_label, setting_label, symbol
-from symbounds.plots.parallel import spread
 from symbounds.plots.scales import LOG_RATIO, Scale, position, positions
 from symbounds.plots.settings import Setting, named, read_bounds, read_points
 from symbounds.support.files import FilePath
 from symbounds.support.messages import unknown_name
+from symbounds.support.progress import Progress, unwatched
+from symbounds.support.workers import run_all
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.write.latex import ALPHABET_SIZE
 
@@ -176,7 +185,7 @@ def _estimates(bounds: Sequence[Bound], points: Sequence[Point], progress: Progr
         return [[_estimate(bound, point) for bound in bounds] for point in batch]
 
     batches = [points[start : start + _BATCH] for start in range(0, len(points), _BATCH)]
-    answers = spread(estimate, batches, progress)
+    answers = run_all(estimate, batches, timeout=MAX_TASK_SECONDS, failing=FAILED_FIGURE, progress=progress)
     first = next(answers)
     with loading_matplotlib():  # only now that the workers have been forked
         return [values for batch in (first, *answers) for values in batch]

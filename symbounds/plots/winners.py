@@ -13,13 +13,13 @@ from symbounds.bounds.domain import SETTING, OutsideDomainError
 from symbounds.bounds.ranking import BOUNDED_BY, contenders, own_values
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term
-from symbounds.mechanisms.measures import Progress, unwatched
 from symbounds.plots.canvas import COLOURS, Chart, add_legend, check_target
 from symbounds.plots.curves import FLAG_NOTE
 from symbounds.plots.labels import bound_label, setting_label, symbol
 from symbounds.plots.scales import Scale, positions
 from symbounds.plots.settings import Setting, read_bounds, read_points
 from symbounds.support.files import FilePath
+from symbounds.support.progress import Progress, unwatched
 from symbounds.syntax.write.latex import ALPHABET_SIZE
 
 if TYPE_CHECKING:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from importlib.metadata import version
+from operator import methodcaller
 from pathlib import Path
 
 from symbounds.claims.results import Verification
 from symbounds.kernel.errors import InputError
-from symbounds.mechanisms.measures import Progress, unwatched
-from symbounds.plots.parallel import spread
+from symbounds.plots.canvas import FAILED_FIGURE, MAX_TASK_SECONDS
 from symbounds.report.blocks import Document, Section
 from symbounds.report.folders import check_folder, write_folder
 from symbounds.report.formulas import shortened
@@ -17,6 +17,8 @@ from symbounds.report.paper import extreme_regimes, figures, simplified_bounds
 from symbounds.report.rendering import html_document, latex_document
 from symbounds.support.files import FilePath
 from symbounds.support.messages import quoted
+from symbounds.support.progress import Progress, unwatched
+from symbounds.support.workers import run_all
 from symbounds.syntax.write.latex import ALPHABET_SIZE
 
 _TITLE_LENGTH = 400
@@ -67,7 +69,9 @@ def write_report(
 
 def _typeset(document: Document, progress: Progress) -> dict[str, bytes]:
     pictures = document.pictures
-    drawn = list(spread(lambda picture: picture.chart.encoded("pdf", "svg"), pictures, progress))
+    encode = methodcaller("encoded", "pdf", "svg")
+    charts = [picture.chart for picture in pictures]
+    drawn = list(run_all(encode, charts, timeout=MAX_TASK_SECONDS, failing=FAILED_FIGURE, progress=progress))
     printed = {picture.file: pdf for picture, (pdf, _) in zip(pictures, drawn, strict=True)}
     embedded = {picture.name: svg for picture, (_, svg) in zip(pictures, drawn, strict=True)}
     texts = {"report.tex": latex_document(document), "report.html": html_document(document, embedded)}

@@ -8,14 +8,15 @@ import os
 import pickle
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import cached_property, partial
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
-from symbounds.kernel.errors import InputError
+from symbounds.kernel.errors import InputError, LimitError
 from symbounds.support.processes import Forked, NoWorkerError, Spawned, Worker, ending_together
+from symbounds.support.progress import Progress
 from symbounds.support.serving import Assignment
 from symbounds.support.serving import Failure as Failure
 
@@ -46,6 +47,30 @@ def run_each(
     pool = _Pool(lambda place: function(items[place]), len(items), timeout, _checked_jobs(jobs))
     with ending_together(), closing(pool):
         yield from map(pool.result, range(len(items)))
+
+
+def run_all(
+    function: Callable[[Item], Result], items: Sequence[Item], *, timeout: float, failing: str, progress: Progress
+) -> Iterator[Result]:
+    """As ``run_each``, for work that is of no use unless it is whole: the first failure is raised."""
+    with closing(run_each(function, items, timeout=timeout)) as outcomes:
+        for done, (outcome, _) in enumerate(outcomes, 1):
+            result = result_of(outcome, failing)
+            progress(done, len(items))
+            yield result
+
+
+def run_forked(task: Callable[[], Result], *, timeout: float) -> Result | Failure:
+    """As ``run_each``, for one task. Unlike ``run_one``, it takes a closure."""
+    ((outcome, _),) = run_each(lambda task: task(), [task], timeout=timeout)
+    return outcome
+
+
+def result_of(outcome: Result | Failure, failing: str) -> Result:
+    """Raise a failure: as the task's own error, or else as a limit whose message begins with ``failing``."""
+    if isinstance(outcome, Failure):
+        raise outcome.error or LimitError(f"{failing}: {outcome.message}")
+    return outcome
 
 
 class _Pool:

@@ -8,8 +8,9 @@ from functools import partial
 import pytest
 
 from symbounds import InputError
+from symbounds.kernel.errors import LimitError
 from symbounds.support.serving import MAX_MEMORY
-from symbounds.support.workers import Failure, run_each, run_one
+from symbounds.support.workers import Failure, run_all, run_each, run_forked, run_one
 
 
 def refuse():
@@ -87,3 +88,18 @@ def test_ctrl_c_in_an_unguarded_script_leaves_no_worker(call, tmp_path):
 def test_a_bad_number_of_jobs_is_named(jobs):
     with pytest.raises(InputError, match="jobs"):
         outcomes([int], jobs=jobs)
+
+
+def test_work_that_must_be_whole_reports_progress_and_raises_its_first_failure():
+    seen = []
+    options = {"timeout": 60, "failing": "no quotient", "progress": lambda *counts: seen.append(counts)}
+    results = run_all(lambda divisor: 6 // divisor, [2, 3, 0, 1], **options)
+    assert [next(results), next(results)] == [3, 2]
+    with pytest.raises(LimitError, match="no quotient: ZeroDivisionError"):
+        next(results)
+    assert seen == [(1, 4), (2, 4)]
+
+
+def test_a_closure_runs_in_another_process():
+    parent = os.getpid()
+    assert run_forked(lambda: os.getpid() != parent, timeout=60) is True

@@ -13,7 +13,7 @@ from symbounds.kernel.balls import working_precision
 from symbounds.mechanisms.extremal.brackets import BITS, Levels, lower_end, upper_end
 from symbounds.mechanisms.extremal.programs import Offer, Programs, Solution
 from symbounds.mechanisms.extremal.symmetry import Column, Floats, Space
-from symbounds.mechanisms.measures import Progress
+from symbounds.support.progress import Progress
 
 _TIGHT = 1e-11  # a relative width that the solver's tolerances can't improve on
 _COLUMNS_A_ROUND = 6

@@ -15,11 +15,11 @@ from symbounds.kernel.errors import LimitError
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, number
 from symbounds.mechanisms.datasets import count_types, read_size, types
 from symbounds.mechanisms.decay import certified
-from symbounds.mechanisms.measures import Progress, unwatched
 from symbounds.mechanisms.mechanism import Mechanism
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for
 from symbounds.numerics.values import value_text
 from symbounds.support.messages import quoted
+from symbounds.support.progress import Progress, unwatched
 from symbounds.syntax.read.timeouts import read_timeout
 
 MAX_TYPES = 10_000
