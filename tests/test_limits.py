@@ -12,7 +12,7 @@ from tests.helpers import ROOT
 
 PAGE = (ROOT / "notes" / "limits.md").read_text(encoding="utf-8")
 STATED = {name: figure for figure, name in re.findall(r"\| ([\d,]+) \| `([\w.]+)` \|$", PAGE, re.MULTILINE)}
-NOT_LIMITS_ON_INPUT = {"syntax.breaks.MAX_PIECE_LENGTH"}  # it decides where lines break
+NOT_LIMITS_ON_INPUT = {"syntax.write.breaks.MAX_PIECE_LENGTH"}  # it decides where lines break
 
 
 @pytest.mark.parametrize("name", STATED)

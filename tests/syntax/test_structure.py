@@ -105,7 +105,7 @@ def test_a_condition_that_looks_like_a_claim_is_pointed_out(joint):
     ("refused", "advice", "followed", "meant"),
     [
         ("a < b for a > 0, a^2 < b for a > 0", "'and' before 'for'", "a < b and a^2 < b for a > 0", None),
-        ("a < b for a > 0; a^2 < b", "with 'and' after it", "a < b for a > 0 and a^2 < b", None),
+        ("a < b for a > 0; a^2 < 2*b", "with 'and' after it", "a < b for a > 0 and a^2 < 2*b", None),
         ("a < b, and a < c for a > 0", "a comma before", "a < b, and a < c, for a > 0", "a < b and a < c for a > 0"),
         ("a < b for a > 0\n< c", "after the last step", "a < b\n< c for a > 0", "a < b and b < c for a > 0"),
         ("a < b  c > 0", "'and' or 'for'", "a < b for c > 0", None),
@@ -120,7 +120,7 @@ def test_a_condition_that_looks_like_a_claim_is_pointed_out(joint):
             "$n < 1$ for n in Z and n >= 0",
             "n < 1 for n >= 0 and n integer",
         ),
-        ("n < 1 for natural n", "Add n >= 1", "n < 1 for natural n, n >= 1", "n < 1 for n >= 1 and n integer"),
+        ("n < 1 for natural n", "and n >= 1", "n < 1 for natural n and n >= 1", "n < 1 for n >= 1 and n integer"),
         (
             "n < x for integer n, x > 0",
             "n integer and x > 0",

@@ -22,7 +22,7 @@ from symbounds.syntax.vocabulary import FUNCTIONS
 
 MAX_LISTED_NAMES = 100  # defined in one formula, or sharing one condition
 _MEMBER = variable("a member")  # no text can name it
-_NATURAL_ZERO = "ambiguous: is 0 a natural number? Add n >= 1, or write n in Z and n >= 0"
+_NATURAL_ZERO = "ambiguous: is 0 a natural number? Add 'and n >= 1', or write n in Z and n >= 0"
 _WHICH_VARIABLES = "ambiguous: which variables does this word describe? Give each its own, as in n integer and x > 0"
 
 
