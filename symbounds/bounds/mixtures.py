@@ -20,6 +20,7 @@ from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for, certify
 from symbounds.support.escapes import refuse_eaten_json
 from symbounds.support.files import MAX_TOML_BYTES, FilePath, read_text, read_toml
 from symbounds.support.messages import quoted, unknown_name
+from symbounds.support.records import standard_entries, within
 from symbounds.syntax.read.numbers import read_integer, read_rational
 
 VERSION = 1
@@ -223,25 +224,18 @@ MIXTURE_BOUNDS: Mapping[str, MixtureBound] = MappingProxyType({record.name: reco
 
 def read_mixture(path: FilePath) -> tuple[Mixture, object]:
     """The mixture in a TOML or JSON file, and the index i, if it gives one."""
-    document = _read_json(path) if Path(path).suffix.lower() == ".json" else read_toml(path)
-    try:
-        spelled = {key.lower(): key for key in _KEYS}
-        for key in document:
-            if key.lower() not in spelled:
-                raise unknown_name("key", key, _KEYS)
-        entries = {spelled[key.lower()]: value for key, value in document.items()}
-        if len(entries) < len(document):
-            raise InputError("a key is given twice")
+    pairs = _json_pairs(path) if Path(path).suffix.lower() == ".json" else read_toml(path).items()
+    with within(str(path)):
+        entries = standard_entries(pairs, _KEYS)
         if entries.get("version", VERSION) not in (VERSION, str(VERSION)):
             raise InputError(f"its version is {quoted(entries['version'])}, and this release reads version {VERSION}")
         if not {"P", "Q"} <= entries.keys():
             raise InputError("a mixture needs P, a distribution, and Q, a list of distributions")
         return Mixture(P=entries["P"], Q=entries["Q"], weights=entries.get("weights")), entries.get("i")
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
 
 
-def _read_json(path: FilePath) -> dict[str, Any]:
+def _json_pairs(path: FilePath) -> list[tuple[str, Any]]:
+    """A key comes as often as the file gives it."""
     text = read_text(path, limit=MAX_TOML_BYTES)
     try:
         document = json.loads(text, parse_float=Decimal)
@@ -249,7 +243,5 @@ def _read_json(path: FilePath) -> dict[str, Any]:
         raise InputError(f"{path} is not valid JSON: {error}") from None
     if not isinstance(document, dict):
         raise InputError(f"{path} must hold one object, with the keys P, Q and weights")
-    if len(json.loads(text, parse_float=str, object_pairs_hook=list)) > len(document):
-        raise InputError(f"{path}: a key is given twice")
     refuse_eaten_json(text, str(path))
-    return document
+    return [(key, document[key]) for key, _ in json.loads(text, parse_float=str, object_pairs_hook=list)]

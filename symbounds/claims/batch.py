@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import json
 import re
 from collections.abc import Generator, Mapping
@@ -16,7 +15,8 @@ from symbounds.claims.verdict import Verdict
 from symbounds.kernel.errors import InputError, LimitError, SymboundsError
 from symbounds.support.escapes import refuse_eaten_json
 from symbounds.support.files import FilePath, read_text
-from symbounds.support.messages import quoted
+from symbounds.support.messages import nearest_name, quoted
+from symbounds.support.records import is_of_kind
 from symbounds.support.workers import Failure, hard_limit, run_each, run_forked
 from symbounds.syntax.reader import Definition, read_statement
 
@@ -96,7 +96,7 @@ def _misspelt_key(letters: str) -> str | None:
     if letters == "id":
         return letters
     alike = [key for key in ("claim", *_LISTS) if abs(len(key) - len(letters)) <= 1]
-    return next(iter(difflib.get_close_matches(letters, alike, n=1, cutoff=0.8)), _SHORT_FORMS.get(letters))
+    return nearest_name(letters, alike, likeness=0.8) or _SHORT_FORMS.get(letters)
 
 
 def _formulas(fields: Mapping[str, Any], place: int) -> dict[str, Any]:
@@ -106,9 +106,9 @@ def _formulas(fields: Mapping[str, Any], place: int) -> dict[str, Any]:
     formulas = {"claim": fields["claim"]}
     for key in _LISTS:
         value = [] if fields.get(key) is None else fields[key]
-        formulas[key] = [value] if isinstance(value, str) else value
-        if not (isinstance(formulas[key], list) and all(isinstance(item, str) for item in formulas[key])):
+        if not is_of_kind("texts", value):
             raise InputError(f'"{key}" on line {place} must be a list of texts')
+        formulas[key] = [value] if isinstance(value, str) else value
     for key, value in formulas.items():
         refuse_eaten_json(json.dumps(value), f'"{key}" on line {place}')
     return formulas

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from symbounds.claims.claim import within
 from symbounds.claims.ledgers import Ledger
 from symbounds.claims.reading import Reading, read_inequality, with_definitions
 from symbounds.claims.replaying import read_certificate
@@ -18,6 +17,7 @@ from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.rules import Step, opening, reduce
 from symbounds.kernel.terms import Statement
 from symbounds.support.files import write_atomically
+from symbounds.support.records import within
 from symbounds.syntax.reader import Definition
 
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from symbounds.kernel.errors import InputError, LimitError
+from symbounds.kernel.errors import InputError
 from symbounds.support.messages import unknown_name
 
 EXPECTATIONS = ("proved", "derived", "tested", "refuted", "undefined")
@@ -177,12 +176,3 @@ def _check_id(what: str, text: object) -> None:
 def listed(given: Any) -> tuple[Any, ...]:
     """The items of an option that takes one thing or a list of them."""
     return tuple(given) if isinstance(given, list | tuple) else (given,)
-
-
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    """Put the place of a fault in the input before its message."""
-    try:
-        yield
-    except InputError as error:
-        raise (LimitError if isinstance(error, LimitError) else InputError)(f"{place}: {error}") from None

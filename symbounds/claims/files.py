@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any, NamedTuple
 
-from symbounds.claims.claim import Claim, Inequality, listed, within
+from symbounds.claims.claim import Claim, Inequality, listed
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.support.files import FilePath, read_toml
-from symbounds.support.messages import quoted, unknown_name
+from symbounds.support.messages import quoted
+from symbounds.support.records import check_record, within
 from symbounds.syntax.names import canonical_name
 
 VERSION = 1
@@ -30,15 +30,6 @@ _CLAIM = {
     **_STATEMENT,
     **dict.fromkeys(("also", "steps"), "tables"),
     **dict.fromkeys(("premises", "citations"), "texts"),
-}
-_KINDS = {
-    "integer": "a whole number",
-    "boolean": "true or false",
-    "text": "text in quotes",
-    "texts": "text in quotes, or a list of texts",
-    "table": "a table",
-    "tables": "a list of tables, each headed with double brackets",
-    "values": "a table of numbers or formulas, such as { x = '1/3' }",
 }
 
 
@@ -62,13 +53,13 @@ def read_claim_file(path: FilePath) -> ClaimFile:
         if document.get("version") != VERSION:
             found = f"has version {document['version']!r:.20}" if "version" in document else "has no version"
             raise InputError(f"it {found}; a claim file begins with the line `version = {VERSION}`")
-        _check_keys(document, _FILE)
+        check_record(document, _FILE)
         rows, definitions = document.get("claims", []), document.get("definitions", {})
         if not rows:
             raise InputError("it has no claims; begin each with the line [[claims]]")
         if len(rows) > MAX_CLAIMS:
             raise LimitError(f"it has {len(rows)} claims, and the limit is {MAX_CLAIMS}")
-        _check_keys({"definitions": definitions}, {"definitions": "values"})
+        check_record({"definitions": definitions}, {"definitions": "values"})
         claims = tuple(_claim(row, place, definitions) for place, row in enumerate(rows, 1))
         return ClaimFile(document.get("title", ""), _variables(document.get("variables", {})), claims)
 
@@ -78,7 +69,7 @@ def _variables(table: Mapping[str, Any]) -> dict[str, Variable]:
     for name, given in table.items():
         with within(f"variable {quoted(name)}"):
             row = given if isinstance(given, dict) else {"where": given}
-            _check_keys(row, _VARIABLE)
+            check_record(row, _VARIABLE)
             if canonical_name(name) in variables:
                 raise InputError("it is declared twice")
             where = listed(row.get("where", ()))
@@ -90,30 +81,12 @@ def _variables(table: Mapping[str, Any]) -> dict[str, Variable]:
 
 def _claim(row: dict[str, Any], place: int, definitions: Mapping[str, object]) -> Claim:
     with within(f"claim {quoted(row['id']) if 'id' in row else place}"):
-        _check_keys(row, _CLAIM, needed="id")
+        check_record(row, _CLAIM, needed="id")
         parts = {key: [_part(part) for part in row[key]] for key in ("also", "steps") if key in row}
     options: dict[str, Any] = {key: value for key, value in row.items() if key != "claim"} | parts
     return Claim(statement=row.get("claim"), define=definitions, **options)
 
 
 def _part(row: dict[str, Any]) -> Inequality:
-    _check_keys(row, _PART, needed="claim")
+    check_record(row, _PART, needed="claim")
     return Inequality(row["claim"], **{key: value for key, value in row.items() if key != "claim"})
-
-
-def _check_keys(row: Mapping[str, Any], kinds: Mapping[str, str], needed: str = "") -> None:
-    for key, value in row.items():
-        if key not in kinds:
-            raise unknown_name("key", key, kinds)
-        if not _is(kinds[key], value):
-            raise InputError(f"{key} = {quoted(value)}: expected {_KINDS[kinds[key]]}")
-    if needed and needed not in row:
-        raise InputError(f"the key {needed!r} is missing")
-
-
-def _is(kind: str, value: Any) -> bool:
-    if kind == "values":
-        return isinstance(value, dict) and all(type(item) in (str, int, Decimal) for item in value.values())
-    if kind in ("texts", "tables") and isinstance(value, list):
-        return all(_is(kind.removesuffix("s"), item) for item in value)
-    return type(value) is {"integer": int, "boolean": bool, "text": str, "texts": str, "table": dict}.get(kind)

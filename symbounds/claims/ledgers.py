@@ -19,11 +19,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, SupportsIndex
 
-from symbounds.claims.claim import Claim, within
+from symbounds.claims.claim import Claim
 from symbounds.claims.files import Variable, read_claim_file
 from symbounds.kernel.errors import InputError
 from symbounds.support.files import FilePath, read_text
 from symbounds.support.messages import quoted, unknown_name
+from symbounds.support.records import within
 
 ENTRY_POINT = "symbounds.ledgers"
 

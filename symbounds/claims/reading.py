@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from symbounds.claims.claim import Inequality, listed, within
+from symbounds.claims.claim import Inequality, listed
 from symbounds.claims.files import Variable
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Statement, Term
 from symbounds.support.messages import quoted, unknown_name
+from symbounds.support.records import within
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.numbers import read_number
 from symbounds.syntax.reader import Definition, read_definition, read_statement, read_term

@@ -5,9 +5,10 @@ from __future__ import annotations
 from symbounds.claims.verdict import Verdict
 from symbounds.claims.wording import verdict_of
 from symbounds.kernel.certificates import MAX_CHARACTERS, Certificate, replay
-from symbounds.kernel.errors import InputError, ProofError
+from symbounds.kernel.errors import ProofError
 from symbounds.kernel.terms import Statement, Term
 from symbounds.support.files import FilePath, read_text
+from symbounds.support.records import within
 from symbounds.support.workers import Failure, result_of
 from symbounds.syntax.conditionals import mirrored
 from symbounds.syntax.write.text import to_text
@@ -17,10 +18,8 @@ REPLAY_TIMEOUT = 120
 
 def read_certificate(path: FilePath) -> Certificate:
     text = read_text(path, limit=MAX_CHARACTERS)
-    try:
+    with within(str(path)):
         return Certificate.from_json(text)
-    except InputError as error:
-        raise type(error)(f"{path}: {error}") from None
 
 
 def replay_certificate(certificate: Certificate, claimed: Statement | None = None) -> Verdict:

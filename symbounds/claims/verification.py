@@ -9,7 +9,7 @@ from functools import partial
 from importlib import import_module
 
 from symbounds.claims.certifying import Certifier
-from symbounds.claims.claim import Claim, within
+from symbounds.claims.claim import Claim
 from symbounds.claims.ledgers import Ledger, describe_crash
 from symbounds.claims.results import ClaimResult, Origin, PartResult, Role, Verification
 from symbounds.claims.verdict import Verdict
@@ -18,6 +18,7 @@ from symbounds.kernel.terms import Statement
 from symbounds.support.files import StorageError, is_storage_fault
 from symbounds.support.messages import quoted, unknown_name
 from symbounds.support.progress import Progress, unwatched
+from symbounds.support.records import within
 from symbounds.support.workers import DEFAULT_TIMEOUT, Failure, run_each
 from symbounds.syntax.read.timeouts import read_timeout
 from symbounds.syntax.reader import Definition

@@ -8,10 +8,10 @@ from typing import Any
 
 from symbounds.budget.noise import MECHANISMS
 from symbounds.budget.plans.releases import SETTINGS, Release
-from symbounds.claims.claim import within
 from symbounds.kernel.errors import InputError
 from symbounds.support.files import FilePath, read_toml
-from symbounds.support.messages import nearest_name, quoted, unknown_name
+from symbounds.support.messages import nearest_name, quoted
+from symbounds.support.records import standard_entries, within
 from symbounds.syntax.read.numbers import read_integer
 from symbounds.syntax.read.tables import Row, Table, read_table
 
@@ -132,17 +132,7 @@ def _release(place: str, given: Mapping[str, object]) -> Release:
 
 def _entries(given: Iterable[tuple[str, Any]], allowed: Sequence[str]) -> dict[str, Any]:
     """The entries under their standard keys, less notes. An unknown key may be a misspelt cost, so it is refused."""
-    entries = {}
-    for spelled, entry in given:
-        key = _SPELLINGS.get(spelled.casefold(), spelled.casefold())
-        if key == "note":
-            continue
-        if key not in allowed:
-            raise unknown_name("key", spelled, dict.fromkeys([*allowed, "note"]))
-        if key in entries:
-            raise InputError(f"{key} is given twice")
-        entries[key] = entry
-    return entries
+    return standard_entries(given, allowed, _SPELLINGS, ignored="note")
 
 
 def _check_version(settings: Mapping[str, object]) -> None:

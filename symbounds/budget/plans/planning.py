@@ -20,12 +20,12 @@ from symbounds.budget.plans.overfitting import Overfitting, overfitting
 from symbounds.budget.plans.releases import Budget, Release, Request, read_budget, read_release
 from symbounds.budget.risk import check_delta
 from symbounds.budget.rounding import SafeNumber, root_bits, unbounded
-from symbounds.claims.claim import within
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import number
 from symbounds.numerics.number import DEFAULT_DIGITS
 from symbounds.support.files import FilePath
 from symbounds.support.messages import quoted
+from symbounds.support.records import within
 
 MAX_RELEASES = 10_000
 COLUMNS = ("release", "noise", "runs", "ε per run", "δ per run", "share", "noise scale", "95% error")
