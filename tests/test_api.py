@@ -12,13 +12,15 @@ import symbounds
 
 PUBLIC = {
     "symbounds": """
-        Bound CATALOGUE Certificate Claim ClaimResult Explanation GuidedProof Inequality InputError LimitError Minimum
-        Mixture Number ProofError Property Ranking Requirement StepError Sweep SymboundsError Verdict Verification
-        assert_claim best bound budget check exact explain mechanisms plan plot plot_refutation plot_winners replay
-        verify write_report
+        Bound CATALOGUE Certificate Claim ClaimResult Explanation GuidedProof Inequality InputError LimitError
+        MIXTURE_BOUNDS Minimum Mixture MixtureBound Number ProofError Property Ranking Requirement StepError Sweep
+        SymboundsError Verdict Verification assert_claim axioms best bound budget canonical_name check check_batch
+        check_destination exact explain look_up mechanisms plan plot plot_refutation plot_winners read_mixture replay
+        verify write_certificate write_report
     """,
     "symbounds.budget": """
-        Allocation Amount DeltaCheck Guarantee Ledger NoiseComparison Overfitting OverspendError Plan Release SafeNumber
+        Allocation Amount COMPOSITION_METHODS
+        DeltaCheck Guarantee Ledger NoiseComparison Overfitting OverspendError Plan Release SafeNumber
         check_delta compare_noise compose eps_for_error eps_for_posterior epsilon error_bar group group_zcdp laplace
         plan posterior pure_to_zcdp rho_for_eps share sigma zcdp
     """,

@@ -18,6 +18,7 @@ from symbounds.numerics.minimum import Minimum, minimise
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for, certify
 from symbounds.numerics.values import describe
 from symbounds.support.messages import quoted, unknown_name
+from symbounds.support.progress import Progress, unwatched
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.reader import Definition
 from symbounds.syntax.symbolic import from_sympy
@@ -172,9 +173,16 @@ class Bound:
             raise InputError(f"nothing is left to minimise {self.name} over: that takes an integer without a value")
         return least
 
-    def sweep(self, /, *, digits: int = DEFAULT_DIGITS, **parameters: object) -> Sweep:
+    def sweep(
+        self,
+        /,
+        *,
+        digits: int = DEFAULT_DIGITS,
+        progress: Progress = unwatched,
+        **parameters: object,
+    ) -> Sweep:
         """Values over a grid: any parameter may be a list, a range, or text such as "1e-3:1:20:log"."""
-        return sweep(self, parameters, digits=digits)
+        return sweep(self, parameters, digits=digits, progress=progress)
 
     def latex(self, **options: Any) -> str:
         """The formula in LaTeX, for math mode. The options are those of ``symbounds latex``."""

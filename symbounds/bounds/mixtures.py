@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -32,6 +32,8 @@ _KEYS = ("version", "P", "Q", "weights", "i")
 class Mixture:
     """A distribution P, and the mixture of the rows of Q with these weights (equal, by default). Indices start at 1.
 
+    ``i`` is the index that Lemma 3 takes when it is given none.
+
     >>> mixture = Mixture(P=["3/4", "1/4"], Q=[["3/4", "1/4"], ["1/4", "3/4"]])
     >>> mixture.eq7(digits=4), mixture.lemma3(i=1, digits=4), mixture.eq8(digits=4)
     (Number(0.2374), Number(0.4055), Number(0.6931))
@@ -40,8 +42,16 @@ class Mixture:
     P: tuple[Fraction, ...]
     Q: tuple[tuple[Fraction, ...], ...]
     weights: tuple[Fraction, ...]
+    i: object = field(default=None, repr=False)
 
-    def __init__(self, *, P: Iterable[object], Q: Iterable[Iterable[object]], weights: Iterable[object] | None = None):
+    def __init__(
+        self,
+        *,
+        P: Iterable[object],
+        Q: Iterable[Iterable[object]],
+        weights: Iterable[object] | None = None,
+        i: object = None,
+    ):
         target, rows = _distribution(P, "P"), _items(Q, "Q")
         if len(target) * len(rows) > MAX_MIXTURE_ENTRIES:
             raise LimitError(f"a mixture may have {MAX_MIXTURE_ENTRIES} probabilities, at most")
@@ -51,7 +61,7 @@ class Mixture:
         )
         if 0 in shares:
             raise InputError(f"entry {shares.index(0) + 1} of weights is 0, and each must be positive")
-        for name, value in (("P", target), ("Q", components), ("weights", shares)):
+        for name, value in (("P", target), ("Q", components), ("weights", shares), ("i", i)):
             object.__setattr__(self, name, value)
 
     def eq7(self, *, digits: int = DEFAULT_DIGITS) -> Number:
@@ -61,7 +71,7 @@ class Mixture:
         return MIXTURE_BOUNDS["eq8"].evaluate(self, digits=digits)
 
     def lemma3(self, *, i: object = None, digits: int = DEFAULT_DIGITS) -> Number:
-        """Lemma 3 at the index i: by default, the one that minimises (8)."""
+        """Lemma 3 at the index i: by default the mixture's own, or else the one that minimises (8)."""
         return MIXTURE_BOUNDS["lemma3"].evaluate(self, i=i, digits=digits)
 
     def term(self, name: str, *, i: object = None) -> Term | None:
@@ -144,6 +154,7 @@ def _eq8(mixture: Mixture, _: object) -> Term | None:
 
 
 def _lemma3(mixture: Mixture, i: object) -> Term | None:
+    i = mixture.i if i is None else i
     index = mixture.closest() if i is None else mixture._index(i)
     divergence, base = mixture.divergence(index), mixture.Q[index - 1]
     overlaps = (min(q / own for q, own in zip(row, base, strict=True) if own) for row in mixture.Q)
@@ -153,7 +164,11 @@ def _lemma3(mixture: Mixture, i: object) -> Term | None:
 
 @dataclass(frozen=True)
 class MixtureBound:
-    """A bound on KL(P‖Q) whose formula has as many terms as the mixture has components."""
+    """A bound on KL(P‖Q) whose formula has as many terms as the mixture has components.
+
+    >>> MIXTURE_BOUNDS["eq8"].evaluate(Mixture(P=[1, 0], Q=[[1, 0], [0, 1]]), digits=4)
+    Number(0.6931)
+    """
 
     name: str
     title: str
@@ -222,8 +237,15 @@ _BOUNDS = [
 MIXTURE_BOUNDS: Mapping[str, MixtureBound] = MappingProxyType({record.name: record for record in _BOUNDS})
 
 
-def read_mixture(path: FilePath) -> tuple[Mixture, object]:
-    """The mixture in a TOML or JSON file, and the index i, if it gives one."""
+def read_mixture(path: FilePath) -> Mixture:
+    """The mixture in a TOML or JSON file, with its index i, if it gives one.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = (path := Path(folder, "mixture.json")).write_text('{"P": [1, 0], "Q": [[1, 0], [0, 1]]}')
+    ...     read_mixture(path).eq8(digits=4)
+    Number(0.6931)
+    """
     pairs = _json_pairs(path) if Path(path).suffix.lower() == ".json" else read_toml(path).items()
     with within(str(path)):
         entries = standard_entries(pairs, _KEYS)
@@ -231,7 +253,7 @@ def read_mixture(path: FilePath) -> tuple[Mixture, object]:
             raise InputError(f"its version is {quoted(entries['version'])}, and this release reads version {VERSION}")
         if not {"P", "Q"} <= entries.keys():
             raise InputError("a mixture needs P, a distribution, and Q, a list of distributions")
-        return Mixture(P=entries["P"], Q=entries["Q"], weights=entries.get("weights")), entries.get("i")
+        return Mixture(P=entries["P"], Q=entries["Q"], weights=entries.get("weights"), i=entries.get("i"))
 
 
 def _json_pairs(path: FilePath) -> list[tuple[str, Any]]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import itertools
+import json
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from flint import fmpq, fmpz
@@ -19,6 +21,7 @@ from symbounds.numerics.compiled import Formula
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import Number, certify
 from symbounds.numerics.values import value_text
+from symbounds.support.files import FilePath, write_atomically
 from symbounds.support.messages import quoted
 from symbounds.support.progress import Progress, unwatched
 from symbounds.syntax.names import canonical_name
@@ -66,6 +69,11 @@ class Sweep:
     def to_csv(self) -> str:
         return csv_text(map(as_text, row) for row in self._cells())
 
+    def write(self, path: FilePath, *, as_json: bool = False) -> None:
+        """Write the whole file or leave the old one: CSV, unless ``as_json`` or the name ends in .json."""
+        as_json = as_json or Path(path).suffix.lower() == ".json"
+        write_atomically(path, json.dumps(self.to_json()) + "\n" if as_json else self.to_csv())
+
     def _cells(self) -> list[list[str]]:
         chosen = [self.over] if self.over else []
         table = [[*self.rows[0].point, *chosen, "value", "lower", "upper"]]
@@ -81,11 +89,7 @@ class Sweep:
 
 def number_json(value: Number) -> dict[str, Any]:
     """A number as JSON; a minimum also says where it is taken, and whether that place is certain."""
-    if not isinstance(value, Minimum):
-        return value.to_json()
-    # Python's JSON reader and writer refuse integers of over 4300 digits.
-    place = value.at if value.at.bit_length() < 14_000 else str(fmpz(value.at))
-    return {**value.to_json(), value.over: place, "located": value.located}
+    return value.to_json(place=True) if isinstance(value, Minimum) else value.to_json()
 
 
 def sweep(bound: Bound, parameters: Mapping[str, object], *, digits: int, progress: Progress = unwatched) -> Sweep:

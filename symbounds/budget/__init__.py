@@ -7,6 +7,7 @@ Number(3.73064)
 
 from symbounds.budget.accountants.concentrated import pure_to_zcdp, rho_for_eps, zcdp
 from symbounds.budget.accuracy import NoiseComparison, compare_noise, eps_for_error, error_bar
+from symbounds.budget.composition import METHODS as COMPOSITION_METHODS
 from symbounds.budget.composition import Guarantee, compose, group, group_zcdp, share
 from symbounds.budget.ledger import Amount, Ledger, OverspendError
 from symbounds.budget.noise import epsilon, laplace, sigma
@@ -17,6 +18,7 @@ from symbounds.budget.risk import DeltaCheck, check_delta, eps_for_posterior, po
 from symbounds.budget.rounding import SafeNumber
 
 __all__ = [
+    "COMPOSITION_METHODS",
     "Allocation",
     "Amount",
     "DeltaCheck",

@@ -38,10 +38,10 @@ def check_statement(statement: Statement, *, timeout: float, stretch: bool = Tru
     return replace(verdict, seconds=time.monotonic() - started)
 
 
-def check_in_worker(statement: Statement, *, timeout: float) -> Verdict:
+def check_in_worker(statement: Statement, *, timeout: float, fork: bool = False) -> Verdict:
     """As ``check_statement``, under hard limits on time and memory."""
     seconds = read_timeout(timeout)
-    outcome = run_one(partial(check_statement, statement, timeout=seconds), timeout=hard_limit(seconds))
+    outcome = run_one(partial(check_statement, statement, timeout=seconds), timeout=hard_limit(seconds), fork=fork)
     return verdict_from(outcome, statement)
 
 

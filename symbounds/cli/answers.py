@@ -9,7 +9,7 @@ import typer
 from symbounds.cli.output import Alphabet, AsJson, Digits, Epsilon, Records, console, print_json
 
 if TYPE_CHECKING:
-    from symbounds.bounds.ranking import Ranking
+    from symbounds import Ranking
 
 app = typer.Typer()
 
@@ -34,9 +34,9 @@ def best(
     as_json: AsJson = False,
 ) -> None:
     """How much can it overfit? Rank every bound that applies, and turn the best into a generalization gap."""
-    from symbounds.bounds import ranking
+    import symbounds
 
-    found = ranking.best(
+    found = symbounds.best(
         N=records,
         Z=alphabet,
         eps=eps,
@@ -69,9 +69,9 @@ def plan(
     as_json: AsJson = False,
 ) -> None:
     """The least N that certifies a target gap; or, given N, the largest ε."""
-    from symbounds.bounds import planning
+    import symbounds
 
-    found = planning.plan(
+    found = symbounds.plan(
         gap=gap,
         N=records,
         Z=alphabet,

@@ -12,10 +12,9 @@ def axioms(as_json: AsJson = False) -> None:
     """Print the facts that proofs may use without proof."""
     from rich.table import Table
 
-    from symbounds.kernel.axioms import AXIOMS
-    from symbounds.syntax.write.text import to_text
+    import symbounds
 
-    texts = {name: to_text(statement) for name, statement in AXIOMS.items()}
+    texts = symbounds.axioms()
     if as_json:
         print_json({"axioms": [{"name": name, "statement": text} for name, text in texts.items()]})
         return

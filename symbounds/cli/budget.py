@@ -178,12 +178,10 @@ def compose(
     json: AsJson = False,
 ) -> None:
     """The total ε of several ε-DP releases."""
-    from symbounds.budget import composition
+    from symbounds import budget
 
-    methods = composition.METHODS if compare else [method]
-    totals = {
-        name: composition.compose(eps=eps, count=count, delta=delta, method=name, digits=digits) for name in methods
-    }
+    methods = budget.COMPOSITION_METHODS if compare else [method]
+    totals = {name: budget.compose(eps=eps, count=count, delta=delta, method=name, digits=digits) for name in methods}
     _warn_about_delta(delta, people)
     if not compare:
         _answer("total ε", totals[method], json)

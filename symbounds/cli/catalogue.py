@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from symbounds import InputError
 from symbounds.cli.output import Alphabet, AsJson, Digits, Epsilon, Records, console, print_json, progress, warn
-from symbounds.kernel.errors import InputError
 
 if TYPE_CHECKING:
-    from symbounds.bounds.bound import Bound
-    from symbounds.bounds.mixtures import MixtureBound
-    from symbounds.numerics.number import Number
+    from symbounds import Bound, MixtureBound, Number
 
 app = typer.Typer()
 
@@ -29,8 +27,7 @@ def list_bounds(as_json: AsJson = False) -> None:
     from rich import box
     from rich.table import Table
 
-    from symbounds.bounds.catalogue import CATALOGUE
-    from symbounds.bounds.mixtures import MIXTURE_BOUNDS
+    from symbounds import CATALOGUE, MIXTURE_BOUNDS
 
     records = [*map(bound_json, CATALOGUE.values()), *map(bound_json, MIXTURE_BOUNDS.values())]
     if as_json:
@@ -93,10 +90,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Evaluate a bound, every digit certified: at its best t, unless one is given."""
-    from symbounds.bounds.catalogue import bound
-    from symbounds.bounds.mixtures import MIXTURE_BOUNDS
-    from symbounds.bounds.sweeps import number_json
-    from symbounds.numerics.minimum import Minimum
+    from symbounds import MIXTURE_BOUNDS, Minimum, bound
 
     values = read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
     if name in MIXTURE_BOUNDS:
@@ -112,7 +106,7 @@ def evaluate(
     elif not value.certified:
         warn(f"no precision within the limits confirms {digits} digits; the enclosure holds the truth")
     if as_json:
-        print_json(number_json(value))
+        print_json(value.to_json(place=True) if isinstance(value, Minimum) else value.to_json())
     else:
         print(f"{value}\nleast at {value.place}" if isinstance(value, Minimum) else value)
 
@@ -133,34 +127,30 @@ def sweep(
 
     Any parameter may be a,b,c or START:STOP:COUNT or START:STOP:COUNT:log; an integer may be START:STOP.
     """
-    from symbounds.bounds import sweeps
-    from symbounds.bounds.catalogue import bound
-    from symbounds.support.files import write_atomically
+    from symbounds import bound
 
     record, values = bound(name), read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
     with progress(f"Evaluating {name}") as advance:
-        table = sweeps.sweep(record, values, digits=digits, progress=advance)
+        table = record.sweep(digits=digits, progress=advance, **values)
     _warn_if_flagged(record)
     if outside := sum(row.value is None for row in table.rows):
         warn(f"{outside} of the points lie outside the domain ({record.domain_text()}), and have no value")
-    wants_json = as_json or (output is not None and output.suffix.lower() == ".json")
-    text = json.dumps(table.to_json()) + "\n" if wants_json else table.to_csv()
     if output is None:
-        print(text, end="")
+        print(json.dumps(table.to_json()) + "\n" if as_json else table.to_csv(), end="")
     else:
-        write_atomically(output, text)
+        table.write(output, as_json=as_json)
 
 
 def read_parameters(settings: list[str] | None, **options: str | None) -> dict[str, Any]:
     """The parameters that a command was given, by their own options and by --set."""
+    from symbounds import canonical_name
     from symbounds.support.messages import quoted
-    from symbounds.syntax.names import canonical_name
 
     values = {name: value for name, value in options.items() if value is not None}
     for setting in settings or []:
         spelling, equals, value = setting.partition("=")
         name = canonical_name(spelling)
-        if not (equals and name) or name == "digits":
+        if not (equals and name) or name in ("digits", "progress"):
             raise InputError(f"--set {quoted(setting)} is not allowed: give a parameter and its value, as in sigma=1/2")
         if name in values:
             raise InputError(f"{name} is given twice")
@@ -174,12 +164,11 @@ def _warn_if_flagged(bound: Bound) -> None:
 
 
 def _on_mixture(bound: MixtureBound, path: Path | None, values: dict[str, Any], digits: int) -> Number:
-    from symbounds.bounds.mixtures import read_mixture
+    from symbounds import read_mixture
     from symbounds.support.messages import unknown_name
 
     if path is None:
         raise InputError(f"{bound.name} needs --mixture FILE: TOML or JSON with P, Q and weights")
     for name in values.keys() - set(bound.parameters):
         raise unknown_name(f"parameter of {bound.name}:", name, bound.parameters)
-    mixture, index = read_mixture(path)
-    return bound.evaluate(mixture, i=values.get("i", index if bound.parameters else None), digits=digits)
+    return bound.evaluate(read_mixture(path), i=values.get("i"), digits=digits)

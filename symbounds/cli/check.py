@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import symbounds
+from symbounds import InputError, ProofError
 from symbounds.cli.output import AsJson, console, print_json, progress, warn
-from symbounds.kernel.errors import InputError, ProofError
 
 if TYPE_CHECKING:
-    from symbounds.claims.verdict import Verdict
-    from symbounds.kernel.terms import Statement
+    from symbounds import Verdict
 
 app = typer.Typer()
 
@@ -54,18 +54,14 @@ def check(
 
     Exits 0 if proved, 1 if refuted or undefined, 3 if unknown, 2 on bad input. A claim gets 10 seconds by default.
     """
-    from symbounds.support.workers import DEFAULT_TIMEOUT
-    from symbounds.syntax.read.timeouts import read_timeout
-
-    text, seconds = _only_claim(claim or []), read_timeout(DEFAULT_TIMEOUT if timeout is None else timeout)
+    text, limit = _only_claim(claim or []), _time_limit(timeout)
     if batch is not None:
         if text is not None or where or integers or exists or certificate or explain:
             raise InputError("--batch takes each claim from the file: it goes only with --timeout, --jobs and --json")
-        raise typer.Exit(_check_batch(batch, seconds, jobs, as_json or not sys.stdout.isatty()))
+        raise typer.Exit(_check_batch(batch, limit, jobs, as_json or not sys.stdout.isatty()))
     if text is None:
         raise InputError("give a claim, such as: symbounds check 'log(1+x) <= x' --where 'x > -1'; or --batch FILE")
-    statement, doubts = _read(text, where, integers, exists)
-    verdict = _check_one(statement, seconds).warned(doubts)
+    verdict = symbounds.check(text, where=where, integers=integers, exists=exists, fork=True, **limit)
     _save_certificate(verdict, certificate)
     _show(verdict, as_json, explain=explain)
     raise typer.Exit(_STATUS[verdict.verdict])
@@ -86,21 +82,14 @@ def replay(
 
     Exits 0 if it is valid, 1 if it doesn't check, 2 if it can't be read. It gets 120 seconds by default.
     """
-    from symbounds.claims.replaying import REPLAY_TIMEOUT, read_certificate, replay_certificate, replayed
-    from symbounds.support.workers import run_each
-    from symbounds.syntax.read.timeouts import read_timeout
-
     if claim is None and (where or integers or exists):
         raise InputError("--where, --int and --exists describe a claim: give it with --claim")
-    seconds = read_timeout(REPLAY_TIMEOUT if timeout is None else timeout)
-    claimed, doubts = (None, []) if claim is None else _read(claim, where, integers, exists)
-    ((outcome, _),) = run_each(
-        lambda path: replay_certificate(read_certificate(path), claimed), [file], timeout=seconds
-    )
     try:
-        verdict = replayed(outcome).warned(doubts)
+        verdict = symbounds.replay(
+            file, claim=claim, where=where, integers=integers, exists=exists, fork=True, **_time_limit(timeout)
+        )
     except ProofError as error:
-        for doubt in doubts:
+        for doubt in getattr(error, "__notes__", ()):
             warn(doubt)
         if as_json:
             print_json({"valid": False, "reason": str(error)})
@@ -121,31 +110,13 @@ def _only_claim(arguments: list[str]) -> str | None:
     return arguments[0] if arguments else None
 
 
-def _read(
-    claim: str, where: list[str] | None, integers: list[str] | None, exists: list[str] | None
-) -> tuple[Statement, list[str]]:
-    from symbounds.bounds.names import NAMES
-    from symbounds.syntax.reader import read_statement
-
-    doubts: list[str] = []
-    return read_statement(claim, where=where, integers=integers, exists=exists, names=NAMES, warnings=doubts), doubts
-
-
-def _check_one(statement: Statement, seconds: float) -> Verdict:
-    from symbounds.claims.checking import check_statement, verdict_from
-    from symbounds.support.workers import hard_limit, run_each
-
-    ((outcome, _),) = run_each(
-        lambda item: check_statement(item, timeout=seconds), [statement], timeout=hard_limit(seconds)
-    )
-    return verdict_from(outcome, statement)
+def _time_limit(timeout: str | None) -> dict[str, Any]:
+    return {} if timeout is None else {"timeout": timeout}
 
 
 def _save_certificate(verdict: Verdict, path: Path | None) -> None:
-    from symbounds.support.files import write_atomically
-
     if path is not None and verdict.certificate is not None:
-        write_atomically(path, verdict.certificate.to_json())
+        symbounds.write_certificate(verdict.certificate, path)
     elif path is not None:
         warn(f"{path} was not written: an unknown verdict has no certificate")
 
@@ -185,16 +156,14 @@ def _print_verdict(kind: str, subject: str, lines: list[tuple[str, str]]) -> Non
         out.print(Text.assemble((f"  {label:<{width}}  ", "dim"), text), soft_wrap=True)
 
 
-def _check_batch(path: Path, seconds: float, jobs: int | None, as_json: bool) -> int:
-    from symbounds.bounds.names import NAMES
-    from symbounds.claims.batch import check_batch, read_batch
-
-    rows, tally, held = read_batch(path), Counter[str](), []
-    with progress("Checking") as advance, closing(check_batch(rows, NAMES, timeout=seconds, jobs=jobs)) as results:
-        advance(0, len(rows))
+def _check_batch(path: Path, limit: dict[str, Any], jobs: int | None, as_json: bool) -> int:
+    tally, held = Counter[str](), []
+    with (
+        progress("Checking") as advance,
+        closing(symbounds.check_batch(path, jobs=jobs, progress=advance, **limit)) as results,
+    ):
         for result in results:
             tally[result["verdict"]] += 1
-            advance(tally.total(), len(rows))
             if sys.stdout.isatty():
                 held.append(result)  # printed once the progress bar has left the screen
             else:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import symbounds
+from symbounds import InputError
 from symbounds.cli.catalogue import read_parameters
 from symbounds.cli.output import AsJson, console, print_json, progress, warn
-from symbounds.kernel.errors import InputError
 
 if TYPE_CHECKING:
-    from symbounds.claims.results import ClaimResult
-    from symbounds.claims.verdict import Verdict
+    from symbounds import ClaimResult, Verdict
 
 app = typer.Typer()
 
@@ -54,9 +54,7 @@ def plot(
 
     For example: symbounds plot theorem4 theorem5 -N 1000 -Z 2 --eps 1e-4:1 -o bounds.pdf
     """
-    from symbounds.plots.canvas import format_of
-
-    format_of(output)
+    symbounds.check_destination(figure=output)
     shared = _given(points=points, title=title, path=output)
     parameters = read_parameters(settings, N=N, Z=Z, eps=eps, t=t)
     curves = _given(preset=preset, worst_case=worst_case, linear=linear, labels=labels)
@@ -89,8 +87,6 @@ def _refuse(kind: str, options: dict[str, Any]) -> None:
 def _draw(name: str, subjects: list[Any], options: dict[str, Any], parameters: dict[str, Any]) -> None:
     import inspect
 
-    import symbounds
-
     function = getattr(symbounds, name)
     accepted = inspect.signature(function).parameters
     for clash in sorted(parameters.keys() & accepted.keys()):
@@ -101,7 +97,7 @@ def _draw(name: str, subjects: list[Any], options: dict[str, Any], parameters: d
 
 def _refuted(claim: str, *, file: Path | None = None, **options: Any) -> Verdict | ClaimResult:
     """A claim has a relation in it, and an id has none."""
-    from symbounds.api import check, verify
+    from symbounds import check, verify
 
     if file is None and not re.fullmatch(r"[\w-]+", claim):
         return check(claim, **options)
@@ -125,19 +121,13 @@ def report(
 
     Certificates and figures are written beside them. Exits 0 once they are written, whatever the verdicts.
     """
-    from symbounds.bounds.names import NAMES
-    from symbounds.claims.ledgers import load_ledgers
-    from symbounds.claims.verification import Options, verify_ledgers
-    from symbounds.report.folders import check_folder
-    from symbounds.report.writing import write_report
-    from symbounds.syntax.read.timeouts import read_timeout
-
-    check_folder(output)
-    options = Options(only=only or (), cases=cases, timeout=read_timeout(timeout), jobs=jobs)
+    symbounds.check_destination(report=output)
     with progress("Verifying") as advance:
-        verification = verify_ledgers(load_ledgers(files or ()), NAMES, options, progress=advance)
+        verification = symbounds.verify(
+            *files or (), only=only or (), cases=cases, timeout=timeout, jobs=jobs, progress=advance
+        )
     with progress("Typesetting") as advance:
-        written = write_report(
+        written = symbounds.write_report(
             verification, output, title=title, paper=not (files or only), full=full, progress=advance
         )
     if not as_json:

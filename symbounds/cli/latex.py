@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from symbounds import InputError
 from symbounds.cli.catalogue import Name, Settings, read_parameters
 from symbounds.cli.output import Alphabet, AsJson, Epsilon, Records, print_json, warn
-from symbounds.kernel.errors import InputError
 
 app = typer.Typer()
 
@@ -42,8 +42,7 @@ def latex(
     as_json: AsJson = False,
 ) -> None:
     """Print a bound as math-mode LaTeX, simplified for the parameters given."""
-    from symbounds.bounds.catalogue import bound
-    from symbounds.bounds.mixtures import MIXTURE_BOUNDS
+    from symbounds import MIXTURE_BOUNDS, bound
 
     values = read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
     for option in values.keys() & _OPTIONS:

@@ -6,10 +6,9 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from symbounds import __version__
+from symbounds import SymboundsError, __version__
 from symbounds.cli import answers, axioms, budget, catalogue, check, figures, latex, mechanisms, verify
 from symbounds.cli.streams import complain, guarded_streams
-from symbounds.kernel.errors import SymboundsError
 
 app = typer.Typer(
     help="Certified values, proofs and counterexamples for explicit inequalities.",

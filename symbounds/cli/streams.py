@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any, TextIO, cast
 
+from symbounds import SymboundsError
 from symbounds.cli.respelling import RESPELL
-from symbounds.kernel.errors import SymboundsError
 
 
 class OutputError(SymboundsError):

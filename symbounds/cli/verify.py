@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import symbounds
+from symbounds import InputError
 from symbounds.cli.output import AsJson, print_json, progress, warn
-from symbounds.kernel.errors import InputError
 
 if TYPE_CHECKING:
-    from symbounds.bounds.bound import Bound
-    from symbounds.bounds.mixtures import MixtureBound
-    from symbounds.claims.ledgers import Ledger
-    from symbounds.claims.results import ClaimResult, Verification
-    from symbounds.claims.verification import Options
+    from symbounds import Bound, ClaimResult, MixtureBound
 
 app = typer.Typer()
 
@@ -36,21 +33,22 @@ def verify(
 
     Exits 0 if every claim meets its recorded expectation, a recorded refutation included, 1 if not, and 2 on an error.
     """
-    from symbounds.claims.ledgers import load_ledgers
-    from symbounds.claims.verification import Options
     from symbounds.cli.ledger_view import print_verification
-    from symbounds.syntax.read.timeouts import read_timeout
 
-    options = Options(
-        only=only or (),
-        cases=cases,
-        timeout=read_timeout(timeout),
-        jobs=jobs,
-        reprove=reprove,
-        frozen=frozen,
-        store=store,
-    )
-    verification = verify_with_progress(load_ledgers(files or ()), options)
+    with progress("Verifying") as advance:
+        verification = symbounds.verify(
+            *files or (),
+            only=only or (),
+            cases=cases,
+            timeout=timeout,
+            jobs=jobs,
+            reprove=reprove,
+            frozen=frozen,
+            store=store,
+            progress=advance,
+        )
+    for warning in verification.warnings:
+        warn(warning)
     if as_json:
         print_json(verification.to_json())
     else:
@@ -69,38 +67,11 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a bound, or a claim with its proof, its counterexample or its premises."""
-    from symbounds.bounds.catalogue import CATALOGUE
-    from symbounds.bounds.mixtures import MIXTURE_BOUNDS
-    from symbounds.claims.ledgers import load_ledgers
-    from symbounds.claims.verification import Options
-    from symbounds.support.messages import unknown_name
-
     if latex and as_json:
         raise InputError("choose one of --latex and --json")
-    ledgers = load_ledgers([] if file is None else [file])
-    bounds: dict[str, Bound | MixtureBound] = {**CATALOGUE, **MIXTURE_BOUNDS} if file is None else {}
-    ids = [claim.id for ledger in ledgers for claim in ledger.claims]
-    bound, claim = _among(name, list(bounds)), _among(name, ids)
-    if bound is None and claim is None:
-        raise unknown_name("bound or claim", name, dict.fromkeys([*bounds, *ids]))
-    result = None if claim is None else verify_with_progress(ledgers, Options(only=[claim]))[claim]
-    _show(bounds.get(bound or ""), result, latex=latex, full=full, as_json=as_json)
-
-
-def _among(name: str, known: list[str]) -> str | None:
-    """Bounds are written ball_sum and claims ball-sum; either spelling finds both."""
-    return next((each for each in (name, name.replace("-", "_"), name.replace("_", "-")) if each in known), None)
-
-
-def verify_with_progress(ledgers: list[Ledger], options: Options) -> Verification:
-    from symbounds.bounds.names import NAMES
-    from symbounds.claims.verification import verify_ledgers
-
     with progress("Verifying") as advance:
-        verification = verify_ledgers(ledgers, NAMES, options, progress=advance)
-    for warning in verification.warnings:
-        warn(warning)
-    return verification
+        bound, result = symbounds.look_up(name, file=file, progress=advance)
+    _show(bound, result, latex=latex, full=full, as_json=as_json)
 
 
 def _show(

@@ -6,6 +6,7 @@ import heapq
 import math
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from flint import arb, fmpq, fmpz
 
@@ -50,6 +51,12 @@ class Minimum(Number):
         if self.located:
             return f"{self.over} = {fmpz(self.at)}"
         return f"{self.over} ≈ {fmpz(self.at) if abs(self.at) < 10**40 else Number.enclosing(fmpq(self.at))}"
+
+    def to_json(self, *, place: bool = False) -> dict[str, Any]:
+        """With ``place``, also where the minimum is taken, and whether that is certain."""
+        # Python's JSON reader and writer refuse integers of over 4300 digits.
+        at = self.at if self.at.bit_length() < 14_000 else str(fmpz(self.at))
+        return {**super().to_json(), **({self.over: at, "located": self.located} if place else {})}
 
     def __repr__(self) -> str:
         return f"Minimum({self}, {self.over}={fmpz(self.at)})"

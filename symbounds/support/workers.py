@@ -157,11 +157,14 @@ def _checked_jobs(jobs: int | None) -> int:
 _idle: list[Spawned] = []
 
 
-def run_one(task: Callable[[], Result], *, timeout: float) -> Result | Failure:
+def run_one(task: Callable[[], Result], *, timeout: float, fork: bool = False) -> Result | Failure:
     """The result of a picklable task, from a fresh interpreter that is kept for later calls.
 
-    Nothing is forked and the caller's script is not imported again, so any thread or notebook may call this.
+    The caller's script is not imported again, so any thread or notebook may call this, unless it asks for a ``fork``.
     """
+    if fork:
+        ((outcome, _),) = run_each(operator.call, [task], timeout=timeout)
+        return outcome
     request, kept = pickle.dumps(task), _idle_worker()
     with ending_together():
         worker = kept or Spawned()

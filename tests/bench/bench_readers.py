@@ -68,7 +68,7 @@ def plan(path):
 
 
 def mixture_bounds(path):
-    read, _ = read_mixture(path)
+    read = read_mixture(path)
     return read.eq7(), read.eq8(), read.lemma3()
 
 

@@ -42,10 +42,10 @@ def test_zeros_and_ties():
 
 
 def test_toml_and_json_files(tmp_path):
-    mixture, index = read_mixture(ROOT / "examples" / "mixture.toml")
-    assert (index, mixture.lemma3(i=2, digits=4).text()) == (1, "0.9548")
+    mixture = read_mixture(ROOT / "examples" / "mixture.toml")
+    assert (mixture.i, mixture.lemma3(i=2, digits=4).text()) == (1, "0.9548")
     (tmp_path / "m.json").write_text('{"p": [0.75, 0.25], "q": [[0.75, 0.25], [0.25, 0.75]]}')
-    assert read_mixture(tmp_path / "m.json") == (mixture, None)
+    assert read_mixture(tmp_path / "m.json") == Mixture(P=mixture.P, Q=mixture.Q, weights=mixture.weights)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ ATOMS = st.sampled_from([0, 1, 0.5, "1/2", "x", None, True, -1, float("nan"), {}
 def test_files_fail_only_with_our_own_error(tmp_path, document):
     (tmp_path / "m.json").write_text(json.dumps({"P": [1, 0], "Q": [[0.5, 0.5]]} | document))
     try:
-        mixture, index = read_mixture(tmp_path / "m.json")
-        assert mixture.lemma3(i=index).upper >= 0
+        mixture = read_mixture(tmp_path / "m.json")
+        assert mixture.lemma3().upper >= 0
     except SymboundsError:
         pass

@@ -106,7 +106,7 @@ def test_a_refused_fork_is_no_verdict(cli, monkeypatch, tmp_path):
 
 
 def test_a_fault_of_our_own_is_no_verdict(cli, monkeypatch):
-    monkeypatch.setattr("symbounds.cli.check._check_one", lambda *_: 1 / 0)
+    monkeypatch.setattr("symbounds.claims.checking.check_in_worker", lambda *_, **__: 1 / 0)
     crashed = cli("check", "x^2 >= 0")
     assert (crashed.status, "ZeroDivisionError" in crashed.err) == (2, True)
 

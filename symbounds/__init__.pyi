@@ -1,0 +1,50 @@
+# The public names. Type checkers read this list, and __init__.py imports each name from it when first used.
+
+from . import budget as budget
+from . import mechanisms as mechanisms
+from .api.catalogue import look_up as look_up
+from .api.certificates import axioms as axioms
+from .api.certificates import replay as replay
+from .api.certificates import write_certificate as write_certificate
+from .api.checking import check as check
+from .api.checking import check_batch as check_batch
+from .api.destinations import check_destination as check_destination
+from .api.formulas import exact as exact
+from .api.verifying import assert_claim as assert_claim
+from .api.verifying import verify as verify
+from .bounds.bound import Bound as Bound
+from .bounds.catalogue import CATALOGUE as CATALOGUE
+from .bounds.catalogue import bound as bound
+from .bounds.mixtures import MIXTURE_BOUNDS as MIXTURE_BOUNDS
+from .bounds.mixtures import Mixture as Mixture
+from .bounds.mixtures import MixtureBound as MixtureBound
+from .bounds.mixtures import read_mixture as read_mixture
+from .bounds.planning import Requirement as Requirement
+from .bounds.planning import plan as plan
+from .bounds.ranking import Ranking as Ranking
+from .bounds.ranking import best as best
+from .bounds.sweeps import Sweep as Sweep
+from .claims.claim import Claim as Claim
+from .claims.claim import Inequality as Inequality
+from .claims.claim import Property as Property
+from .claims.results import ClaimResult as ClaimResult
+from .claims.results import Verification as Verification
+from .claims.verdict import Verdict as Verdict
+from .export.explain.explanation import Explanation as Explanation
+from .export.explain.explanation import explain as explain
+from .guided.goals import StepError as StepError
+from .guided.proof import GuidedProof as GuidedProof
+from .kernel.certificates import Certificate as Certificate
+from .kernel.errors import InputError as InputError
+from .kernel.errors import LimitError as LimitError
+from .kernel.errors import ProofError as ProofError
+from .kernel.errors import SymboundsError as SymboundsError
+from .numerics.minimum import Minimum as Minimum
+from .numerics.number import Number as Number
+from .plots.curves import plot as plot
+from .plots.refutations import plot_refutation as plot_refutation
+from .plots.winners import plot_winners as plot_winners
+from .report.writing import write_report as write_report
+from .syntax.names import canonical_name as canonical_name
+
+__version__: str
