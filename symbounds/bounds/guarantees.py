@@ -21,14 +21,13 @@ from symbounds.numerics.compiled import Formula, size_in_bits
 from symbounds.numerics.decimals import without_trailing_zeros
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import Number, bits_for
-from symbounds.numerics.values import value_text
+from symbounds.numerics.values import upper_text, value_text
 from symbounds.support.messages import quoted
 from symbounds.syntax.read.numbers import read_number
 
 Kind: TypeAlias = Literal["expected", "absolute", "tail"]
 
 DEFAULT_CONFIDENCE = "0.95"
-_SHOWN_DIGITS = 6
 # For each kind of gap: the step that gives it, and the parameter of that step which a bound supplies.
 _STEPS: Mapping[Kind, tuple[str, str]] = {
     "expected": ("gen_expected", "I"),
@@ -138,7 +137,7 @@ class Loss:
 
 def shown(value: Number) -> str:
     """A bound for a table: short, and rounded up so that it stays a bound."""
-    text = without_trailing_zeros(value.text("up", min(_SHOWN_DIGITS, value.digits)))
+    text = without_trailing_zeros(upper_text(value))
     return f"{Decimal(text):f}" if 1 <= value.upper < 10**10 else text
 
 

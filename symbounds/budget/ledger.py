@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symbounds.bounds.display import html_table
-from symbounds.budget.display import exact_text
 from symbounds.budget.inputs import read_amount, read_delta
 from symbounds.kernel.errors import SymboundsError
+from symbounds.numerics.decimals import exact_text
 from symbounds.syntax.read.numbers import read_rational
 
 

@@ -5,9 +5,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from symbounds.budget import Plan
-from symbounds.budget.display import SHOWN_DIGITS, short_text
 from symbounds.budget.plans.planning import COLUMNS
 from symbounds.cli.output import console
+from symbounds.numerics.decimals import SHOWN_DIGITS, short_text
 
 
 def print_plan(plan: Plan) -> None:

@@ -16,15 +16,15 @@ from symbounds.kernel.terms import Term, apply, number
 from symbounds.mechanisms.datasets import as_fraction, read_prior
 from symbounds.mechanisms.mechanism import Mechanism
 from symbounds.mechanisms.spreadsheets import read_mechanism
+from symbounds.numerics.decimals import SHOWN_DIGITS
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for
+from symbounds.numerics.values import upper_text
 from symbounds.support.files import FilePath
 from symbounds.support.progress import Progress, unwatched
 
 if TYPE_CHECKING:
     from symbounds.bounds.bound import Bound
-
-_SHOWN_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,11 @@ class Slack:
     slack: Number
 
     def cells(self) -> list[str]:
-        digits = min(_SHOWN_DIGITS, self.value.digits)
         place = self.value.place if isinstance(self.value, Minimum) else ""
         attained = self.slack.lower <= 0 <= self.slack.upper
         remarks = ["attained"] * attained + ["flagged"] * self.bound.flagged + ["EXCEEDED"] * (self.slack.upper < 0)
-        slack = "0" if attained else self.slack.text(digits=digits)
-        return [self.bound.name, self.measure, self.value.text("up", digits), slack, place, ", ".join(remarks)]
+        slack = "0" if attained else self.slack.text(digits=min(SHOWN_DIGITS, self.value.digits))
+        return [self.bound.name, self.measure, upper_text(self.value), slack, place, ", ".join(remarks)]
 
     def to_json(self) -> dict[str, Any]:
         place = {self.value.over: self.value.at} if isinstance(self.value, Minimum) else {}

@@ -9,14 +9,13 @@ from symbounds.bounds.bound import Bound
 from symbounds.bounds.catalogue import CATALOGUE
 from symbounds.kernel.terms import Term
 from symbounds.numerics.compiled import Formula
-from symbounds.numerics.decimals import without_trailing_zeros
+from symbounds.numerics.decimals import SHOWN_DIGITS, without_trailing_zeros
 from symbounds.numerics.number import Number
 from symbounds.numerics.values import value_text
 from symbounds.plots.scales import value_of
 from symbounds.syntax.read.numbers import read_number
 from symbounds.syntax.write.latex import decimal_latex, name_latex, to_latex
 
-_SHOWN_DIGITS = 6
 _LONGEST_VALUE = 32  # characters of LaTeX; a longer value is rounded
 _QUANTITIES = {
     "leakage": r"bound on $\mathcal{L}(S \to W)$ (nats)",
@@ -76,4 +75,4 @@ def setting_label(point: Mapping[str, Term], symbols: Mapping[str, str]) -> str:
 
 
 def _rounded(number: Number) -> str:
-    return decimal_latex(without_trailing_zeros(number.text(digits=_SHOWN_DIGITS)))
+    return decimal_latex(without_trailing_zeros(number.text(digits=SHOWN_DIGITS)))

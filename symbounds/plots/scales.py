@@ -12,6 +12,7 @@ from flint import arb
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.terms import Term
 from symbounds.numerics.compiled import Formula, spare_bits_at
+from symbounds.numerics.decimals import floor_of
 from symbounds.numerics.number import Number, certify
 
 if TYPE_CHECKING:
@@ -38,11 +39,11 @@ class Scale:
             decades = [_log10(abs(value)) for value in known if value != 0] or [arb(0)]
             least, most = min(decades), max(decades)
             if not all(value > 0 for value in known) or most - least < math.log10(log_from):
-                return cls(unit=0 if abs(most) < _PLAIN_DECADES else _whole(most))
+                return cls(unit=0 if abs(most) < _PLAIN_DECADES else floor_of(most))
             farthest = max(abs(least), abs(most))
             if farthest < _PLAIN_DECADES:
                 return cls(log=True)
-            return cls(log=True, exponents=True, unit=0 if farthest < 10**6 else _whole(_log10(farthest)))
+            return cls(log=True, exponents=True, unit=0 if farthest < 10**6 else floor_of(_log10(farthest)))
 
     def places(self, values: Iterable[arb | None]) -> list[float]:
         """Where the values are drawn. None leaves a gap."""
@@ -94,8 +95,3 @@ def value_of(formula: Formula, point: dict[Term, Term]) -> Number:
 
 def _log10(value: arb) -> arb:
     return (value.log() / arb.const_log10()).mid()
-
-
-def _whole(value: arb) -> int:
-    mantissa, exponent = map(int, value.mid().man_exp())
-    return mantissa << exponent if exponent >= 0 else mantissa >> -exponent

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from symbounds.budget.display import SHOWN_DIGITS, exact_text
 from symbounds.budget.inputs import fraction
 from symbounds.budget.plans.releases import Budget
 from symbounds.budget.rounding import SafeNumber, safely
+from symbounds.numerics.decimals import exact_text
 from symbounds.numerics.number import Number
+from symbounds.numerics.values import upper_text
 
 if TYPE_CHECKING:
     from symbounds.bounds.ranking import Ranking
@@ -62,7 +63,7 @@ def overfitting(budget: Budget, pure_eps: fmpq | None, rho: SafeNumber, digits: 
     sentences = [
         *_caveats(budget, eps),
         *([] if ranking is None else _from_ranking(ranking)),
-        f"From ρ = {_shown(own_rho)}, I(S;W) ≤ Nρ = {_shown(information)} nats, so |E gen| ≤ {_gap_text(gap)}.",
+        f"From ρ = {upper_text(own_rho)}, I(S;W) ≤ Nρ = {upper_text(information)} nats, so |E gen| ≤ {_gap_text(gap)}.",
     ]
     return Overfitting(None if eps is None else fraction(eps), own_rho, information, gap, ranking, tuple(sentences))
 
@@ -96,15 +97,11 @@ def _from_ranking(ranking: Ranking) -> list[str]:
     leakage, information = ranking.leakage, ranking.information
     expected, tail = _gap_text(ranking.expected.gap), _gap_text(ranking.tail.gap)
     return [
-        f"At {ranking.heading}, leakage ≤ {_shown(leakage.value)} nats ({leakage.bound.name}) "
-        f"and I(S;W) ≤ {_shown(information.value)} nats ({information.bound.name}).",
+        f"At {ranking.heading}, leakage ≤ {upper_text(leakage.value)} nats ({leakage.bound.name}) "
+        f"and I(S;W) ≤ {upper_text(information.value)} nats ({information.bound.name}).",
         f"So |E gen| ≤ {expected}, and with probability 95% |gen| ≤ {tail}.",
     ]
 
 
 def _gap_text(gap: Number) -> str:
-    return _shown(gap) + (" (which says nothing)" if gap.upper >= 1 else "")
-
-
-def _shown(bound: Number) -> str:
-    return bound.text("up", min(SHOWN_DIGITS, bound.digits))
+    return upper_text(gap) + (" (which says nothing)" if gap.upper >= 1 else "")

@@ -9,7 +9,6 @@ from html import escape
 from flint import fmpq
 
 from symbounds.bounds.display import html_table
-from symbounds.budget.display import SHOWN_DIGITS, exact_text, short_text
 from symbounds.budget.inputs import fraction
 from symbounds.budget.noise import Noise
 from symbounds.budget.plans.accounting import MAX_PLAN_DIGITS
@@ -22,6 +21,7 @@ from symbounds.budget.risk import check_delta
 from symbounds.budget.rounding import SafeNumber, root_bits, unbounded
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import number
+from symbounds.numerics.decimals import SHOWN_DIGITS, exact_text, short_text
 from symbounds.numerics.number import DEFAULT_DIGITS
 from symbounds.support.files import FilePath
 from symbounds.support.messages import quoted
