@@ -13,7 +13,7 @@ from symbounds.bounds.display import html_table
 from symbounds.bounds.domain import OutsideDomainError
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.terms import Term, apply, number
-from symbounds.mechanisms.datasets import as_fraction, read_prior
+from symbounds.mechanisms.datasets import read_prior
 from symbounds.mechanisms.mechanism import Mechanism
 from symbounds.mechanisms.spreadsheets import read_mechanism
 from symbounds.numerics.decimals import SHOWN_DIGITS
@@ -22,6 +22,7 @@ from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for
 from symbounds.numerics.values import upper_text
 from symbounds.support.files import FilePath
 from symbounds.support.progress import Progress, unwatched
+from symbounds.support.rationals import as_fraction
 
 if TYPE_CHECKING:
     from symbounds.bounds.bound import Bound

@@ -12,6 +12,7 @@ from flint import fmpq, fmpz
 from symbounds.bounds.domain import read_setting
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.support.messages import quoted
+from symbounds.support.rationals import as_fraction
 from symbounds.syntax.read.numbers import read_integer, read_rational
 
 Dataset: TypeAlias = tuple[int, ...]
@@ -154,7 +155,3 @@ def read_dataset(dataset: object) -> Dataset:
     if min(counts, default=-1) < 0:
         raise InputError(f"dataset = {quoted(dataset)} must give a count of 0 or more for each symbol")
     return counts
-
-
-def as_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))

@@ -11,8 +11,9 @@ from flint import fmpq
 
 from symbounds.kernel.points import holds
 from symbounds.kernel.terms import apply
-from symbounds.mechanisms.datasets import Dataset, as_fraction, type_probabilities
+from symbounds.mechanisms.datasets import Dataset, type_probabilities
 from symbounds.mechanisms.measures import Row
+from symbounds.support.rationals import as_fraction
 from symbounds.syntax.read.numbers import read_number
 
 

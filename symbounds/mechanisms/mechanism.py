@@ -15,7 +15,6 @@ from symbounds.kernel.errors import InputError
 from symbounds.mechanisms import measures
 from symbounds.mechanisms.datasets import (
     Dataset,
-    as_fraction,
     compositions,
     is_possible,
     read_dataset,
@@ -32,6 +31,7 @@ from symbounds.mechanisms.measures import Row
 from symbounds.numerics.number import DEFAULT_DIGITS, SPARE_BITS, Number, certify
 from symbounds.support.messages import quoted
 from symbounds.support.progress import Progress, unwatched
+from symbounds.support.rationals import as_fraction
 
 _SHOWN_ENTRIES = 400
 _PRECISION_BUDGET = 1 << 28  # entries times spare bits, so that a large matrix can't ask for hours of logarithms

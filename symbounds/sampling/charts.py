@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -34,6 +34,10 @@ class Chart:
     def without(self, hypothesis: Term) -> Chart:
         return Chart(self.free, tuple(kept for kept in self.hypotheses if kept is not hypothesis), self.solved)
 
+    def own_hypotheses(self, name: Term) -> list[Term]:
+        """Those that speak of this variable alone."""
+        return [hypothesis for hypothesis in self.hypotheses if hypothesis.variables == {name}]
+
     def where_zero(self, term: Term) -> list[Chart]:
         """The parts of this chart on which a term in its free variables vanishes, as far as they can be solved for."""
         options = [(unknown, found) for unknown in self.free[::-1] if (found := roots(term, unknown))]
@@ -44,6 +48,11 @@ class Chart:
             return [self.with_solution(unknown, root) for root in found]
         except LimitError:
             return []
+
+
+def boundaries(relations: Iterable[Term], name: Term) -> list[Term]:
+    """The values of one variable, as terms in the others, at which the sides of a relation are seen to meet."""
+    return [root for relation in relations for root in roots(difference(relation), name)]
 
 
 def _awkwardness(unknown: Term, found: tuple[Term, ...]) -> tuple[bool, int, int]:

@@ -10,9 +10,8 @@ from flint import fmpq
 
 from symbounds.kernel.terms import ONE, RELATIONS, ZERO, Term, apply, difference, is_integer, number, subterms, variable
 from symbounds.numerics.floats import compile_float, to_float
-from symbounds.sampling.charts import Chart
+from symbounds.sampling.charts import Chart, boundaries
 from symbounds.sampling.probe import Point
-from symbounds.sampling.roots import roots
 from symbounds.sampling.simple_numbers import (
     MAX_WITNESS_DIGITS,
     approximate,
@@ -31,8 +30,7 @@ def simple_grid(chart: Chart, count: int) -> Iterator[Point]:
 
 def _simple_values(chart: Chart, name: Term) -> Iterator[fmpq]:
     """Small numbers, then round ones near the edges, which is all there are in a far or a narrow range."""
-    own = [hypothesis for hypothesis in chart.hypotheses if hypothesis.variables == {name}]
-    tests = [(compile_float(difference(term), [name]), RELATIONS[term.op]) for term in own]
+    tests = [(compile_float(difference(term), [name]), RELATIONS[term.op]) for term in chart.own_hypotheses(name)]
     for value in simple_numbers(name.op == "int"):
         near = to_float(value)
         if all((0 if abs(gap := test(near)) < 1e-13 else math.copysign(1, gap)) in signs for test, signs in tests):
@@ -45,8 +43,7 @@ def _simple_values(chart: Chart, name: Term) -> Iterator[fmpq]:
 
 def edges(chart: Chart, name: Term) -> list[fmpq]:
     """The ends of a variable's range as its own hypotheses give them, or rationals very near."""
-    own = [difference(hypothesis) for hypothesis in chart.hypotheses if hypothesis.variables == {name}]
-    found = (approximate(root, {}, 256) for term in own for root in roots(term, name))
+    found = (approximate(root, {}, 256) for root in boundaries(chart.own_hypotheses(name), name))
     return sorted({end[0] for end in found if end is not None})
 
 

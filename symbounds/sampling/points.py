@@ -11,8 +11,7 @@ from random import Random
 
 from symbounds.kernel.terms import RELATIONS, Term, difference
 from symbounds.numerics.floats import FloatFunction, compile_float
-from symbounds.sampling.charts import Chart, charts
-from symbounds.sampling.roots import roots
+from symbounds.sampling.charts import Chart, boundaries, charts
 
 Point = tuple[float, ...]
 _PATIENCE = 40  # draws in a row that bring nothing new, after which a domain counts as exhausted
@@ -199,7 +198,7 @@ class Sampler:
     def _edges(self, constraint: _Constraint, point: list[float], place: int) -> list[float]:
         key = (constraint.relation, place)
         if key not in self._roots:
-            found = roots(difference(constraint.relation), self.free[place])
+            found = boundaries([constraint.relation], self.free[place])
             self._roots[key] = [compile_float(root, self.free) for root in found]
         edges = [root(*point) for root in self._roots[key]] or _crossings(constraint.gap, point, place)
         plain = any(side is self.free[place] for side in constraint.relation.args)

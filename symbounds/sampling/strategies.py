@@ -15,9 +15,9 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 from symbounds.kernel.errors import InputError, UndecidedError
 from symbounds.kernel.points import evaluate, holds
-from symbounds.kernel.terms import ZERO, Statement, Term, difference, number, substitute
-from symbounds.sampling.charts import Chart, charts
-from symbounds.sampling.roots import roots
+from symbounds.kernel.terms import ZERO, Statement, Term, number, substitute
+from symbounds.sampling.charts import Chart, boundaries, charts
+from symbounds.support.rationals import as_fraction
 
 REAL_REACH = 300  # powers of ten, either way
 INTEGER_REACH = 30
@@ -107,15 +107,13 @@ def _candidates(draw: DrawFn, name: Term, distance: Fraction, places: list[Edge]
 def edges(relations: Iterable[Term], name: Term, point: Mapping[Term, Term]) -> list[Edge]:
     """The values of one variable, in order, at which the relations are seen to change, given the other variables."""
     found = {}
-    for root in (root for relation in relations for root in roots(difference(relation), name)):
+    for root in boundaries(relations, name):
         with suppress(InputError, UndecidedError):
             value = evaluate(root, point, _EDGE_BITS)
             size = abs(arb(value).mid())
             if size == 0 or 1 / _FARTHEST_EDGE < size < _FARTHEST_EDGE:
                 ratio = value.mid().fmpq() if isinstance(value, arb) else value
-                found[Fraction(int(ratio.p), int(ratio.q))] = (
-                    number(ratio) if ratio is value else substitute(root, point)
-                )
+                found[as_fraction(ratio)] = number(ratio) if ratio is value else substitute(root, point)
     return [Edge(*pair) for pair in sorted(found.items())]
 
 
