@@ -12,9 +12,10 @@ from symbounds.claims.reading import Reading, read_inequality, with_definitions
 from symbounds.claims.replaying import read_certificate
 from symbounds.claims.verdict import Verdict
 from symbounds.claims.wording import verdict_of
+from symbounds.export.tree import Draft
 from symbounds.kernel.certificates import Certificate, denial, replay
 from symbounds.kernel.errors import InputError, ProofError
-from symbounds.kernel.rules import Step, opening, reduce
+from symbounds.kernel.rules import Step, opening
 from symbounds.kernel.terms import Statement
 from symbounds.support.files import write_atomically
 from symbounds.support.records import within
@@ -129,9 +130,10 @@ class Certifier:
         from symbounds.prover.search import prove_goal
 
         statement = reading.statement
-        first = Step("witness", tuple(reading.take[name] for name in statement.exists))
-        proofs = [prove_goal(goal, timeout=self._timeout) for goal in reduce(opening(statement), first)]
-        return Certificate(statement, "proved", (first, *(step for proof in proofs for step in proof)))
+        root = Draft(opening(statement))
+        for part in root.apply(Step("witness", tuple(reading.take[name] for name in statement.exists))):
+            part.subproof = prove_goal(part.goal, timeout=self._timeout)
+        return Certificate(statement, "proved", root.proof())
 
     def _replayed(self, key: str, certificate: Certificate) -> Verdict:
         if certificate.statement != self.reading(key).statement:

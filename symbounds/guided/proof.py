@@ -11,14 +11,14 @@ from pathlib import Path
 from types import MappingProxyType
 
 from symbounds.export.labels import Label
+from symbounds.export.tree import Draft
 from symbounds.guided import rules
-from symbounds.guided.goals import Node, describe
+from symbounds.guided.goals import complete, describe, open_conclusions, require_open, search, take_step
 from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.rules import Proof, Step, opening
 from symbounds.kernel.terms import Statement, Term, is_integer, substitute, variable
-from symbounds.prover.drafts import Draft
 from symbounds.support.messages import quoted, unknown_name
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.numbers import read_number
@@ -37,9 +37,9 @@ def prove_guided(
     timeout: float = GOAL_TIMEOUT,
 ) -> Certificate:
     """Run a script on a statement. Raises StepError if a step fails. Only ``replay`` vouches for the result."""
-    root = Node(opening(statement), "the end of the proof")
+    root = _root_of(statement, "the end of the proof")
     script(GuidedProof(root, _Setting(lemmas, names, timeout, statement.variables, {})))
-    return Certificate(statement, "proved", root.close(timeout))
+    return Certificate(statement, "proved", complete(root, timeout))
 
 
 @dataclass(frozen=True)
@@ -109,19 +109,19 @@ class GuidedProof:
     'proved'
     """
 
-    def __init__(self, node: Node, setting: _Setting) -> None:
-        self._root = self._node = node
+    def __init__(self, draft: Draft, setting: _Setting) -> None:
+        self._root = self._draft = draft
         self._setting = setting
 
     @property
     def goal(self) -> str:
         """What is left to show."""
-        return describe(self._node.goal.conclusion)
+        return describe(self._draft.goal.conclusion)
 
     @property
     def hypotheses(self) -> tuple[str, ...]:
         """What is known."""
-        return tuple(map(to_text, self._node.goal.context.hypotheses))
+        return tuple(map(to_text, self._draft.goal.context.hypotheses))
 
     def __repr__(self) -> str:
         return "\n".join([*(f"given: {hypothesis}" for hypothesis in self.hypotheses), f"goal: {self.goal}"])
@@ -140,19 +140,19 @@ class GuidedProof:
 
     def take(self, /, **values: object) -> None:
         """Choose the values that the statement says exist. Their names then stand for them."""
-        statement = self._node.goal.conclusion
+        statement = self._draft.goal.conclusion
         exists = statement.exists if isinstance(statement, Statement) else ()
         for name, formula in values.items():
             bound, term = _named(name, exists, "variable said to exist"), self._setting.term(formula)
             if bound.op == "int" and not is_integer(term):
                 raise InputError(f"{name} is an integer, and {quoted(formula)} may not be; round it with floor or ceil")
             self._setting = self._setting.abbreviating(name, term)
-            self._node.taken = {**self._node.taken, bound: term}
+            self._draft.witnesses = {**self._draft.witnesses, bound: term}
 
     def have(self, relation: object) -> GuidedProof:
         """Prove a relation, and know it from here on."""
         origin = _origin("have", relation)
-        proof, rest = rules.have(self._node, self._setting.relation(relation), Label.HAVE, origin)
+        proof, rest = rules.have(self._draft, self._setting.relation(relation), Label.HAVE, origin)
         self._go_on(rest)
         return self._branch(proof)
 
@@ -162,7 +162,7 @@ class GuidedProof:
         origin, relations = _origin("chain", text), self._setting.relations(text)
         if not relations or any(a.args[1] is not b.args[0] for a, b in pairwise(relations)):
             raise InputError(f"{origin}: a chain has the form a <= b < c")
-        proofs, rest = rules.chain(self._node, relations, origin)
+        proofs, rest = rules.chain(self._draft, relations, origin)
         self._go_on(rest)
         return tuple(map(self._branch, proofs))
 
@@ -170,25 +170,25 @@ class GuidedProof:
         """Make a relation the goal. Returns the proof that the old goal follows from it."""
         origin = _origin("suffices", relation)
         self._open(origin)
-        self._node, rest = rules.have(self._node, self._setting.relation(relation), Label.SUFFICES, origin)
+        self._draft, rest = rules.have(self._draft, self._setting.relation(relation), Label.SUFFICES, origin)
         return self._branch(rest)
 
     def cases(self, condition: object, /, *conditions: object) -> tuple[GuidedProof, ...]:
         """Divide the goal: a case for each condition, in which those before it fail, and a last in which all fail."""
-        node, cases = self._node, []
+        draft, cases = self._draft, []
         for text in (condition, *conditions):
             step = Step("split", (self._setting.relation(text),), Label.CASES)
-            *_, case, node = node.apply(step, _origin("cases", text))
+            *_, case, draft = take_step(draft, step, _origin("cases", text))
             cases.append(case)
-        return tuple(map(self._branch, [*cases, node]))
+        return tuple(map(self._branch, [*cases, draft]))
 
     def parts(self) -> tuple[GuidedProof, ...]:
         """Divide a statement into its conclusions. Without this, a step that changes the goal works on the last."""
-        statement, node = self._node.goal.conclusion, self._node
+        statement, draft = self._draft.goal.conclusion, self._draft
         if isinstance(statement, Term):
             return (self,)
-        remaining = node.witness(_origin("parts"))[::-1]
-        wanted = [substitute(conclusion, node.taken) for conclusion in statement.conclusions]
+        remaining = open_conclusions(draft, _origin("parts"))[::-1]
+        wanted = [substitute(conclusion, draft.witnesses) for conclusion in statement.conclusions]
         return tuple(self._branch(next(part for part in remaining if part.goal.conclusion is each)) for each in wanted)
 
     def rewrite(self, equality: object) -> GuidedProof:
@@ -197,8 +197,8 @@ class GuidedProof:
         if relation.op != "==":
             raise InputError(f"{origin}: it must be an equality, old == new")
         self._open(origin)
-        proof, rest = rules.have(self._node, relation, Label.REWRITE, origin)
-        self._node = rest.apply(Step("substitute", relation.args, Label.REWRITE), origin)[-1]
+        proof, rest = rules.have(self._draft, relation, Label.REWRITE, origin)
+        self._draft = take_step(rest, Step("substitute", relation.args, Label.REWRITE), origin)[-1]
         return self._branch(proof)
 
     def logs(self, fact: object = None) -> None:
@@ -206,11 +206,11 @@ class GuidedProof:
         if fact is None:
             origin = _origin("logs")
             relation = self._open(origin)
-            self._node, rest = rules.have(self._node, rules.in_logs(relation), Label.LOGS, origin)
+            self._draft, rest = rules.have(self._draft, rules.in_logs(relation), Label.LOGS, origin)
             rules.exchange_logs(rest, relation, origin, known_in_logs=True)
         else:
             origin, relation = _origin("logs", fact), self._setting.relation(fact)
-            proof, rest = rules.have(self._node, rules.in_logs(relation), Label.LOGS_OF_FACT, origin)
+            proof, rest = rules.have(self._draft, rules.in_logs(relation), Label.LOGS_OF_FACT, origin)
             rules.exchange_logs(proof, relation, origin, known_in_logs=False)
             self._go_on(rest)
 
@@ -220,8 +220,10 @@ class GuidedProof:
         relation, first = self._open(origin), self._setting.term(start)
         counter = variable(self._setting.new_name(index), integer=True)
         claim = substitute(relation, {last: counter})
-        *earlier, step, _ = self._node.apply(Step("induction", (claim, counter, first, last), Label.INDUCTION), origin)
-        base = next(node for node in earlier if node.goal.conclusion is substitute(claim, {counter: first}))
+        *earlier, step, _ = take_step(
+            self._draft, Step("induction", (claim, counter, first, last), Label.INDUCTION), origin
+        )
+        base = next(draft for draft in earlier if draft.goal.conclusion is substitute(claim, {counter: first}))
         base.origin, step.origin = f"the base of {origin}", f"the step of {origin}"
         return self._branch(base), GuidedProof(step, self._setting.knowing(counter))
 
@@ -241,16 +243,16 @@ class GuidedProof:
         place = None if str(end) == infinity else self._setting.term(end)
         move = rules.Move(self._setting.variable(name), place, up_to is None, limit, strict)
         self._open(origin)
-        position = Draft(self._node.goal).fresh("s")
-        slope, self._node = rules.monotone(self._node, move, position, origin)
-        slope.origin, self._node.origin = f"the slope of {origin}", f"the far end of {origin}"
+        position = self._draft.fresh("s")
+        slope, self._draft = rules.monotone(self._draft, move, position, origin)
+        slope.origin, self._draft.origin = f"the slope of {origin}", f"the far end of {origin}"
         return GuidedProof(slope, self._setting.knowing(position))
 
     def lemma(self, claim: object, *, where: object = (), integers: object = (), exists: object = ()) -> GuidedProof:
         """State a result of its own, in variables of its own. Guide its proof, then give it to ``use``."""
         statement = read_statement(claim, where=where, integers=integers, exists=exists, names=self._setting.names)
         setting = replace(self._setting, variables=statement.variables, abbreviations={})
-        return GuidedProof(Node(opening(statement), _origin("lemma", claim)), setting)
+        return GuidedProof(_root_of(statement, _origin("lemma", claim)), setting)
 
     def use(self, result: str | GuidedProof, /, **values: object) -> None:
         """Know a lemma, or an earlier result by its id, at these values. A variable left out keeps its name."""
@@ -265,29 +267,29 @@ class GuidedProof:
         if str(name) not in AXIOMS:
             raise unknown_name("axiom", name, AXIOMS)
         step = Step("axiom", self._values(AXIOMS[name], values), name)
-        self._go_on(self._node.apply(step, _origin("axiom", name))[-1])
+        self._go_on(take_step(self._draft, step, _origin("axiom", name))[-1])
 
     def auto(self, tactic: str | None = None) -> None:
         """Close whatever is open in this proof now. The search for its goal starts with ``tactic``, if one is named."""
         if tactic is not None:
             origin = _origin("auto", tactic)
             self._open(origin)
-            self._node.require_open(origin)
-            self._node.origin = origin
-            self._node.search(self._setting.timeout, str(tactic))
-        self._root.close(self._setting.timeout)
+            require_open(self._draft, origin)
+            self._draft.origin = origin
+            search(self._draft, self._setting.timeout, str(tactic))
+        complete(self._root, self._setting.timeout)
 
-    def _branch(self, node: Node) -> GuidedProof:
-        return GuidedProof(node, self._setting)
+    def _branch(self, draft: Draft) -> GuidedProof:
+        return GuidedProof(draft, self._setting)
 
-    def _go_on(self, node: Node) -> None:
+    def _go_on(self, draft: Draft) -> None:
         """Move to the same goal with more known. If that fails, the step that first raised it is to blame."""
-        node.origin, self._node = self._node.origin, node
+        draft.origin, self._draft = self._draft.origin, draft
 
     def _open(self, origin: str) -> Term:
-        if isinstance(self._node.goal.conclusion, Statement):
-            self._go_on(self._node.witness(origin)[-1])
-        return self._node.goal.relation
+        if isinstance(self._draft.goal.conclusion, Statement):
+            self._go_on(open_conclusions(self._draft, origin)[-1])
+        return self._draft.goal.relation
 
     def _values(self, statement: Statement, values: Mapping[str, object]) -> tuple[Term, ...]:
         given = {_named(name, statement.variables): formula for name, formula in values.items()}
@@ -304,8 +306,8 @@ class GuidedProof:
             for name, bound in zip(names, statement.exists, strict=True)
         ]
         step = Step("lemma", (*self._values(statement, values), *new), label, statement)
-        lemma, *_, rest = self._node.apply(step, origin)
-        lemma.proof, self._setting = proof, self._setting.knowing(*new)
+        lemma, *_, rest = take_step(self._draft, step, origin)
+        lemma.subproof, self._setting = proof, self._setting.knowing(*new)
         self._go_on(rest)
 
     def _result(self, result: str | GuidedProof) -> tuple[str, Statement, Proof]:
@@ -316,13 +318,19 @@ class GuidedProof:
                 or goal.context.hypotheses != opening(goal.conclusion).context.hypotheses
             ):
                 raise InputError("only what lemma() returns can be used; what have() proves is known already")
-            return Label.LOCAL, goal.conclusion, result._root.close(self._setting.timeout)
+            return Label.LOCAL, goal.conclusion, complete(result._root, self._setting.timeout)
         if str(result) not in self._setting.lemmas:
             raise unknown_name("result", result, self._setting.lemmas)
         certificate = self._setting.lemmas[result]
         if certificate.verdict != "proved":
             raise InputError(f"the result {quoted(result)} can't be used, for it is {certificate.verdict}")
         return result, certificate.statement, certificate.proof
+
+
+def _root_of(statement: Statement, origin: str) -> Draft:
+    root = Draft(opening(statement))
+    root.origin = origin
+    return root
 
 
 def _named(name: str, variables: Iterable[Term], kind: str = "variable") -> Term:

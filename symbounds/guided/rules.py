@@ -5,29 +5,30 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from symbounds.export.forms import sum_of
 from symbounds.export.labels import Label
-from symbounds.guided.goals import Node
+from symbounds.export.tree import Draft
+from symbounds.guided.goals import open_conclusions, take_step
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import RELATIONS, ZERO, Statement, Term, apply, difference, substitute, variable
-from symbounds.prover.drafts import sum_of
 
 _WEAKER = {"<": "<=", ">": ">="}
 
 
-def have(node: Node, relation: Term, label: Label, origin: str) -> tuple[Node, Node]:
+def have(draft: Draft, relation: Term, label: Label, origin: str) -> tuple[Draft, Draft]:
     """The relation as a goal, and the old goal with the relation known."""
-    *_, proof, rest = node.apply(Step("have", (relation,), label), origin)
+    *_, proof, rest = take_step(draft, Step("have", (relation,), label), origin)
     return proof, rest
 
 
-def chain(node: Node, links: Sequence[Term], origin: str) -> tuple[list[Node], Node]:
+def chain(draft: Draft, links: Sequence[Term], origin: str) -> tuple[list[Draft], Draft]:
     """The links as goals, and the old goal with the relation between the chain's ends known."""
     ops = {link.op for link in links} - {"=="}
     op = next((op for op in ("<", ">", "<=", ">=") if op in ops), "==")
     if not ops <= {op, _WEAKER.get(op)}:
         raise InputError(f"{origin}: a chain runs one way, and this one has {' and '.join(sorted(ops))}")
-    whole, rest = have(node, apply(op, links[0].args[0], links[-1].args[1]), Label.CHAIN, origin)
+    whole, rest = have(draft, apply(op, links[0].args[0], links[-1].args[1]), Label.CHAIN, origin)
     proofs = []
     for link in links:
         proof, whole = have(whole, link, Label.LINK, origin)
@@ -40,18 +41,18 @@ def in_logs(relation: Term) -> Term:
     return apply(relation.op, *(apply("log", side) for side in relation.args))
 
 
-def exchange_logs(node: Node, relation: Term, origin: str, *, known_in_logs: bool) -> Node:
+def exchange_logs(draft: Draft, relation: Term, origin: str, *, known_in_logs: bool) -> Draft:
     """From a known relation between positive sides gain the one between their logarithms, or the reverse."""
     u, v = variable("u"), variable("v")
     plain = apply(relation.op, u, v)
     known, gained = (in_logs(plain), plain) if known_in_logs else (plain, in_logs(plain))
     statement = Statement((apply(">", u, 0), apply(">", v, 0), known), (gained,))
-    lemma, *_, rest = node.apply(Step("lemma", relation.args, statement=statement), origin)
-    proof = lemma.witness(origin)[-1]
+    lemma, *_, rest = take_step(draft, Step("lemma", relation.args, statement=statement), origin)
+    proof = open_conclusions(lemma, origin)[-1]
     if known_in_logs:
-        proof.apply(Step("identity", (v * (apply("exp", difference(known)) - 1),)), origin)
+        take_step(proof, Step("identity", (v * (apply("exp", difference(known)) - 1),)), origin)
     else:
-        proof.apply(Step("identity", (apply("log", difference(known) / v + 1),)), origin)
+        take_step(proof, Step("identity", (apply("log", difference(known) / v + 1),)), origin)
     return rest
 
 
@@ -75,16 +76,16 @@ class Move:
         return [far, near] if self.downwards else [near, far]
 
 
-def monotone(node: Node, move: Move, position: Term, origin: str) -> tuple[Node, Node]:
+def monotone(draft: Draft, move: Move, position: Term, origin: str) -> tuple[Draft, Draft]:
     """The sign of the slope that makes the goal no easier as the variable moves, and the goal at the far end."""
-    relation = node.goal.relation
+    relation = draft.goal.relation
     if relation.op in ("==", "!="):
         raise InputError(f"{origin}: the goal must be an inequality")
     side = max(RELATIONS[relation.op], key=abs)  # the sign that the goal asks of left - right
     larger, smaller = relation.args[::side]
     margin = substitute(larger - smaller if move.downwards else smaller - larger, {move.moving: position})
     name = "strict" if move.strict else ""
-    *_, slope, rest = node.apply(Step("monotone", (margin, position, *move.ends(position)), name), origin)
+    *_, slope, rest = take_step(draft, Step("monotone", (margin, position, *move.ends(position)), name), origin)
     gained = rest.goal.context.hypotheses[-1]
     op = _WEAKER.get(relation.op, relation.op) if move.strict else relation.op
     if move.place is None or move.limit:
@@ -97,6 +98,6 @@ def monotone(node: Node, move: Move, position: Term, origin: str) -> tuple[Node,
     return slope, anchor
 
 
-def _add_up(node: Node, gaps: Sequence[Term], origin: str) -> None:
+def _add_up(draft: Draft, gaps: Sequence[Term], origin: str) -> None:
     """Close a goal whose left side minus its right is the sum of these gaps, which all have the right sign."""
-    node.apply(Step("identity", (sum_of(*gaps),)), origin)
+    take_step(draft, Step("identity", (sum_of(*gaps),)), origin)

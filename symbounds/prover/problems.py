@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
+from symbounds.export.forms import sign_fact, slack
+from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, constant_value, product_term, scaled
 from symbounds.kernel.terms import Term, apply, difference, number, subterms
-from symbounds.prover.drafts import Draft, sign_fact, slack
 from symbounds.sampling.points import sample_domain
 from symbounds.sampling.roots import roots
 from symbounds.sampling.signs import Evidence, grid, ground_value, scatter, simplest_between

@@ -10,13 +10,13 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.rules import BITS, Goal, Proof, Step, opening
 from symbounds.kernel.terms import Statement
 from symbounds.prover import strategy
-from symbounds.prover.drafts import Draft, Script
 from symbounds.prover.problems import OutOfTimeError, Problem
 from symbounds.prover.strategy import Tactic
 from symbounds.prover.witnesses import guess_witnesses
@@ -139,7 +139,7 @@ class Search:
         self._choices += 1
         try:
             tried, left = 0, draft.goal
-            seen: set[tuple[Step | None, ...]] = set()
+            seen: set[tuple[Step, ...]] = set()
             for script in scripts:
                 outcome = self._run(draft, script, effort - tried.bit_length(), seen)
                 if isinstance(outcome, tuple):
@@ -155,7 +155,7 @@ class Search:
             self._choices -= 1
 
     def _run(
-        self, draft: Draft, script: Script, effort: int, seen: set[tuple[Step | None, ...]] | None = None
+        self, draft: Draft, script: Script, effort: int, seen: set[tuple[Step, ...]] | None = None
     ) -> Proof | _Failure | None:
         """Follow a script and prove what it leaves open. None if the kernel refuses a step, or the steps were seen."""
         if time.monotonic() > self._deadline:
@@ -171,7 +171,7 @@ class Search:
             seen.add(outline)
         steps: list[Step] = []
         for node in root.walk():
-            outcome = self._prove(node, effort) if node.step is None else (node.step,)
+            outcome = self._prove(node, effort) if node.is_open else (node.step,)
             if isinstance(outcome, _Failure):
                 return outcome
             steps += outcome

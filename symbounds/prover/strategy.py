@@ -6,8 +6,8 @@ A tactic looks at a problem and yields scripts. A script takes kernel steps, and
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
+from symbounds.export.tree import Script
 from symbounds.kernel.terms import subterms
-from symbounds.prover.drafts import Script
 from symbounds.prover.problems import Problem, by_power, is_algebraic
 from symbounds.prover.tactics import (
     cases,

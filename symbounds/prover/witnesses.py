@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice, product
 
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.rules import Goal, Step
 from symbounds.kernel.terms import Statement, Term, apply, difference, is_integer, number, substitute
-from symbounds.prover.drafts import Draft, Script
 from symbounds.prover.problems import sampled, variables_of
 from symbounds.sampling.roots import roots
 

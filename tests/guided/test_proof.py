@@ -187,7 +187,7 @@ def test_a_lemma_is_used_only_where_its_hypotheses_hold():
 def test_a_false_step_shows_its_goal_hypotheses_place_and_counterexample():
     error = failure("x + 1 > 0", lambda p: p.have("x^2 >= x"), where="x > 0")
     assert (error.goal, error.hypotheses, error.counterexample) == ("x^2 >= x", ("x > 0",), {"x": "1/2"})
-    assert str(error).startswith("have 'x^2 >= x' (test_guided.py:")
+    assert str(error).startswith("have 'x^2 >= x' (test_proof.py:")
     assert str(pickle.loads(pickle.dumps(error))) == str(error)
 
 

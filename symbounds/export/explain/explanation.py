@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from symbounds.export.explain.sentences import Line, Narrator, assigned
 from symbounds.export.explain.tidying import tidied
-from symbounds.export.tree import grow
+from symbounds.export.tree import unfold
 from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.certificates import Certificate, denial, replay
 from symbounds.kernel.errors import InputError
@@ -87,11 +87,11 @@ def explain(certificate: Certificate, *, full: bool = False) -> Explanation:
     statement, point = certificate.statement, certificate.point
     place = ["At ", *assigned(point), " the hypotheses hold, and the claim"] if point else ["The claim"]
     if certificate.verdict == "proved":
-        lines = Narrator(grow(statement, certificate.proof), full=full).lines()
+        lines = Narrator(unfold(statement, certificate.proof), full=full).lines()
     elif statement.exists:
         denied = denial(statement, point)
         lines = [Line(0, (*place, " is false, for no value will do: ", denied, "."))]
-        lines += Narrator(grow(denied, certificate.proof), full=full).lines()
+        lines += Narrator(unfold(denied, certificate.proof), full=full).lines()
     else:
         lines = [Line(0, (*place, " is false." if certificate.verdict == "refuted" else " has no value."))]
     return Explanation(statement, certificate.verdict, tuple(tidied(lines, statement)), axioms)

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from symbounds.export.labels import Label
-from symbounds.export.tree import Branch, is_earlier_result
+from symbounds.export.tree import Draft
 from symbounds.kernel.axioms import AXIOMS
+from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import Statement, Term, apply, substitute
 from symbounds.support.messages import quoted
+
+_LABELS = frozenset(Label)
+_IDEAS = ("monotone", "induction", "axiom")  # more than algebra, intervals and cases
+_MOST_CASES = 4  # more than this are called a bisection
 
 Part: TypeAlias = str | Term | Statement
 
@@ -24,7 +30,7 @@ class Line:
 
 
 # What is still to be told, in order: finished lines, and proofs with their depths.
-Told: TypeAlias = Iterator[Line | tuple[Branch, int]]
+Told: TypeAlias = Iterator[Line | tuple[Draft, int]]
 
 
 def listed(formulas: Iterable[Term], separator: str = ", ") -> list[Part]:
@@ -39,11 +45,17 @@ def assigned(values: Mapping[Term, Term]) -> list[Part]:
 class Narrator:
     """Tells one proof. Unless ``full``, a routine stretch becomes a few words, and routine side goals are left out."""
 
-    def __init__(self, root: Branch, *, full: bool) -> None:
+    def __init__(self, root: Draft, *, full: bool) -> None:
         self._root, self._full = root, full
+        self._is_guided = any(_is_authored(draft.step) for draft in root.walk())
+        self._notable: set[Draft] = set()  # the goals with a step worth telling, at them or below
+        for draft in reversed(list(root.walk())):
+            has_idea = _is_authored(draft.step) if self._is_guided else draft.step.rule in _IDEAS
+            if has_idea or not self._notable.isdisjoint(draft.children):
+                self._notable.add(draft)
         self._facts: dict[Statement, str] = {}  # the lemmas told so far, and what they are called
-        self._announced: set[Branch] = set()
-        self._tellers: dict[str, Callable[[Branch, int], Told]] = {
+        self._announced: set[Draft] = set()
+        self._tellers: dict[str, Callable[[Draft, int], Told]] = {
             "identity": self._identity,
             "have": self._have,
             "split": self._split,
@@ -58,7 +70,7 @@ class Narrator:
 
     def lines(self) -> list[Line]:
         lines: list[Line] = []
-        waiting: list[Line | tuple[Branch, int]] = [(self._root, 0)]
+        waiting: list[Line | tuple[Draft, int]] = [(self._root, 0)]
         while waiting:
             item = waiting.pop()
             if isinstance(item, Line):
@@ -67,56 +79,54 @@ class Narrator:
                 waiting += reversed(list(self._tell(*item)))
         return lines
 
-    def _tell(self, branch: Branch, depth: int) -> Told:
-        rule = branch.rule
+    def _tell(self, draft: Draft, depth: int) -> Told:
+        rule = _rule(draft)
         # The main line of a proof is told even where it is routine, or an automatic proof might have no steps at all.
         is_main = (
             depth == 0
             and rule not in ("split", "contradiction")
-            and (rule in ("witness", "axiom") or not self._root.is_guided)
+            and (rule in ("witness", "axiom") or not self._is_guided)
         )
-        if rule in self._tellers and (is_main or not self._is_routine(branch)):
-            yield from self._announce_values(branch, depth)
-            yield from self._tellers[rule](branch, depth)
+        if rule in self._tellers and (is_main or not self._is_routine(draft)):
+            yield from self._announce_values(draft, depth)
+            yield from self._tellers[rule](draft, depth)
         else:
-            yield Line(depth, (f"The goal follows, {branch.method}.",))
+            yield Line(depth, (f"The goal follows, {_method(draft)}.",))
 
-    def _announce_values(self, branch: Branch, depth: int) -> Told:
+    def _announce_values(self, draft: Draft, depth: int) -> Told:
         """Say first which values are taken, although the kernel is given them after the facts about them."""
-        statement = branch.goal.conclusion
+        statement = draft.goal.conclusion
         if isinstance(statement, Term) or not statement.exists:
             return
-        while branch.rule not in ("witness", "split") and branch.children:
-            branch = branch.children[-1]
-        if branch.rule == "witness" and branch not in self._announced:
-            self._announced.add(branch)
-            yield Line(depth, ("Take ", *assigned(dict(zip(statement.exists, branch.step.terms, strict=True))), "."))
+        while _rule(draft) not in ("witness", "split") and draft.children:
+            draft = draft.children[-1]
+        if _rule(draft) == "witness" and draft not in self._announced:
+            self._announced.add(draft)
+            yield Line(depth, ("Take ", *assigned(dict(zip(statement.exists, draft.step.terms, strict=True))), "."))
 
-    def _is_routine(self, branch: Branch) -> bool:
-        if self._full:
-            return not branch.children
-        return not (branch.is_guided if self._root.is_guided else branch.has_idea)
+    def _is_routine(self, draft: Draft) -> bool:
+        return not draft.children if self._full else draft not in self._notable
 
-    def _because(self, branch: Branch, depth: int, *parts: Part) -> Told:
+    def _because(self, draft: Draft, depth: int, *parts: Part) -> Told:
         """A sentence, ended by a few words of proof or followed by an indented one."""
-        if self._is_routine(branch):
-            yield Line(depth, (*parts, f", {branch.method}."))
+        if self._is_routine(draft):
+            yield Line(depth, (*parts, f", {_method(draft)}."))
         else:
-            yield from (Line(depth, (*parts, ":")), (branch, depth + 1))
+            yield from (Line(depth, (*parts, ":")), (draft, depth + 1))
 
-    def _aside(self, branches: Iterable[Branch], depth: int) -> Told:
-        for branch in branches:
-            if self._full or not self._is_routine(branch):
-                yield from self._because(branch, depth, "Side goal: ", branch.goal.conclusion)
+    def _aside(self, drafts: Iterable[Draft], depth: int) -> Told:
+        for draft in drafts:
+            if self._full or not self._is_routine(draft):
+                yield from self._because(draft, depth, "Side goal: ", draft.goal.conclusion)
 
-    def _identity(self, branch: Branch, depth: int) -> Told:
-        *side, rest = branch.children
+    def _identity(self, draft: Draft, depth: int) -> Told:
+        *side, rest = draft.children
         yield from self._aside(side, depth)
         yield from (Line(depth, ("Rearranged, the goal is ", rest.goal.conclusion, ".")), (rest, depth))
 
-    def _have(self, branch: Branch, depth: int) -> Told:
-        *side, proof, rest = branch.children
-        label, (relation,) = branch.step.name, branch.step.terms
+    def _have(self, draft: Draft, depth: int) -> Told:
+        *side, proof, rest = draft.children
+        label, (relation,) = draft.step.name, draft.step.terms
         yield from self._aside(side, depth)
         if label == Label.SUFFICES:
             yield from self._because(rest, depth, "It suffices to show ", relation)
@@ -126,7 +136,7 @@ class Narrator:
             yield Line(depth, (lead, relation, "."))
             yield from self._aside([rest], depth)
             yield proof, depth
-        elif label == Label.REWRITE and relation in branch.goal.context.hypotheses:
+        elif label == Label.REWRITE and relation in draft.goal.context.hypotheses:
             yield rest, depth
         elif label == Label.LOGS_OF_FACT and self._is_routine(proof):
             yield from (Line(depth, ("Taking logarithms, ", relation, ".")), (rest, depth))
@@ -136,28 +146,28 @@ class Narrator:
             if label != Label.LINK or not self._is_routine(rest):
                 yield rest, depth
 
-    def _split(self, branch: Branch, depth: int) -> Told:
-        *side, holds, fails = branch.children
+    def _split(self, draft: Draft, depth: int) -> Told:
+        *side, holds, fails = draft.children
         yield from self._aside(side, depth)
-        yield from self._because(holds, depth, "Case ", branch.step.terms[0])
-        if fails.rule == "split" and not self._is_routine(fails):
+        yield from self._because(holds, depth, "Case ", draft.step.terms[0])
+        if _rule(fails) == "split" and not self._is_routine(fails):
             yield from (Line(depth, ("From here on, suppose not.",)), (fails, depth))
         else:
             yield from self._because(fails, depth, "Otherwise")
 
-    def _contradiction(self, branch: Branch, depth: int) -> Told:
-        yield from self._aside(branch.children[:-2], depth)
-        yield from (Line(depth, ("Suppose that the goal fails.",)), (branch.children[-1], depth))
+    def _contradiction(self, draft: Draft, depth: int) -> Told:
+        yield from self._aside(draft.children[:-2], depth)
+        yield from (Line(depth, ("Suppose that the goal fails.",)), (draft.children[-1], depth))
 
-    def _substitute(self, branch: Branch, depth: int) -> Told:
-        *side, rest = branch.children
-        old, new = branch.step.terms
+    def _substitute(self, draft: Draft, depth: int) -> Told:
+        *side, rest = draft.children
+        old, new = draft.step.terms
         yield from self._aside(side, depth)
         yield from (Line(depth, ("Write ", new, " for ", old, ".")), (rest, depth))
 
-    def _witness(self, branch: Branch, depth: int) -> Told:
-        statement, (*earlier, last) = branch.statement, branch.children
-        values = dict(zip(statement.exists, branch.step.terms, strict=True))
+    def _witness(self, draft: Draft, depth: int) -> Told:
+        statement, (*earlier, last) = cast("Statement", draft.goal.conclusion), draft.children
+        values = dict(zip(statement.exists, draft.step.terms, strict=True))
         conclusions = [substitute(conclusion, values) for conclusion in statement.conclusions]
         for child in earlier:
             if child.goal.conclusion in conclusions:
@@ -168,18 +178,18 @@ class Narrator:
             yield Line(depth, ("It remains to show ", last.goal.conclusion, "."))
         yield last, depth
 
-    def _axiom(self, branch: Branch, depth: int) -> Told:
-        name = branch.step.name
-        yield from self._instance(branch, depth, f"the axiom {name}", AXIOMS[name], branch.children)
+    def _axiom(self, draft: Draft, depth: int) -> Told:
+        name = draft.step.name
+        yield from self._instance(draft, depth, f"the axiom {name}", AXIOMS[name], draft.children)
 
-    def _lemma(self, branch: Branch, depth: int) -> Told:
-        proof, *others = branch.children
-        statement = proof.statement
-        if is_earlier_result(branch.step):
-            source = quoted(branch.step.name)
+    def _lemma(self, draft: Draft, depth: int) -> Told:
+        proof, *others = draft.children
+        statement = cast("Statement", proof.goal.conclusion)
+        if _is_earlier_result(draft.step):
+            source = quoted(draft.step.name)
             if self._full:
                 yield from self._because(proof, depth, f"The result {source} is that ", statement)
-        elif not (self._full or branch.step.name) and all(map(self._is_routine, others)):
+        elif not (self._full or draft.step.name) and all(map(self._is_routine, others)):
             yield from (Line(depth, ("It is enough to show ", statement, ".")), (proof, depth))
             return
         elif statement in self._facts:
@@ -187,11 +197,11 @@ class Narrator:
         else:
             source = self._facts[statement] = f"Fact {len(self._facts) + 1}"
             yield from self._because(proof, depth, f"{source}: ", statement)
-        yield from self._instance(branch, depth, source, statement, others)
+        yield from self._instance(draft, depth, source, statement, others)
 
-    def _instance(self, branch: Branch, depth: int, source: str, fact: Statement, children: list[Branch]) -> Told:
+    def _instance(self, draft: Draft, depth: int, source: str, fact: Statement, children: Sequence[Draft]) -> Told:
         *side, rest = children
-        values = dict(zip((*fact.variables, *fact.exists), branch.step.terms, strict=True))
+        values = dict(zip((*fact.variables, *fact.exists), draft.step.terms, strict=True))
         changed = {name: values[name] for name in fact.variables if values[name].name != name.name}
         place = [" at ", *assigned(changed)] if changed else []
         obtained = ["for some ", *listed(values[name] for name in fact.exists), ", "] if fact.exists else []
@@ -199,9 +209,9 @@ class Narrator:
         yield from self._aside(side, depth)
         yield from (Line(depth, (f"By {source}", *place, ": ", *obtained, *gained, ".")), (rest, depth))
 
-    def _induction(self, branch: Branch, depth: int) -> Told:
-        claim, index, first, last = branch.step.terms
-        *earlier, step, rest = branch.children
+    def _induction(self, draft: Draft, depth: int) -> Told:
+        claim, index, first, last = draft.step.terms
+        *earlier, step, rest = draft.children
         yield Line(depth, ("By induction on ", index, " from ", first, " to ", last, ", we show ", claim, "."))
         for child in earlier:
             if child.goal.conclusion is substitute(claim, {index: first}):
@@ -212,13 +222,50 @@ class Narrator:
         if rest.children or self._full:
             yield rest, depth
 
-    def _monotone(self, branch: Branch, depth: int) -> Told:
-        function, position, *ends = branch.step.terms
-        *side, slope, rest = branch.children
-        sign = "positive" if branch.step.name == "strict" else "not negative"
+    def _monotone(self, draft: Draft, depth: int) -> Told:
+        function, position, *ends = draft.step.terms
+        *side, slope, rest = draft.children
+        sign = "positive" if draft.step.name == "strict" else "not negative"
         segment = ["For ", *listed(ends, " and ")] if ends else ["For every ", position]
         yield from self._aside(side, depth)
         yield from self._because(slope, depth, *segment, ", the slope of ", function, " in ", position, f" is {sign}")
         if rest.step.name != Label.END:
             yield Line(depth, ("Hence ", rest.goal.context.hypotheses[-1], "."))
         yield rest, depth
+
+
+def _rule(draft: Draft) -> str:
+    """The step's rule, except that a split on the goal itself is no division into cases."""
+    is_denial = draft.step.rule == "split" and draft.step.terms[0] is draft.goal.conclusion
+    return "contradiction" if is_denial and not draft.children[-2].children else draft.step.rule
+
+
+def _method(draft: Draft) -> str:
+    """How the goal is proved, in a few words."""
+    if draft.goal.context.box.is_empty:
+        return "as the hypotheses contradict each other"
+    if not draft.children and draft.goal.conclusion in draft.goal.context.hypotheses:
+        return "as is known"
+    rules = Counter(map(_rule, draft.walk()))
+    axioms = {each.step.name for each in draft.walk() if each.step.rule == "axiom"}
+    pieces, size = rules["split"] + 1, rules.total()
+    means = {
+        "induction": rules["induction"],
+        "monotonicity": rules["monotone"],
+        f"{pieces} cases" if pieces <= _MOST_CASES else f"bisection into {pieces} pieces": pieces > 1,
+        "the mean value theorem": rules["slope"],
+        **{f"the axiom {name}": True for name in sorted(axioms)},
+        "algebra": rules["identity"] or rules["substitute"],
+        "combining what is known": rules["contradiction"],
+    }
+    *others, last = [name for name, used in means.items() if used] or ["normal forms and intervals"]
+    listed = f"{', '.join(others)} and {last}" if others else last
+    return f"by {listed}" + (f" ({size} steps)" if size > 9 else "")
+
+
+def _is_earlier_result(step: Step) -> bool:
+    return step.rule == "lemma" and step.name not in ("", Label.LOCAL)
+
+
+def _is_authored(step: Step) -> bool:
+    return step.name in _LABELS or _is_earlier_result(step)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
+from symbounds.export.forms import slack
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.terms import RELATIONS, Term, apply, difference, substitute, subterms
-from symbounds.prover.drafts import Draft, Script, slack
 from symbounds.prover.problems import Problem, by_power
 
 
@@ -14,7 +15,7 @@ def split_on(problem: Problem, relation: Term) -> Script:
     """Split on a relation, or prove it or its negation outright where the other case seems not to arise."""
     signs = problem.evidence.signs(difference(relation))
     if problem.evidence.points and signs and signs <= RELATIONS[relation.op] and problem.effort % 2 == 0:
-        return lambda draft: draft.have(relation, news=True)
+        return lambda draft: draft.have(relation, as_given=True)
     return partial(Draft.split, relation=relation)
 
 

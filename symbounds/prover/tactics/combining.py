@@ -7,6 +7,8 @@ from functools import partial
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
+from symbounds.export.forms import sign_fact, slack, sum_of
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.errors import LimitError
 from symbounds.kernel.polynomials import (
     Monomial,
@@ -22,7 +24,6 @@ from symbounds.kernel.polynomials import (
     total,
 )
 from symbounds.kernel.terms import ONE, Term, apply, negation, number
-from symbounds.prover.drafts import Draft, Script, sign_fact, slack, sum_of
 from symbounds.prover.problems import Problem, by_power
 from symbounds.prover.simplex import vanishing_combination
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from math import comb
 
+from symbounds.export.forms import product_of, sign_fact, sum_of
+from symbounds.export.tree import Script
 from symbounds.kernel.polynomials import (
     Poly,
     as_term,
@@ -11,7 +13,6 @@ from symbounds.kernel.polynomials import (
     total,
 )
 from symbounds.kernel.terms import ZERO, Term
-from symbounds.prover.drafts import Script, product_of, sign_fact, sum_of
 from symbounds.prover.problems import Edge, Problem, by_power
 
 _MAX_DEGREE = 40

@@ -7,6 +7,8 @@ from itertools import combinations
 
 from flint import fmpq
 
+from symbounds.export.forms import multiple, sign_fact, slack, sum_of
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.boxes import summands_of
 from symbounds.kernel.polynomials import (
     as_term,
@@ -16,7 +18,6 @@ from symbounds.kernel.polynomials import (
     scaled,
 )
 from symbounds.kernel.terms import Term, apply, number, substitute
-from symbounds.prover.drafts import Draft, Script, multiple, sign_fact, slack, sum_of
 from symbounds.prover.problems import Problem, by_power, is_algebraic
 
 

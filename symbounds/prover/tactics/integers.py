@@ -5,10 +5,11 @@ from functools import partial, reduce
 
 from flint import fmpq
 
+from symbounds.export.forms import multiple, sign_fact, slack, sum_of
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.polynomials import UNIT, as_term, constant, minus, monomial_term, product_term, scaled
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import Statement, Term, apply, difference, is_integer, number, substitute, subterms
-from symbounds.prover.drafts import Draft, Script, multiple, sign_fact, slack, sum_of
 from symbounds.prover.problems import Problem, is_algebraic
 from symbounds.prover.tactics.combining import finish_by_combining
 from symbounds.prover.tactics.restating import ranges, tidied
@@ -90,7 +91,7 @@ def few_values(problem: Problem) -> Iterator[Script]:
 
 def _peel(draft: Draft, whole: Term) -> None:
     least, _ = draft.split(apply("<=", whole, 0))
-    least.have(apply("==", whole, 0), news=True)
+    least.have(apply("==", whole, 0), as_given=True)
 
 
 def first_value(problem: Problem) -> Iterator[Script]:

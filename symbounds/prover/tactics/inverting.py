@@ -5,6 +5,8 @@ from functools import partial, reduce
 
 from flint import fmpq
 
+from symbounds.export.forms import multiple, sign_fact, sum_of
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.polynomials import (
     Poly,
     as_term,
@@ -16,7 +18,6 @@ from symbounds.kernel.polynomials import (
     scaled,
 )
 from symbounds.kernel.terms import Term, apply, number, subterms
-from symbounds.prover.drafts import Draft, Script, multiple, sign_fact, sum_of
 from symbounds.prover.problems import Problem, by_power, is_algebraic
 from symbounds.prover.tactics.slopes import complexity
 
@@ -117,7 +118,7 @@ def _may_vanish(problem: Problem, positive: Term) -> bool:
 
 
 def _by_logarithms(draft: Draft, problem: Problem, needs: list[Term], sides: tuple[Poly, Poly]) -> None:
-    draft = draft.have(*needs, news=True)
+    draft = draft.have(*needs, as_given=True)
     algebra = draft.goal.context.algebra
     larger, smaller = (multiple(weight, product_term(powers)) for weight, powers in map(algebra.factor, sides))
     gap = as_term(algebra.normal(apply("log", larger) - apply("log", smaller)))

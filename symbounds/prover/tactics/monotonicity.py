@@ -9,12 +9,13 @@ from itertools import count
 
 from flint import fmpq
 
+from symbounds.export.forms import product_of, sign_fact, sum_of
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.limits import limit
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, difference, number, substitute
-from symbounds.prover.drafts import Draft, Script, product_of, sign_fact, sum_of
 from symbounds.prover.problems import Edge, Problem
 from symbounds.prover.tactics.slopes import Slope, complexity, rate_of, simplest, slopes
 
@@ -191,7 +192,7 @@ def rise(
         if place is not None
     ]
     step = Step("monotone", (substitute(function, {x: s}), s, *segment), "strict" if strict else "")
-    *_, slope, using = draft.apply(step, adds_news=False)
+    *_, slope, using = draft.apply(step, adds_given=False)
     return slope, using
 
 
@@ -242,7 +243,7 @@ def _to_either_end(draft: Draft, slope: Slope, edges: tuple[Edge, Edge], limits:
         side, case.given = edge.side, draft.given
         function, rate = (slope.function, slope.derivative) if side > 0 else (-slope.function, -slope.derivative)
         rising, using = rise(case, function, x, (edge.place, x)[::side], open_end=side * is_limit)
-        s = case.step.terms[1] if case.step else x
+        s = case.step.terms[1]
         _, steeper = rise(rising, -slope.derivative, x, (s, x)[::side])
         steeper.close_as(sum_of(difference(steeper.goal.context.hypotheses[-1]), rate))
         conclude_from_end(using, side, ONE, strict=strict)

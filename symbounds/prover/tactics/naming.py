@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from symbounds.export.forms import slack
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.polynomials import as_term, atoms
 from symbounds.kernel.terms import (
@@ -12,7 +14,6 @@ from symbounds.kernel.terms import (
     substitute,
     subterms,
 )
-from symbounds.prover.drafts import Draft, Script, slack
 from symbounds.prover.problems import Problem, is_algebraic, sampled, variables_of
 from symbounds.prover.tactics.restating import ranges, tidied
 from symbounds.sampling.roots import roots

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
+from symbounds.export.forms import sign_fact, slack, sum_of
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import Term, apply, substitute
-from symbounds.prover.drafts import Draft, Script, sign_fact, slack, sum_of
 from symbounds.prover.problems import Problem, by_power
 
 _GAMMA_NAMES = ("loggamma", "digamma", "trigamma")
@@ -59,5 +60,5 @@ def _far_enough(problem: Problem, rests: list[Term]) -> Iterator[Script]:
 def _relax(draft: Draft, steps: list[Step], parts: list[tuple[Term, Term]], rest: Term) -> None:
     draft = draft.have(*(sign_fact(weight) for weight, _ in parts), sign_fact(rest))
     for step in steps:
-        draft = draft.apply(step, adds_news=False)[-1]
+        draft = draft.apply(step, adds_given=False)[-1]
     draft.close_as(sum_of(rest, *(weight * gap for weight, gap in parts)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import (
@@ -18,7 +19,6 @@ from symbounds.kernel.terms import (
     subterms,
     variable,
 )
-from symbounds.prover.drafts import Draft, Script
 from symbounds.prover.problems import Problem, sampled, variables_of
 from symbounds.prover.tactics.combining import finish_by_combining
 

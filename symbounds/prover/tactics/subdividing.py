@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from flint import arb, fmpq
 
+from symbounds.export.forms import slack
+from symbounds.export.tree import Draft, Script
 from symbounds.kernel.balls import sign
 from symbounds.kernel.boxes import Box
 from symbounds.kernel.errors import ProofError
@@ -13,7 +15,6 @@ from symbounds.kernel.intervals import Interval
 from symbounds.kernel.points import MAX_BITS
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import RELATIONS, Term, apply, difference, number, substitute
-from symbounds.prover.drafts import Draft, Script, slack
 from symbounds.prover.problems import Problem, variables_of
 from symbounds.prover.tactics.slopes import simplest, slopes
 from symbounds.sampling.signs import compile_balls, simplest_between
