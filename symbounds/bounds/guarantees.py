@@ -15,15 +15,14 @@ from symbounds.bounds.domain import read_value
 from symbounds.bounds.sweeps import number_json
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.points import holds
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, variable
+from symbounds.kernel.terms import ONE, ZERO, Term, variable
 from symbounds.numerics.compiled import Formula, size_in_bits
 from symbounds.numerics.decimals import without_trailing_zeros
 from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import Number, bits_for
 from symbounds.numerics.values import upper_text, value_text
 from symbounds.support.messages import quoted
-from symbounds.syntax.read.numbers import read_number
+from symbounds.syntax.read.numbers import less, read_number
 
 Kind: TypeAlias = Literal["expected", "absolute", "tail"]
 
@@ -83,7 +82,7 @@ class Loss:
     def read(cls, sigma: object, loss_range: object, confidence: object) -> Loss:
         """With neither sigma nor a range, the loss lies in [0, 1]."""
         level = read_number(confidence, "confidence")
-        if not (_is_below(ZERO, level) and _is_below(level, ONE)):
+        if not (less(ZERO, level) and less(level, ONE)):
             raise InputError(
                 f"confidence = {value_text(level)} is not allowed: it needs 0 < confidence < 1, as 0.95 has"
             )
@@ -154,7 +153,7 @@ def notes_on(guarantees: Collection[Guarantee], loss: Loss) -> list[str]:
 
 def read_positive(value: object, name: str) -> Term:
     term = read_value(variable(name), value)
-    if not _is_below(ZERO, term):
+    if not less(ZERO, term):
         raise InputError(f"{name} = {value_text(term)} is not allowed: it needs {name} > 0")
     return term
 
@@ -164,10 +163,6 @@ def _read_range(given: object) -> tuple[Term, Term]:
     if not isinstance(ends, (list, tuple)) or len(ends) != 2:
         raise InputError(f"loss range = {quoted(given)} is not allowed: give its two ends, as in 0,1")
     low, high = (read_number(end, "an end of the loss range") for end in ends)
-    if not _is_below(low, high):
+    if not less(low, high):
         raise InputError(f"loss range = {quoted(given)} is not allowed: the first end must be below the second")
     return low, high
-
-
-def _is_below(left: Term, right: Term) -> bool:
-    return holds(apply("<", left, right), {})

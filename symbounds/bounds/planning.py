@@ -24,7 +24,7 @@ from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.points import holds
 from symbounds.kernel.terms import Term, apply, number
 from symbounds.numerics.compiled import Formula
-from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for
+from symbounds.numerics.number import DEFAULT_DIGITS, Number, allowed_digits, bits_for
 from symbounds.numerics.values import value_text
 
 MAX_PLAN_EXPONENT = 300  # answers are sought from 10^-this to 10^this
@@ -113,8 +113,7 @@ def plan(
     >>> plan(gap=0.05, Z=2, eps=0.1).N, plan(gap=0.05, N=1000, Z=2, digits=3).eps
     (1619, Number(0.00542))
     """
-    if bits_for(digits) > bits_for(MAX_PLAN_DIGITS):
-        raise LimitError(f"digits = {digits} is past the limit of {MAX_PLAN_DIGITS} for a plan")
+    allowed_digits(digits, MAX_PLAN_DIGITS, "a plan")
     if N is not None and eps is not None:
         raise InputError("leave out N to find the least N, or eps to find the largest eps; with both, use best")
     setting, loss = read_full_setting(N=N, Z=Z, eps=eps, outputs=outputs), Loss.read(sigma, loss_range, confidence)

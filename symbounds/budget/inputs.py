@@ -1,16 +1,15 @@
 """The parameters of budget jobs: read exactly, and held to their ranges."""
 
 from collections.abc import Collection
-from fractions import Fraction
 
 from flint import arb, ctx, fmpq
 
 from symbounds.kernel.balls import Value
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.kernel.points import evaluate, holds
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, number
+from symbounds.kernel.points import evaluate
+from symbounds.kernel.terms import ONE, ZERO, Term, number
 from symbounds.support.messages import quoted, unknown_name
-from symbounds.syntax.read.numbers import read_integer, read_number
+from symbounds.syntax.read.numbers import less, read_integer, read_number
 
 MAX_EXPONENT = 1000
 MAX_NINES = 100
@@ -88,13 +87,3 @@ def value(term: Term) -> Value:
 
 def ball(term: Term) -> arb:
     return arb(value(term))
-
-
-def fraction(rational: fmpq) -> Fraction:
-    return Fraction(int(rational.p), int(rational.q))
-
-
-def less(left: Term, right: Term) -> bool:
-    if left.op == right.op == "num":
-        return left.value < right.value
-    return holds(apply("<", left, right), {})

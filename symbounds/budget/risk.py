@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from symbounds.budget.inputs import ball, less, read_amount, read_count, read_delta, read_probability, value
+from symbounds.budget.inputs import ball, read_amount, read_count, read_delta, read_probability, value
 from symbounds.budget.rounding import SafeNumber, chance, safely, unbounded, zero
 from symbounds.kernel.balls import Value
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import ONE, ZERO, Term, number
 from symbounds.numerics.number import DEFAULT_DIGITS
 from symbounds.support.messages import quoted
+from symbounds.syntax.read.numbers import less
 
 FAR_BELOW = 100  # δ counts as far below 1/N when it is smaller by this factor
 

@@ -10,9 +10,8 @@ from flint import fmpq
 from mpmath import mp
 
 from symbounds.kernel.balls import Value
-from symbounds.kernel.errors import LimitError
 from symbounds.numerics.decimals import without_trailing_zeros
-from symbounds.numerics.number import Number, bits_for, certify
+from symbounds.numerics.number import Number, allowed_digits, bits_for, certify
 
 MAX_DIGITS = 1000
 _FLOAT_DIGITS = 20
@@ -48,7 +47,7 @@ class SafeNumber(Number):
 
 def safely(side: Side, compute: Callable[[], Value], digits: int) -> SafeNumber:
     """Certify a quantity that can't be negative."""
-    found = certify(compute, digits=_allowed(digits))
+    found = certify(compute, digits=allowed_digits(digits, MAX_DIGITS, "budgets"))
     lower, middle = max(found.lower, mp.zero), max(found.value, mp.zero)
     return SafeNumber(middle, lower, found.upper, digits, found.exact, found.certified, side)
 
@@ -64,15 +63,9 @@ def zero(side: Side, digits: int) -> SafeNumber:
 
 
 def unbounded(side: Side, digits: int) -> SafeNumber:
-    return SafeNumber(mp.inf, mp.inf, mp.inf, _allowed(digits), side=side)
+    return SafeNumber(mp.inf, mp.inf, mp.inf, allowed_digits(digits, MAX_DIGITS, "budgets"), side=side)
 
 
 def root_bits(digits: int) -> int:
     """The accuracy to ask of a root that is itself the answer."""
     return bits_for(digits) + 32
-
-
-def _allowed(digits: int) -> int:
-    if bits_for(digits) > bits_for(MAX_DIGITS):
-        raise LimitError(f"digits = {digits} is past the limit of {MAX_DIGITS} for budgets")
-    return digits

@@ -16,6 +16,7 @@ from mpmath import libmp, mp
 from symbounds.kernel.balls import Value, working_precision
 from symbounds.kernel.errors import InputError, LimitError, UndecidedError
 from symbounds.numerics.decimals import Rounding, decimal_text, without_trailing_zeros
+from symbounds.support.rationals import as_fraction
 
 DEFAULT_DIGITS = 15
 MAX_DIGITS = 100_000
@@ -52,7 +53,7 @@ class Number:
         bits = bits_for(digits)
         if isinstance(value, fmpq):
             with working_precision(2 * bits):
-                return cls(*_middle_and_ends(arb(value)), digits, Fraction(int(value.p), int(value.q)))
+                return cls(*_middle_and_ends(arb(value)), digits, as_fraction(value))
         return cls(*_middle_and_ends(value), digits, None, value.rel_accuracy_bits() >= bits)
 
     @classmethod
@@ -131,6 +132,13 @@ def bits_for(digits: int) -> int:
     if count > MAX_DIGITS:
         raise LimitError(f"digits = {fmpz(count)} is past the limit of {MAX_DIGITS}")
     return count * 3322 // 1000 + _GUARD_BITS
+
+
+def allowed_digits(digits: int, limit: int, job: str) -> int:
+    """The count of digits, for a job that has a lower limit of its own."""
+    if bits_for(digits) > bits_for(limit):
+        raise LimitError(f"digits = {digits} is past the limit of {limit} for {job}")
+    return digits
 
 
 def certify(compute: Callable[[], Value], *, digits: int = DEFAULT_DIGITS, spare_bits: int = SPARE_BITS) -> Number:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import ONE, ZERO, Term, apply
 from symbounds.simplify.forms import Simplifier
+from symbounds.support.rationals import as_fraction
 from symbounds.syntax.write.text import to_text
 
 
@@ -74,7 +75,7 @@ def choose(top: Term, count: int) -> Term:
 
 
 def rational(term: Term) -> Fraction | None:
-    return Fraction(int(term.value.p), int(term.value.q)) if term.op == "num" else None
+    return as_fraction(term.value) if term.op == "num" else None
 
 
 class SeriesArithmetic:

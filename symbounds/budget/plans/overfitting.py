@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from symbounds.budget.inputs import fraction
 from symbounds.budget.plans.releases import Budget
 from symbounds.budget.rounding import SafeNumber, safely
 from symbounds.numerics.decimals import exact_text
 from symbounds.numerics.number import Number
 from symbounds.numerics.values import upper_text
+from symbounds.support.rationals import as_fraction
 
 if TYPE_CHECKING:
     from symbounds.bounds.ranking import Ranking
@@ -65,7 +65,7 @@ def overfitting(budget: Budget, pure_eps: fmpq | None, rho: SafeNumber, digits: 
         *([] if ranking is None else _from_ranking(ranking)),
         f"From ρ = {upper_text(own_rho)}, I(S;W) ≤ Nρ = {upper_text(information)} nats, so |E gen| ≤ {_gap_text(gap)}.",
     ]
-    return Overfitting(None if eps is None else fraction(eps), own_rho, information, gap, ranking, tuple(sentences))
+    return Overfitting(None if eps is None else as_fraction(eps), own_rho, information, gap, ranking, tuple(sentences))
 
 
 def _ranking(budget: Budget, eps: fmpq, digits: int) -> Ranking:

@@ -9,7 +9,6 @@ from html import escape
 from flint import fmpq
 
 from symbounds.bounds.display import html_table
-from symbounds.budget.inputs import fraction
 from symbounds.budget.noise import Noise
 from symbounds.budget.plans.accounting import MAX_PLAN_DIGITS
 from symbounds.budget.plans.allocation import account, allocate, with_deltas
@@ -18,13 +17,14 @@ from symbounds.budget.plans.files import VERSION, Draft, read_plan_file
 from symbounds.budget.plans.overfitting import Overfitting, overfitting
 from symbounds.budget.plans.releases import Budget, Release, Request, read_budget, read_release
 from symbounds.budget.risk import check_delta
-from symbounds.budget.rounding import SafeNumber, root_bits, unbounded
+from symbounds.budget.rounding import SafeNumber, unbounded
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import number
 from symbounds.numerics.decimals import SHOWN_DIGITS, exact_text, short_text
-from symbounds.numerics.number import DEFAULT_DIGITS
+from symbounds.numerics.number import DEFAULT_DIGITS, allowed_digits
 from symbounds.support.files import FilePath
 from symbounds.support.messages import quoted
+from symbounds.support.rationals import as_fraction
 from symbounds.support.records import within
 
 MAX_RELEASES = 10_000
@@ -153,8 +153,7 @@ def plan(
         raise InputError("the plan has no releases")
     if len(draft.releases) > MAX_RELEASES:
         raise LimitError(f"the plan has more than the limit of {MAX_RELEASES:,} releases; use repeats")
-    if root_bits(digits) > root_bits(MAX_PLAN_DIGITS):
-        raise LimitError(f"digits = {digits} is past the limit of {MAX_PLAN_DIGITS} for plans")
+    allowed_digits(digits, MAX_PLAN_DIGITS, "plans")
     requests = []
     for place, release in draft.releases:
         with within(place):
@@ -178,14 +177,14 @@ def _planned(requests: Sequence[Request], budget: Budget, digits: int, warnings:
     warning = budget.N and check_delta(delta=budget.delta, N=budget.N).warning
     summed = sum((eps * request.repeats for request, eps in zip(requests, shares, strict=True)), fmpq(0))
     return Plan(
-        eps=fraction(budget.eps),
-        delta=fraction(budget.delta),
+        eps=as_fraction(budget.eps),
+        delta=as_fraction(budget.delta),
         neighbours=budget.neighbours,
         releases=tuple(_allocation(*pair, summed, digits) for pair in zip(requests, shares, strict=True)),
         within_budget=all(shares) and spending.fits(budget.eps),
         method=method,
         totals=totals,
-        pure_eps=None if pure_eps is None else fraction(pure_eps),
+        pure_eps=None if pure_eps is None else as_fraction(pure_eps),
         rho=rho,
         attacker=attacker_sentences(budget.neighbours, pure_eps, totals[method], budget.delta),
         overfitting=overfitting(budget, pure_eps, rho, digits),
@@ -204,5 +203,5 @@ def _allocation(request: Request, eps: fmpq, summed: fmpq, digits: int) -> Alloc
     if eps == 0:
         return Allocation(*listed, Fraction(0), Fraction(0), Fraction(0), *[unbounded("up", digits)] * 2)
     noise = Noise(request.mechanism, number(eps), number(request.delta), request.influence)
-    amounts = fraction(eps), fraction(request.delta), fraction(eps * request.repeats / summed)
+    amounts = as_fraction(eps), as_fraction(request.delta), as_fraction(eps * request.repeats / summed)
     return Allocation(*listed, *amounts, noise.scale(digits), noise.error_bar(_CONFIDENCE, digits))

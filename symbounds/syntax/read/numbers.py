@@ -12,9 +12,10 @@ from numbers import Rational, Real
 from flint import fmpq, fmpz
 
 from symbounds.kernel.errors import InputError, LimitError, UndecidedError
-from symbounds.kernel.points import evaluate
-from symbounds.kernel.terms import Term, number, rewrite
+from symbounds.kernel.points import evaluate, holds
+from symbounds.kernel.terms import Term, apply, number, rewrite
 from symbounds.support.messages import quoted
+from symbounds.support.rationals import as_fraction
 from symbounds.syntax.read.dates import DATE_ADVICE, is_date
 from symbounds.syntax.read.decimals import DECIMAL, MAX_LITERAL_DIGITS, decimal_value
 from symbounds.syntax.reader import read_term
@@ -53,7 +54,14 @@ def read_rational(value: object, name: str) -> Fraction:
     term = read_number(value, name)
     if term.op != "num":
         raise InputError(f"{name} = {quoted(value)}: expected a rational number such as 0.1 or 1/3")
-    return Fraction(int(term.value.p), int(term.value.q))
+    return as_fraction(term.value)
+
+
+def less(left: Term, right: Term) -> bool:
+    """Compares two numbers that were read."""
+    if left.op == right.op == "num":
+        return left.value < right.value
+    return holds(apply("<", left, right), {})
 
 
 def read_integer(value: object, name: str) -> int:
