@@ -15,8 +15,8 @@ from symbounds.kernel.rules import Goal, opening
 from symbounds.kernel.terms import ZERO, Statement, apply, number
 from symbounds.prover.search import Search, Stuck
 from symbounds.refuter.existence import refute_existence
+from symbounds.refuter.neighbourhood import failing_interval
 from symbounds.refuter.search import Refuter
-from symbounds.refuter.stretch import failing_stretch
 from symbounds.support.workers import Failure, hard_limit, run_one
 from symbounds.syntax.read.timeouts import read_timeout
 from symbounds.syntax.write.text import to_text
@@ -70,7 +70,7 @@ class _Check:
         self.left_open = "the whole claim: the time ran out"
 
     def verdict(self) -> Verdict:
-        checked = None if self.statement.exists else self.refuter.glance()
+        checked = None if self.statement.exists else self.refuter.quick_search()
         inhabited = checked is not None or self.domain_has_a_point()
         checked = (
             checked
@@ -124,7 +124,7 @@ class _Check:
         ((name, witness),) = verdict.certificate.point.items()
         broken = broken_conclusion(verdict.certificate)
         with suppress(LimitError):
-            if ends := failing_stretch(self.statement, broken, witness, min(self.timeout / 25, 2), self.deadline):
+            if ends := failing_interval(self.statement, broken, witness, min(self.timeout / 25, 2), self.deadline):
                 return Stretch(name.name, *(to_text(number(end)) for end in ends))
         return None
 

@@ -107,7 +107,7 @@ def search(draft: Draft, timeout: float, tactic: str | None = None) -> None:
     if isinstance(conclusion, Term):
         deadline = time.monotonic() + timeout + 10 * _REFUTING_SECONDS
         refuter = Refuter(Statement(draft.goal.context.hypotheses, (conclusion,)), deadline)
-    refutation = refuter.glance() if refuter else None
+    refutation = refuter.quick_search() if refuter else None
     if refutation is None:
         try:
             draft.subproof = prove_goal(draft.goal, timeout=timeout, tactic=tactic)

@@ -84,7 +84,7 @@ class Problem:
         self.strict = self.relation.op in ("<", ">")
         self._edges: dict[Term, list[Edge]] = {}
 
-    def beside(self, draft: Draft) -> Problem:
+    def subproblem(self, draft: Draft) -> Problem:
         """Another goal of the same search."""
         return Problem(draft, self.effort, self._deadline)
 
@@ -120,7 +120,7 @@ class Problem:
         return Evidence(variables, [(point,) for point in points]).where(*self.given)
 
     @property
-    def has_ties(self) -> bool:
+    def is_constrained(self) -> bool:
         """Whether some hypothesis says more than a bound on one variable."""
         hypotheses = self.context.hypotheses
         return any(len(h.variables) > 1 or not any(side.name for side in h.args) for h in hypotheses)

@@ -117,7 +117,7 @@ class Search:
             return (Step("enclose"),)
         problem = Problem(draft, effort, self._deadline)
         problem.check_time()
-        if (outcome := self._commit(problem, strategy.TIDYING)) is not None:
+        if (outcome := self._commit(problem, strategy.NORMALISING)) is not None:
             return outcome
         if strategy.seems_false(problem):
             return _Failure(goal, is_false=True)

@@ -14,10 +14,10 @@ from symbounds.prover.tactics import (
     combining,
     expanding,
     factoring,
+    generalising,
     integers,
     inverting,
     monotonicity,
-    naming,
     relaxing,
     restating,
     subdividing,
@@ -27,7 +27,7 @@ from symbounds.support.messages import unknown_name
 Tactic: TypeAlias = Callable[[Problem], Iterator[Script]]
 
 # These lose nothing, so the first that applies is kept. The first group needs no sample points.
-TIDYING: tuple[Tactic, ...] = (
+NORMALISING: tuple[Tactic, ...] = (
     subdividing.precision,
     restating.equals,
     combining.linear,
@@ -58,7 +58,7 @@ _ONE_VARIABLE = (
     inverting.logarithms,
     subdividing.end_piece,
     factoring.termwise,
-    naming.abstract,
+    generalising.abstract,
     integers.induction,
     integers.first_value,
     cases.boundary,
@@ -71,7 +71,7 @@ _SEVERAL_VARIABLES = (
     inverting.exponentials,
     factoring.separate,
     restating.forget,
-    naming.abstract,
+    generalising.abstract,
     factoring.drop_term,
     relaxing.stirling,
     monotonicity.monotone,
@@ -80,7 +80,7 @@ _SEVERAL_VARIABLES = (
     factoring.termwise,
     combining.comparisons,
     monotonicity.concave,
-    naming.change_variable,
+    generalising.change_variable,
     factoring.square,
     inverting.roots_squared,
     integers.whole_slack,
@@ -110,7 +110,7 @@ _NO_POINTS = (combining.products, cases.hidden_branches, integers.floors, intege
 
 TACTICS = {
     tactic.__name__: tactic
-    for group in (TIDYING, REDUCING, _FLOORS, _POWERS, _ALGEBRAIC, _ONE_VARIABLE, _SEVERAL_VARIABLES)
+    for group in (NORMALISING, REDUCING, _FLOORS, _POWERS, _ALGEBRAIC, _ONE_VARIABLE, _SEVERAL_VARIABLES)
     for tactic in group
 }
 

@@ -1,4 +1,4 @@
-"""Looking at points on behalf of a search, which ends as soon as the kernel finds the statement to fail at one."""
+"""Evaluating points on behalf of a search, which ends as soon as the kernel finds the statement to fail at one."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from random import Random
 from flint import fmpq
 
 from symbounds.kernel.terms import Statement, Term, number
-from symbounds.refuter.witness import Failing, Judge
+from symbounds.refuter.counterexamples import Counterexample, PointChecker
 from symbounds.sampling.charts import Chart
 from symbounds.sampling.places import beside
 from symbounds.sampling.points import Sampler
@@ -17,20 +17,20 @@ from symbounds.sampling.probe import Meter, Point, Probe, Reading, State
 from symbounds.sampling.roots import roots
 from symbounds.sampling.simple_numbers import approximate, rational
 
-Seen = list[tuple[Point, Reading]]
+Readings = list[tuple[Point, Reading]]
 _DOMAIN_POINTS = 30
 _PROBES_KEPT = 500
 
 
-class Found(Exception):
-    def __init__(self, failing: Failing) -> None:
+class CounterexampleFound(Exception):
+    def __init__(self, failing: Counterexample) -> None:
         self.failing = failing
 
 
 class Candidates:
     def __init__(self, statement: Statement) -> None:
         self.meter = Meter()
-        self.judge = Judge(statement, self.meter)
+        self.checker = PointChecker(statement, self.meter)
         self.random = Random(0)
         self.inside: list[tuple[Chart, Point]] = []  # the first points that seemed to be in the domain
         self._probes: dict[object, Probe] = {}
@@ -49,22 +49,22 @@ class Candidates:
         self.meter.spend(300 + sampler.moves * (8 + 3 * len(chart.hypotheses)))
         return points
 
-    def look(self, probe: Probe, point: Point, scale: int = 0) -> Reading:
+    def evaluate(self, probe: Probe, point: Point, scale: int = 0) -> Reading:
         reading = probe.read(point, scale)
         if reading.state is not State.OUTSIDE and len(self.inside) < _DOMAIN_POINTS:
             self.inside.append((probe.chart, point))
-        if reading.state in (State.FAILS, State.SUSPECT) and (failing := self.judge.failing(probe, point)):
-            raise Found(failing)
+        if reading.state in (State.FAILS, State.SUSPECT) and (failing := self.checker.failing(probe, point)):
+            raise CounterexampleFound(failing)
         return reading
 
-    def look_at(self, probe: Probe, points: Iterable[Point]) -> Seen:
+    def evaluate_all(self, probe: Probe, points: Iterable[Point]) -> Readings:
         """Those of the points that lie in the domain, with their readings."""
-        seen = [(point, self.look(probe, point)) for point in points]
+        seen = [(point, self.evaluate(probe, point)) for point in points]
         return [(point, reading) for point, reading in seen if reading.state is not State.OUTSIDE]
 
-    def visit_zeros(self, probe: Probe, terms: Iterable[Term], start: Point, depths: tuple[int, ...]) -> Seen:
+    def visit_zeros(self, probe: Probe, terms: Iterable[Term], start: Point, depths: tuple[int, ...]) -> Readings:
         """Move one coordinate of the start to where a term vanishes, and to either side of there."""
-        seen: Seen = []
+        seen: Readings = []
         done: set[tuple[Term, Term]] = set()
         for term in terms:
             for name in (name for name in probe.chart.free if name in term.variables):
@@ -75,7 +75,7 @@ class Candidates:
                         seen += self._visit_root(probe, name, root, start, depths)
         return seen
 
-    def _visit_root(self, probe: Probe, name: Term, root: Term, start: Point, depths: tuple[int, ...]) -> Seen:
+    def _visit_root(self, probe: Probe, name: Term, root: Term, start: Point, depths: tuple[int, ...]) -> Readings:
         self.meter.spend(40 + 10 * root.size)
         place, integer = probe.chart.free.index(name), name.op == "int"
         others = dict(zip(probe.chart.free, map(number, start), strict=True))
@@ -83,8 +83,8 @@ class Candidates:
         value, exact = found or (fmpq(0), False)
         values = [value] if exact and not integer else []
         values += beside(value, integer, depths) if found else []
-        seen = self.look_at(probe, ((*start[:place], each, *start[place + 1 :]) for each in values))
+        seen = self.evaluate_all(probe, ((*start[:place], each, *start[place + 1 :]) for each in values))
         if found and not exact and not integer:
             on_root = self.probe(probe.chart.with_solution(name, root), probe.original)
-            self.look(on_root, start[:place] + start[place + 1 :])
+            self.evaluate(on_root, start[:place] + start[place + 1 :])
         return seen

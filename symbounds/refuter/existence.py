@@ -12,8 +12,8 @@ from symbounds.kernel.errors import SymboundsError
 from symbounds.kernel.terms import Statement, Term
 from symbounds.numerics.floats import compile_float, to_float
 from symbounds.prover.search import prove_statement
+from symbounds.refuter.counterexamples import assignment_at
 from symbounds.refuter.search import Refuter
-from symbounds.refuter.witness import assignment_at
 from symbounds.sampling.charts import charts
 from symbounds.sampling.places import simple_grid
 from symbounds.sampling.points import Sampler
@@ -32,7 +32,7 @@ def refute_existence(statement: Statement, seconds: float, deadline: float) -> C
         with suppress(SymboundsError):
             denied = denial(statement, point)
             refuter = Refuter(denied, deadline)
-            if refuter.glance() is None and refuter.search(0.03) is None:
+            if refuter.quick_search() is None and refuter.search(0.03) is None:
                 proofs_left -= 1
                 proof = prove_statement(denied, timeout=min(seconds / _PROOFS, deadline - time.monotonic())).proof
                 return replay(Certificate(statement, "refuted", proof, point))

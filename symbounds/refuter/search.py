@@ -12,18 +12,18 @@ from flint import fmpq
 from symbounds.kernel.certificates import Certificate, Checked, replay
 from symbounds.kernel.errors import LimitError, ProofError
 from symbounds.kernel.terms import Statement, difference, negation
-from symbounds.refuter.candidates import Candidates, Found, Seen
-from symbounds.refuter.pursuit import pursue
+from symbounds.refuter.candidates import Candidates, CounterexampleFound, Readings
+from symbounds.refuter.counterexamples import Counterexample, Shrinker, assignment_at
+from symbounds.refuter.local_search import local_search
 from symbounds.refuter.slices import slices
-from symbounds.refuter.witness import Failing, Shrinker, assignment_at
 from symbounds.sampling.charts import charts
 from symbounds.sampling.places import edges, far_charts, guards, landmarks, seams, simple_grid
 from symbounds.sampling.probe import OutOfWork, Probe, State
 
 WORK_A_SECOND = 1_500_000
-_GLANCE_WORK = 25_000
+_QUICK_WORK = 25_000
 _SHRINKING_WORK = 500_000
-_SECOND_OPINION_WORK = 60_000
+_RESTART_WORK = 60_000
 _DEPTHS = (0, 2, 5, 10, 20, 45, 110, 420)
 _FAR_EXPONENTS = (3, 5, 7, 12, 30, 70, 150, 400, 1100, 2000, 3900, 10**5, 10**9)
 
@@ -41,9 +41,9 @@ class Refuter:
         self._charts = charts(statement.hypotheses, statement.variables)
         self._turns = count()
 
-    def glance(self) -> Checked | None:
+    def quick_search(self) -> Checked | None:
         """A look of a few milliseconds, at poles, simple points, edges and some samples."""
-        return self._certified(self._run(self._glance, _GLANCE_WORK, 512))
+        return self._certified(self._run(self._quick_search, _QUICK_WORK, 512))
 
     def search(self, seconds: float) -> Checked | None:
         """A search worth about so many seconds. Each call goes on to new points."""
@@ -53,26 +53,26 @@ class Refuter:
         """Whether the kernel confirms that some point met so far satisfies the hypotheses."""
         self._candidates.meter.allow(math.inf, math.inf)
         return any(
-            self._candidates.judge.in_domain(assignment_at(chart, point)) for chart, point in self._candidates.inside
+            self._candidates.checker.in_domain(assignment_at(chart, point)) for chart, point in self._candidates.inside
         )
 
-    def _run(self, strategy: Callable[[], None], work: float, max_bits: int | None = None) -> Failing | None:
+    def _run(self, strategy: Callable[[], None], work: float, max_bits: int | None = None) -> Counterexample | None:
         self._candidates.meter.allow(work, self.deadline, max_bits)
         try:
             strategy()
-        except Found as found:
+        except CounterexampleFound as found:
             return found.failing
         except (OutOfWork, LimitError):
             pass
         return None
 
-    def _certified(self, failing: Failing | None) -> Checked | None:
+    def _certified(self, failing: Counterexample | None) -> Checked | None:
         if failing is None:
             return None
         simplest = self._shrunk(failing)
         size = len(self.statement.variables)
         for _ in range(3 if size > 1 else 0):  # shrinking can stall in a narrow valley, so try other starts
-            other = self._run(self._search, _SECOND_OPINION_WORK) if simplest.cost > (0, 3.5 * size) else None
+            other = self._run(self._search, _RESTART_WORK) if simplest.cost > (0, 3.5 * size) else None
             if other is not None and simplest.verdict in ("refuted", other.verdict):
                 simplest = min(simplest, self._shrunk(other), key=lambda found: found.cost)
         for candidate in (simplest, failing):
@@ -80,24 +80,24 @@ class Refuter:
                 return replay(Certificate(self.statement, candidate.verdict, point=dict(candidate.assignment)))
         return None
 
-    def _shrunk(self, failing: Failing) -> Failing:
-        shrinker = Shrinker(self._candidates.judge, failing)
+    def _shrunk(self, failing: Counterexample) -> Counterexample:
+        shrinker = Shrinker(self._candidates.checker, failing)
         self._run(lambda: shrinker.shrink(self._targets()), _SHRINKING_WORK)
         return shrinker.best
 
     def _targets(self) -> list[Probe]:
         return [self._candidates.probe(chart, claim) for claim in self.statement.conclusions for chart in self._charts]
 
-    def _glance(self) -> None:
+    def _quick_search(self) -> None:
         candidates = self._candidates
         grids = {probe: list(simple_grid(probe.chart, 8 + 16 * len(probe.chart.free))) for probe in self._targets()}
         for probe, grid in grids.items():
             candidates.visit_zeros(probe, map(difference, guards(probe.relation)), grid[0], ())
         for probe, grid in grids.items():
-            candidates.look_at(probe, grid)
+            candidates.evaluate_all(probe, grid)
         for probe, grid in grids.items():
             candidates.visit_zeros(probe, seams(probe.chart, probe.relation), grid[0], ())
-            candidates.look_at(probe, candidates.samples(probe.chart, 8 + 8 * len(probe.chart.free)))
+            candidates.evaluate_all(probe, candidates.samples(probe.chart, 8 + 8 * len(probe.chart.free)))
 
     def _search(self) -> None:
         """Turns of growing effort: the whole domain, its slices and far reaches, and what must be defined."""
@@ -117,11 +117,11 @@ class Refuter:
                     if guard.args[0].args:
                         self._explore(self._candidates.probe(probe.chart, guard), effort=1, thorough=False)
 
-    def _explore(self, probe: Probe, *, effort: int, thorough: bool) -> Seen:
+    def _explore(self, probe: Probe, *, effort: int, thorough: bool) -> Readings:
         candidates, chart, size = self._candidates, probe.chart, len(probe.chart.free)
         grid = list(simple_grid(chart, effort**2 * 25 * size + 1 if thorough else 12))
         candidates.meter.spend(300)
-        seen = candidates.look_at(probe, grid) + candidates.look_at(
+        seen = candidates.evaluate_all(probe, grid) + candidates.evaluate_all(
             probe, candidates.samples(chart, 15 * effort * size)
         )
         starts = [point for point, _ in seen] or grid
@@ -132,7 +132,7 @@ class Refuter:
                 probe, places, starts[0] if thorough else self._random.choice(starts), _DEPTHS
             )
         for _ in range(effort * 3 if seen and size else 0):
-            pursue(candidates, probe, seen)
+            local_search(candidates, probe, seen)
         return seen
 
     def _seek_domain(self, probe: Probe) -> None:
@@ -153,4 +153,4 @@ class Refuter:
         for chart in far_charts(probe.chart, free[place], edge):
             far = self._candidates.probe(chart, probe.original)
             points = ((*self._random.choice(others), fmpq(exponent)) for exponent in _FAR_EXPONENTS)
-            self._candidates.look_at(far, (point for point in points if far.read(point).state is State.FAILS))
+            self._candidates.evaluate_all(far, (point for point in points if far.read(point).state is State.FAILS))

@@ -20,7 +20,7 @@ def statement_of(row):
 
 def refute(statement):
     refuter = Refuter(statement, math.inf)
-    return refuter.glance() or refuter.search(1)
+    return refuter.quick_search() or refuter.search(1)
 
 
 @pytest.mark.parametrize("row", FALSE, ids=lambda row: row["id"])
@@ -39,7 +39,7 @@ def test_a_glance_at_a_true_row_finds_only_a_point_of_its_domain():
     for row in ROWS:
         if row["truth"]:
             refuter = Refuter(statement_of(row), math.inf)
-            assert refuter.glance() is None and refuter.knows_domain_point(), row["id"]
+            assert refuter.quick_search() is None and refuter.knows_domain_point(), row["id"]
 
 
 @pytest.mark.parametrize(
@@ -91,5 +91,5 @@ CLAIMS = st.builds(apply, st.sampled_from(sorted(RELATIONS)), TERMS, TERMS)
 def test_any_statement_is_searched_without_an_error(hypotheses, conclusion):
     statement = Statement(tuple(hypotheses), (conclusion,))
     refuter = Refuter(statement, math.inf)
-    checked = refuter.glance() or refuter.search(0.03)
+    checked = refuter.quick_search() or refuter.search(0.03)
     assert checked is None or checked.statement == statement

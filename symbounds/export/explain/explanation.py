@@ -6,8 +6,8 @@ import html
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from symbounds.export.explain.abbreviations import abbreviated
 from symbounds.export.explain.sentences import Line, Narrator, assigned
-from symbounds.export.explain.tidying import tidied
 from symbounds.export.tree import unfold
 from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.certificates import Certificate, denial, replay
@@ -94,7 +94,7 @@ def explain(certificate: Certificate, *, full: bool = False) -> Explanation:
         lines += Narrator(unfold(denied, certificate.proof), full=full).lines()
     else:
         lines = [Line(0, (*place, " is false." if certificate.verdict == "refuted" else " has no value."))]
-    return Explanation(statement, certificate.verdict, tuple(tidied(lines, statement)), axioms)
+    return Explanation(statement, certificate.verdict, tuple(abbreviated(lines, statement)), axioms)
 
 
 def _words_latex(words: str) -> str:

@@ -30,7 +30,7 @@ class Line:
 
 
 # What is still to be told, in order: finished lines, and proofs with their depths.
-Told: TypeAlias = Iterator[Line | tuple[Draft, int]]
+Pending: TypeAlias = Iterator[Line | tuple[Draft, int]]
 
 
 def listed(formulas: Iterable[Term], separator: str = ", ") -> list[Part]:
@@ -55,7 +55,7 @@ class Narrator:
                 self._notable.add(draft)
         self._facts: dict[Statement, str] = {}  # the lemmas told so far, and what they are called
         self._announced: set[Draft] = set()
-        self._tellers: dict[str, Callable[[Draft, int], Told]] = {
+        self._tellers: dict[str, Callable[[Draft, int], Pending]] = {
             "identity": self._identity,
             "have": self._have,
             "split": self._split,
@@ -79,7 +79,7 @@ class Narrator:
                 waiting += reversed(list(self._tell(*item)))
         return lines
 
-    def _tell(self, draft: Draft, depth: int) -> Told:
+    def _tell(self, draft: Draft, depth: int) -> Pending:
         rule = _rule(draft)
         # The main line of a proof is told even where it is routine, or an automatic proof might have no steps at all.
         is_main = (
@@ -93,7 +93,7 @@ class Narrator:
         else:
             yield Line(depth, (f"The goal follows, {_method(draft)}.",))
 
-    def _announce_values(self, draft: Draft, depth: int) -> Told:
+    def _announce_values(self, draft: Draft, depth: int) -> Pending:
         """Say first which values are taken, although the kernel is given them after the facts about them."""
         statement = draft.goal.conclusion
         if isinstance(statement, Term) or not statement.exists:
@@ -107,24 +107,24 @@ class Narrator:
     def _is_routine(self, draft: Draft) -> bool:
         return not draft.children if self._full else draft not in self._notable
 
-    def _because(self, draft: Draft, depth: int, *parts: Part) -> Told:
+    def _because(self, draft: Draft, depth: int, *parts: Part) -> Pending:
         """A sentence, ended by a few words of proof or followed by an indented one."""
         if self._is_routine(draft):
             yield Line(depth, (*parts, f", {_method(draft)}."))
         else:
             yield from (Line(depth, (*parts, ":")), (draft, depth + 1))
 
-    def _aside(self, drafts: Iterable[Draft], depth: int) -> Told:
+    def _aside(self, drafts: Iterable[Draft], depth: int) -> Pending:
         for draft in drafts:
             if self._full or not self._is_routine(draft):
                 yield from self._because(draft, depth, "Side goal: ", draft.goal.conclusion)
 
-    def _identity(self, draft: Draft, depth: int) -> Told:
+    def _identity(self, draft: Draft, depth: int) -> Pending:
         *side, rest = draft.children
         yield from self._aside(side, depth)
         yield from (Line(depth, ("Rearranged, the goal is ", rest.goal.conclusion, ".")), (rest, depth))
 
-    def _have(self, draft: Draft, depth: int) -> Told:
+    def _have(self, draft: Draft, depth: int) -> Pending:
         *side, proof, rest = draft.children
         label, (relation,) = draft.step.name, draft.step.terms
         yield from self._aside(side, depth)
@@ -146,7 +146,7 @@ class Narrator:
             if label != Label.LINK or not self._is_routine(rest):
                 yield rest, depth
 
-    def _split(self, draft: Draft, depth: int) -> Told:
+    def _split(self, draft: Draft, depth: int) -> Pending:
         *side, holds, fails = draft.children
         yield from self._aside(side, depth)
         yield from self._because(holds, depth, "Case ", draft.step.terms[0])
@@ -155,17 +155,17 @@ class Narrator:
         else:
             yield from self._because(fails, depth, "Otherwise")
 
-    def _contradiction(self, draft: Draft, depth: int) -> Told:
+    def _contradiction(self, draft: Draft, depth: int) -> Pending:
         yield from self._aside(draft.children[:-2], depth)
         yield from (Line(depth, ("Suppose that the goal fails.",)), (draft.children[-1], depth))
 
-    def _substitute(self, draft: Draft, depth: int) -> Told:
+    def _substitute(self, draft: Draft, depth: int) -> Pending:
         *side, rest = draft.children
         old, new = draft.step.terms
         yield from self._aside(side, depth)
         yield from (Line(depth, ("Write ", new, " for ", old, ".")), (rest, depth))
 
-    def _witness(self, draft: Draft, depth: int) -> Told:
+    def _witness(self, draft: Draft, depth: int) -> Pending:
         statement, (*earlier, last) = cast("Statement", draft.goal.conclusion), draft.children
         values = dict(zip(statement.exists, draft.step.terms, strict=True))
         conclusions = [substitute(conclusion, values) for conclusion in statement.conclusions]
@@ -178,11 +178,11 @@ class Narrator:
             yield Line(depth, ("It remains to show ", last.goal.conclusion, "."))
         yield last, depth
 
-    def _axiom(self, draft: Draft, depth: int) -> Told:
+    def _axiom(self, draft: Draft, depth: int) -> Pending:
         name = draft.step.name
         yield from self._instance(draft, depth, f"the axiom {name}", AXIOMS[name], draft.children)
 
-    def _lemma(self, draft: Draft, depth: int) -> Told:
+    def _lemma(self, draft: Draft, depth: int) -> Pending:
         proof, *others = draft.children
         statement = cast("Statement", proof.goal.conclusion)
         if _is_earlier_result(draft.step):
@@ -199,7 +199,7 @@ class Narrator:
             yield from self._because(proof, depth, f"{source}: ", statement)
         yield from self._instance(draft, depth, source, statement, others)
 
-    def _instance(self, draft: Draft, depth: int, source: str, fact: Statement, children: Sequence[Draft]) -> Told:
+    def _instance(self, draft: Draft, depth: int, source: str, fact: Statement, children: Sequence[Draft]) -> Pending:
         *side, rest = children
         values = dict(zip((*fact.variables, *fact.exists), draft.step.terms, strict=True))
         changed = {name: values[name] for name in fact.variables if values[name].name != name.name}
@@ -209,7 +209,7 @@ class Narrator:
         yield from self._aside(side, depth)
         yield from (Line(depth, (f"By {source}", *place, ": ", *obtained, *gained, ".")), (rest, depth))
 
-    def _induction(self, draft: Draft, depth: int) -> Told:
+    def _induction(self, draft: Draft, depth: int) -> Pending:
         claim, index, first, last = draft.step.terms
         *earlier, step, rest = draft.children
         yield Line(depth, ("By induction on ", index, " from ", first, " to ", last, ", we show ", claim, "."))
@@ -222,7 +222,7 @@ class Narrator:
         if rest.children or self._full:
             yield rest, depth
 
-    def _monotone(self, draft: Draft, depth: int) -> Told:
+    def _monotone(self, draft: Draft, depth: int) -> Pending:
         function, position, *ends = draft.step.terms
         *side, slope, rest = draft.children
         sign = "positive" if draft.step.name == "strict" else "not negative"

@@ -23,7 +23,7 @@ def opposed_branches(problem: Problem) -> Iterator[Script]:
     """Resolve an absolute value that stands on the smaller side."""
     for atom in (atom for atom in problem.atoms if atom.op == "abs"):
         weight = as_term(by_power(problem.poly, atom).get(1, {}))
-        if -1 in problem.box.bounds(weight).signs and (question := _question(problem, atom)) is not None:
+        if -1 in problem.box.bounds(weight).signs and (question := _branch_condition(problem, atom)) is not None:
             yield _either_way(problem, question)
             return
 
@@ -31,7 +31,7 @@ def opposed_branches(problem: Problem) -> Iterator[Script]:
 def branches(problem: Problem) -> Iterator[Script]:
     """Resolve an abs, a min, a max, an indicator, or a power whose base may be zero."""
     for part in subterms(problem.term):
-        if part.variables and (question := _question(problem, part)) is not None:
+        if part.variables and (question := _branch_condition(problem, part)) is not None:
             yield _either_way(problem, question)
             return
 
@@ -40,7 +40,7 @@ def hidden_branches(problem: Problem) -> Iterator[Script]:
     """Resolve an abs, a min, a max or an indicator in a hypothesis."""
     for hypothesis in problem.given:
         for part in subterms(as_term(problem.normal(slack(hypothesis)))):
-            if part.variables and (question := _question(problem, part)) is not None:
+            if part.variables and (question := _branch_condition(problem, part)) is not None:
                 yield partial(_split_and_reread, question=question, hypothesis=hypothesis)
                 return
 
@@ -61,7 +61,7 @@ def _either_way(problem: Problem, question: Term) -> Script:
     return split_on(problem, question)
 
 
-def _question(problem: Problem, part: Term) -> Term | None:
+def _branch_condition(problem: Problem, part: Term) -> Term | None:
     if part.op == "abs":
         question = apply(">=", part.args[0], 0)
     elif part.op == "if":

@@ -42,7 +42,7 @@ class _Fact(NamedTuple):
 def linear(problem: Problem) -> Iterator[Script]:
     """Add up hypotheses and the ranges of monomials."""
     if problem.relation.op not in ("==", "!=") and (
-        problem.has_ties or any(atom.op == "abs" for atom in problem.atoms)
+        problem.is_constrained or any(atom.op == "abs" for atom in problem.atoms)
     ):
         yield from _solve(problem, _stated(problem))
 
@@ -237,7 +237,7 @@ def _with_facts(draft: Draft, problem: Problem, facts: list[Term]) -> None:
 
 def finish_by_combining(draft: Draft, problem: Problem) -> None:
     """Close a goal by adding up what is known; the kernel refuses if that can't be done."""
-    inner = problem.beside(draft)
+    inner = problem.subproblem(draft)
     script = (
         None if draft.goal.context.shows(inner.relation) else next(linear(inner), None) or next(products(inner), None)
     )

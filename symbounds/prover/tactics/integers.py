@@ -12,7 +12,7 @@ from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import Statement, Term, apply, difference, is_integer, number, substitute, subterms
 from symbounds.prover.problems import Problem, is_algebraic
 from symbounds.prover.tactics.combining import finish_by_combining
-from symbounds.prover.tactics.restating import ranges, tidied
+from symbounds.prover.tactics.restating import irredundant, ranges
 
 _FEW = 6
 
@@ -34,7 +34,7 @@ def _name_floor(draft: Draft, problem: Problem, floor: Term, relations: list[Ter
     named, value = (-m, -floor) if flipped else (m, floor)
     bounds = [apply("<=", floor, inside), apply("<", inside, floor + 1), *ranges(problem, [floor])]
     *hypotheses, conclusion = (substitute(relation, {floor: named}) for relation in (*bounds, *relations))
-    draft.follow_from(Statement(tidied(hypotheses), (conclusion,)), {m: value})
+    draft.follow_from(Statement(irredundant(hypotheses), (conclusion,)), {m: value})
 
 
 def rounding(problem: Problem) -> Iterator[Script]:

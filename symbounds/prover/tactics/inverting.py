@@ -27,7 +27,7 @@ _MAX_POWER = 12
 def roots_squared(problem: Problem) -> Iterator[Script]:
     """Bring a square root to one side, and compare the squares."""
     constants = [
-        atom for atom in atoms(problem.poly) if not atom.variables and (problem.has_ties or not problem.variables)
+        atom for atom in atoms(problem.poly) if not atom.variables and (problem.is_constrained or not problem.variables)
     ]
     for atom in (*problem.atoms, *sorted(constants, key=lambda atom: -atom.size)):
         groups = by_power(problem.poly, atom)

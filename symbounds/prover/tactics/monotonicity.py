@@ -172,7 +172,7 @@ def _is_plainly_defined(problem: Problem, value: Term) -> bool:
     return True
 
 
-def rise(
+def by_monotonicity(
     draft: Draft,
     function: Term,
     x: Term,
@@ -210,12 +210,12 @@ def _move(
     draft = draft.have(sign_fact(slope.divisor, strict=True), *inside)
     place = None if edge is None else edge.place
     function, ends = (slope.function, (place, slope.x)) if side > 0 else (-slope.function, (slope.x, place))
-    _, using = rise(draft, function, slope.x, ends, open_end=side * is_limit, strict=strict_slope)
+    _, using = by_monotonicity(draft, function, slope.x, ends, open_end=side * is_limit, strict=strict_slope)
     conclude_from_end(using, side, slope.divisor, strict=strict_end)
 
 
 def conclude_from_end(draft: Draft, side: int, divisor: Term, *, strict: bool) -> None:
-    """Finish after ``rise``: the slack over the divisor is its gain since the end, plus its value there."""
+    """Finish after ``by_monotonicity``: the slack over the divisor is its gain since the end, plus its value there."""
     compared = draft.goal.context.hypotheses[-1]
     value = compared.args[1] if side > 0 else -compared.args[0]
     plain = as_term(draft.goal.context.algebra.normal(value))
@@ -242,8 +242,8 @@ def _to_either_end(draft: Draft, slope: Slope, edges: tuple[Edge, Edge], limits:
     for case, edge, is_limit in zip(draft.split(sign_fact(slope.derivative)), edges, limits, strict=True):
         side, case.given = edge.side, draft.given
         function, rate = (slope.function, slope.derivative) if side > 0 else (-slope.function, -slope.derivative)
-        rising, using = rise(case, function, x, (edge.place, x)[::side], open_end=side * is_limit)
+        rising, using = by_monotonicity(case, function, x, (edge.place, x)[::side], open_end=side * is_limit)
         s = case.step.terms[1]
-        _, steeper = rise(rising, -slope.derivative, x, (s, x)[::side])
+        _, steeper = by_monotonicity(rising, -slope.derivative, x, (s, x)[::side])
         steeper.close_as(sum_of(difference(steeper.goal.context.hypotheses[-1]), rate))
         conclude_from_end(using, side, ONE, strict=strict)

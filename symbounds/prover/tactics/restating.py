@@ -61,21 +61,21 @@ def _eliminate(draft: Draft, problem: Problem, x: Term, value: Term) -> None:
             half, equal = equal.claim(apply(op, x, value))
             finish_by_combining(half, problem)
         equal.close()
-    hypotheses = tidied(substitute(hypothesis, {x: value}) for hypothesis in draft.given)
+    hypotheses = irredundant(substitute(hypothesis, {x: value}) for hypothesis in draft.given)
     replaced.lemma(Statement(hypotheses, (replaced.goal.relation,)), {}).close()
 
 
 def focus(problem: Problem) -> Iterator[Script]:
     """Eliminate the variables that only hypotheses mention, where that loses nothing."""
-    yield from _without_bystanders(problem, exactly=True)
+    yield from _projected(problem, exactly=True)
 
 
 def forget(problem: Problem) -> Iterator[Script]:
     """Drop the variables that only hypotheses mention, keeping what is easily said without them."""
-    yield from _without_bystanders(problem, exactly=False)
+    yield from _projected(problem, exactly=False)
 
 
-def _without_bystanders(problem: Problem, *, exactly: bool) -> Iterator[Script]:
+def _projected(problem: Problem, *, exactly: bool) -> Iterator[Script]:
     wanted = set(problem.variables)
     hypotheses, dropped = list(problem.given), False
     for x in variables_of((*problem.given, problem.relation)):
@@ -86,7 +86,7 @@ def _without_bystanders(problem: Problem, *, exactly: bool) -> Iterator[Script]:
         if conclusion.op not in ("==", "!="):
             conclusion = problem.claim_of(problem.term)
         kept = variables_of((*hypotheses, conclusion))
-        statement = Statement(tidied([*ranges(problem, kept), *hypotheses]), (conclusion,))
+        statement = Statement(irredundant([*ranges(problem, kept), *hypotheses]), (conclusion,))
         yield partial(_as_renamed, statement=statement)
 
 
@@ -130,16 +130,16 @@ def _is_fractional(place: Term) -> bool:
     return bool(place.variables) and any(p.op == "div" or (p.op == "num" and p.value.q > 1) for p in subterms(place))
 
 
-def tidied(hypotheses: Iterable[Term]) -> tuple[Term, ...]:
+def irredundant(hypotheses: Iterable[Term]) -> tuple[Term, ...]:
     """The hypotheses, without those that plainer ones evidently imply."""
     kept = Context()
     for hypothesis in sorted(dict.fromkeys(hypotheses), key=lambda h: (len(h.variables), h.size)):
         if not kept.shows(hypothesis):
             kept = kept.assume(hypothesis)
-    return tuple(h for h in kept.hypotheses if not _is_outdone(h, kept.hypotheses))
+    return tuple(h for h in kept.hypotheses if not _is_subsumed(h, kept.hypotheses))
 
 
-def _is_outdone(hypothesis: Term, hypotheses: tuple[Term, ...]) -> bool:
+def _is_subsumed(hypothesis: Term, hypotheses: tuple[Term, ...]) -> bool:
     later = hypotheses[hypotheses.index(hypothesis) + 1 :]
     rivals = [h for h in later if h.variables == hypothesis.variables and h.size == 3]
     return hypothesis.size == 3 and bool(rivals) and Context(*rivals).shows(hypothesis)

@@ -28,13 +28,13 @@ def precision(problem: Problem) -> Iterator[Script]:
 
 def few_pieces(problem: Problem) -> Iterator[Script]:
     """Bisect a little, where the sides seem never to touch."""
-    if _keeps_clear(problem):
+    if _has_margin(problem):
         yield partial(_bisect, problem=problem, leaves=8)
 
 
 def many_pieces(problem: Problem) -> Iterator[Script]:
     """Bisect at length, where the sides seem never to touch."""
-    if _keeps_clear(problem) and all(_is_bounded(problem.box.bounds(x)) for x in problem.variables):
+    if _has_margin(problem) and all(_is_bounded(problem.box.bounds(x)) for x in problem.variables):
         yield partial(_bisect, problem=problem, leaves=120 * 3 ** min(problem.effort, 3))
 
 
@@ -42,16 +42,16 @@ def _is_bounded(interval: Interval) -> bool:
     return not (interval.low[0] or interval.high[0])
 
 
-def _keeps_clear(problem: Problem) -> bool:
+def _has_margin(problem: Problem) -> bool:
     if all(x.op == "int" and _is_bounded(problem.box.bounds(x)) for x in problem.variables):
         return True
-    if problem.evidence.signs(problem.term) != {1} or not all(_clear_at_ends(problem, x) for x in problem.variables):
+    if problem.evidence.signs(problem.term) != {1} or not all(_positive_at_ends(problem, x) for x in problem.variables):
         return False
     edges = [(x, edge) for x in problem.variables for edge in problem.nearest(problem.edges(x))]
     return all(problem.evidence.signs(substitute(problem.term, {x: e.place})) != {0} for x, e in edges)
 
 
-def _clear_at_ends(problem: Problem, x: Term) -> bool:
+def _positive_at_ends(problem: Problem, x: Term) -> bool:
     """Whether intervals show the sign on a sliver at each open end of a lone variable. If not, no cutting will."""
     whole, sliver = problem.box.bounds(x), fmpq(1, 2**40)
     pieces = []

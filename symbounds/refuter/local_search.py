@@ -8,7 +8,7 @@ from itertools import islice
 from flint import fmpq
 
 from symbounds.kernel.terms import Term, number
-from symbounds.refuter.candidates import Candidates, Seen
+from symbounds.refuter.candidates import Candidates, Readings
 from symbounds.refuter.descent import Axis, descend
 from symbounds.sampling.charts import Chart
 from symbounds.sampling.places import edges, just_inside
@@ -18,7 +18,7 @@ from symbounds.sampling.simple_numbers import closed_form, convergents
 _TOUCHING = 15  # a fall of the margin's logarithm that suggests that it goes to zero
 
 
-def pursue(candidates: Candidates, probe: Probe, seen: Seen) -> None:
+def local_search(candidates: Candidates, probe: Probe, seen: Readings) -> None:
     """Descend from a good one of the points seen, measuring the margin against one of its scales."""
     random = candidates.random
     scale = 0 if random.random() < 0.2 else random.randrange(len(probe.scales))
@@ -32,13 +32,13 @@ def pursue(candidates: Candidates, probe: Probe, seen: Seen) -> None:
 def _descend(candidates: Candidates, probe: Probe, start: Point, scale: int) -> tuple[Probe, Point] | None:
     """Returns where to go on, with one variable fewer."""
     if not start:
-        candidates.look(probe, start)
+        candidates.evaluate(probe, start)
         return None
     recent: deque[Term | None] = deque(maxlen=20 * len(start))
 
     def height(point: Point) -> float:
         candidates.meter.spend(15 + 10 * len(point))
-        reading = candidates.look(probe, point, scale)
+        reading = candidates.evaluate(probe, point, scale)
         recent.append(reading.blocked_by)
         return reading.height(scale)
 
@@ -72,7 +72,7 @@ def _continued(candidates: Candidates, probe: Probe, point: Point, pieces: list[
     values = dict(zip(probe.chart.free, point, strict=True))
     for piece in pieces:
         onward, start = candidates.probe(piece, probe.original), tuple(values[name] for name in piece.free)
-        if candidates.look(onward, start).state is not State.OUTSIDE:
+        if candidates.evaluate(onward, start).state is not State.OUTSIDE:
             return onward, start
     return None
 
@@ -99,4 +99,4 @@ def _try_closed_forms(candidates: Candidates, probe: Probe, point: Point) -> Non
         if form is None:
             return
         chart = chart.with_solution(name, form)
-    candidates.look(candidates.probe(chart, probe.original), ())
+    candidates.evaluate(candidates.probe(chart, probe.original), ())

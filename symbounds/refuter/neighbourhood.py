@@ -21,7 +21,7 @@ _SHARES = (fmpq(1), fmpq(1, 30), fmpq(1, 10**4), fmpq(1, 10**12), fmpq(1, 10**40
 _DOUBLINGS = 14
 
 
-def failing_stretch(
+def failing_interval(
     statement: Statement, broken: Term, witness: Term, seconds: float, deadline: float
 ) -> tuple[fmpq, fmpq] | None:
     """Ends of an interval on which the kernel confirms that the hypotheses hold and the conclusion ``broken`` fails.

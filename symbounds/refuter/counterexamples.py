@@ -28,7 +28,7 @@ _DIGITS = (0, 1, 2, 3, 4, 6, 9, 13, 18, 25, 35, 50, 80, 130, 220, 400)
 
 
 @dataclass(frozen=True)
-class Failing:
+class Counterexample:
     """A point of a probe's chart at which the kernel finds the statement false, or without a value."""
 
     probe: Probe
@@ -55,12 +55,12 @@ def assignment_at(chart: Chart, point: Point) -> dict[Term, Term]:
     return free | {name: rewrite(substitute(term, free), _tidy) for name, term in chart.solved.items()}
 
 
-class Judge:
+class PointChecker:
     def __init__(self, statement: Statement, meter: Meter) -> None:
         self.statement, self.meter = statement, meter
         self._cost = 200 + 20 * sum(term.size for term in statement.hypotheses + statement.conclusions)
 
-    def failing(self, probe: Probe, point: Point, assignment: Assignment | None = None) -> Failing | None:
+    def failing(self, probe: Probe, point: Point, assignment: Assignment | None = None) -> Counterexample | None:
         assignment = assignment or assignment_at(probe.chart, point)
         assignment = {name: assignment[name] for name in self.statement.variables}
         if not self.in_domain(assignment):
@@ -70,10 +70,10 @@ class Judge:
             try:
                 broken |= not holds(conclusion, assignment, max_bits=self.meter.max_bits)
             except UndefinedError:
-                return Failing(probe, point, assignment, "undefined")
+                return Counterexample(probe, point, assignment, "undefined")
             except SymboundsError:
                 self.meter.spend(self._cost * self.meter.max_bits / 1024)
-        return Failing(probe, point, assignment, "refuted") if broken else None
+        return Counterexample(probe, point, assignment, "refuted") if broken else None
 
     def in_domain(self, assignment: Assignment) -> bool:
         self.meter.spend(self._cost)
@@ -91,8 +91,8 @@ class Judge:
 class Shrinker:
     """Holds the simplest failing point so far, so that running out of work loses nothing."""
 
-    def __init__(self, judge: Judge, failing: Failing) -> None:
-        self.judge, self.best = judge, failing
+    def __init__(self, checker: PointChecker, failing: Counterexample) -> None:
+        self.checker, self.best = checker, failing
 
     def shrink(self, whole_domain: Sequence[Probe]) -> None:
         found = self.best
@@ -108,16 +108,16 @@ class Shrinker:
         if self.best.cost[0]:
             self._shorten_closed_forms()
 
-    def _first(self, probe: Probe, points: Iterator[Point]) -> Failing | None:
+    def _first(self, probe: Probe, points: Iterator[Point]) -> Counterexample | None:
         for point in points:
             if probe.read(point).state in (State.FAILS, State.SUSPECT):
-                found = self.judge.failing(probe, point)
+                found = self.checker.failing(probe, point)
                 if found is not None and self.best.verdict in ("refuted", found.verdict):
                     self.best = min(self.best, found, key=lambda failing: failing.cost)
                     return found
         return None
 
-    def _shrink(self, failing: Failing) -> None:
+    def _shrink(self, failing: Counterexample) -> None:
         probe = failing.probe
         failing = self._first(probe, _rounded_together(probe.chart, failing.point)) or failing
         settled = place = 0
@@ -141,7 +141,7 @@ class Shrinker:
         size = len(chart.free)
         for point in simple_grid(chart, min(400 * size**2, 1500)) if written or length > size else ():
             if written and chart.solved:
-                self.judge.meter.spend(100)
+                self.checker.meter.spend(100)
                 if all(term.op == "num" for term in assignment_at(chart, point).values()):
                     yield point
             elif written or _length(point) < length:
@@ -153,7 +153,7 @@ class Shrinker:
             form = closed_form(near[0]) if near else None
             if form is not None and form.size < term.size:
                 best = self.best
-                self.best = self.judge.failing(best.probe, best.point, {**best.assignment, name: form}) or best
+                self.best = self.checker.failing(best.probe, best.point, {**best.assignment, name: form}) or best
 
 
 def _rounded_together(chart: Chart, point: Point) -> Iterator[Point]:

@@ -14,7 +14,7 @@ _NEUTRAL = {"add": ZERO, "mul": ONE}
 _PLAIN_VALUES = {apply("log", ONE): ZERO, apply("exp", ZERO): ONE, apply("neg", ZERO): ZERO}
 
 
-def tidied(lines: Sequence[Line], statement: Statement) -> Iterator[Line]:
+def abbreviated(lines: Sequence[Line], statement: Statement) -> Iterator[Line]:
     lines = [
         Line(line.depth, tuple(rewrite(part, _without_idle) if isinstance(part, Term) else part for part in line.parts))
         for line in lines

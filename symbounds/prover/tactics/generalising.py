@@ -15,7 +15,7 @@ from symbounds.kernel.terms import (
     subterms,
 )
 from symbounds.prover.problems import Problem, is_algebraic, sampled, variables_of
-from symbounds.prover.tactics.restating import ranges, tidied
+from symbounds.prover.tactics.restating import irredundant, ranges
 from symbounds.sampling.roots import roots
 
 
@@ -33,14 +33,14 @@ def abstract(problem: Problem) -> Iterator[Script]:
         known = (*ranges(problem, [part, *variables_of([general])]), *problem.given)
         hypotheses = [h for h in (substitute(h, {part: name}) for h in known) if h.variables <= general.variables]
         if sampled(tuple(hypotheses), variables_of([general])).allows(general):
-            statement = Statement(tidied(hypotheses), (general,))
+            statement = Statement(irredundant(hypotheses), (general,))
             yield partial(Draft.follow_from, statement=statement, values={name: part})
 
 
 def change_variable(problem: Problem) -> Iterator[Script]:
     """Make a ratio, a product or a function of variables a variable, where that leaves fewer inside functions."""
     name = problem.draft.fresh("u")
-    before = _entanglement(problem.context, problem.relation)
+    before = _variable_count(problem.context, problem.relation)
     parts = (part for part in subterms(problem.relation) if part.args and part.variables and part.op not in RELATIONS)
     for part in [part for part in parts if part.size <= 24][:24]:
         for x in variables_of([part]):
@@ -52,12 +52,12 @@ def change_variable(problem: Problem) -> Iterator[Script]:
                 *hypotheses, general = (
                     substitute(substitute(r, {part: name}), {x: value}) for r in (*problem.given, problem.relation)
                 )
-                if not is_algebraic(problem.term) and _entanglement(Context(*own, *hypotheses), general) < before:
-                    statement = Statement(tidied([*own, *hypotheses]), (general,))
+                if not is_algebraic(problem.term) and _variable_count(Context(*own, *hypotheses), general) < before:
+                    statement = Statement(irredundant([*own, *hypotheses]), (general,))
                     yield partial(Draft.follow_from, statement=statement, values={name: part})
 
 
-def _entanglement(context: Context, relation: Term) -> int:
+def _variable_count(context: Context, relation: Term) -> int:
     """How many variables stand inside functions or under roots, in the factors whose sign is open."""
     factors = context.algebra.factor(context.algebra.normal(slack(relation)))[1]
     polys = [context.algebra.normal(atom) for atom in factors if len(context.box.bounds(atom).signs) > 1]
