@@ -7,19 +7,18 @@ from collections.abc import Callable, Mapping
 from functools import partial, reduce
 from typing import TypeAlias
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
-from symbounds.kernel.balls import EXACT_BITS, Value, compute, sign
+from symbounds.kernel.balls import Value, compute, sign
 from symbounds.kernel.errors import UndecidedError
 from symbounds.kernel.points import evaluate
 from symbounds.kernel.terms import RELATIONS, Term, apply, difference
 from symbounds.numerics.number import SPARE_BITS
+from symbounds.numerics.operations import OPERATIONS
 
 Point: TypeAlias = Mapping[Term, Term]
 Values: TypeAlias = Mapping[Term, Value]
 Compiled: TypeAlias = Callable[[Values], Value]
-
-_ORDINARY_EXPONENT = fmpq(2**64)
 
 
 class Formula:
@@ -64,7 +63,7 @@ def compile_term(term: Term, computed: Mapping[Term, Compiled]) -> Compiled:
     if op == "log" and term.args[0].op == "factorial":
         return compile_term(apply("loggamma", term.args[0].args[0] + 1), computed)
     parts = [compile_term(arg, computed) for arg in term.args]
-    function = _SHORTCUTS.get(op) or partial(compute, op)
+    function = OPERATIONS[op].on_values or partial(compute, op)
     if len(parts) == 1:
         (operand,) = parts
         return lambda values: function(operand(values))
@@ -74,27 +73,6 @@ def compile_term(term: Term, computed: Mapping[Term, Compiled]) -> Compiled:
     if parts:
         return lambda values: reduce(function, [part(values) for part in parts])
     return lambda _: function()
-
-
-def _floor(x: Value) -> Value:
-    if isinstance(x, fmpq):
-        return fmpq(x.floor())
-    # No integer is singled out this far from zero, but to know the floor within 1 is often enough.
-    return x + arb(-0.5, 0.5) if abs(x) > arb(2) ** min(ctx.prec, EXACT_BITS) else compute("floor", x)
-
-
-# The commonest operators in their ordinary case. The kernel, which is slower, takes any case that needs care.
-_SHORTCUTS: dict[str, Callable[..., Value]] = {
-    "add": operator.add,
-    "mul": operator.mul,
-    "neg": operator.neg,
-    "div": lambda x, y: x / y if y != 0 else compute("div", x, y),
-    "exp": lambda x: arb(x).exp() if x != 0 and abs(x) < _ORDINARY_EXPONENT else compute("exp", x),
-    "log": lambda x: arb(x).log() if x > 1 else compute("log", x),
-    "loggamma": lambda x: arb(x).lgamma() if x > 2 else compute("loggamma", x),
-    "floor": _floor,
-    "ceil": lambda x: fmpq(x.ceil()) if isinstance(x, fmpq) else -_floor(-x),
-}
 
 
 def _choice(term: Term, computed: Mapping[Term, Compiled]) -> Compiled:

@@ -8,17 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 from flint import arb
 
+from symbounds.kernel.definitions import DEFINITIONS
 from symbounds.kernel.errors import UndecidedError, UndefinedError
 from symbounds.kernel.terms import ONE, RELATIONS, Term, apply, difference, rewrite
 from symbounds.numerics import jets
 from symbounds.numerics.compiled import Formula, Point
 from symbounds.numerics.jets import Jet
+from symbounds.numerics.operations import OPERATIONS
 
 
 @dataclass(slots=True)
@@ -29,17 +30,12 @@ class _Stretch:
 
 
 _Run: TypeAlias = Callable[[_Stretch], Jet]
-_UNARY = {"neg": jets.neg, "exp": jets.exp, "log": jets.log, "erfc": jets.erfc, "loggamma": jets.loggamma}
+# Ceilings and binomials have envelopes of their own, which their definitions would lose.
 _IN_PRIMITIVES: dict[str, Callable[..., Term]] = {
+    **{op: definition for op, definition in DEFINITIONS.items() if op not in ("ceil", "binomial")},
     "floor": lambda x: -apply("ceil", -x),
     "max": lambda x, y: -apply("min", -x, -y),
     "abs": lambda x: -apply("min", x, -x),
-    "sqrt": lambda x: x ** Fraction(1, 2),
-    "sinh": lambda x: (apply("exp", x) - apply("exp", -x)) / 2,
-    "cosh": lambda x: (apply("exp", x) + apply("exp", -x)) / 2,
-    "tanh": lambda x: ONE - (ONE + 1) / (apply("exp", x * 2) + 1),
-    "erf": lambda x: ONE - apply("erfc", x),
-    "factorial": lambda x: apply("exp", apply("loggamma", x + 1)),
 }
 
 
@@ -109,7 +105,9 @@ class Envelope:
             return _ceiling(term, self._compile(args[0]))
         if op == "min":
             return _joined([self._compile(arg) for arg in args], jets.minimum)
-        return _after(self._compile(args[0]), _UNARY[op]) if op in _UNARY else _no_envelope
+        if len(args) != 1:
+            return _no_envelope
+        return _after(self._compile(args[0]), OPERATIONS[op].on_jets or partial(jets.by_kernel, op))
 
     def _compile_many(self, term: Term) -> _Run:
         join, adjust = (jets.add, jets.shift) if term.op == "add" else (jets.mul, jets.scale)

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from flint import arb, fmpq
+from flint import fmpq
 
-from symbounds.kernel.balls import working_precision
-from symbounds.kernel.terms import RELATIONS, Term, subterms
+from symbounds.kernel.terms import Term, subterms
+from symbounds.numerics.operations import OPERATIONS
 
 FloatFunction = Callable[..., float]
 _INFIX = {"add": " + ", "mul": " * "}
@@ -86,42 +85,6 @@ def _program(terms: tuple[Term, ...], variables: tuple[Term, ...]) -> tuple[Code
     return compile("\n".join(lines), "<term>", "exec"), numbers, list(operators)
 
 
-def _loggamma(x: float) -> float:
-    if x <= 0:
-        raise ValueError
-    return math.lgamma(x)
-
-
-def _factorial(x: float) -> float:
-    if x <= -1:
-        raise ValueError
-    return math.gamma(x + 1)
-
-
-def _binomial(n: float, k: float) -> float:
-    if 0 <= k <= n and n % 1 == k % 1 == 0 and min(k, n - k) <= 200:
-        return float(math.comb(int(n), int(k)))
-    return math.exp(_loggamma(n + 1) - _loggamma(k + 1) - _loggamma(n - k + 1))
-
-
-def _polygamma(order: float, x: float) -> float:
-    if not 0 < x < math.inf:
-        raise ValueError
-    with working_precision(64):
-        if order == 0:
-            return float(arb(x).digamma())
-        return float((-1) ** int(order + 1) * math.factorial(int(order)) * arb(order + 1).zeta(arb(x)))
-
-
-def _relation(signs: set[int]) -> FloatFunction:
-    def holds(left: float, right: float) -> float:
-        if math.isnan(left - right):
-            return math.nan
-        return float((left > right) - (left < right) in signs)
-
-    return holds
-
-
 def _total(op: str, function: FloatFunction) -> FloatFunction:
     """The same operation, with nan and infinities in place of errors."""
 
@@ -131,7 +94,7 @@ def _total(op: str, function: FloatFunction) -> FloatFunction:
         try:
             return function(*args)
         except OverflowError:
-            odd = op in ("sinh", "floor", "ceil") or (op == "pow" and args[1] % 2 == 1)
+            odd = OPERATIONS[op].direction > 0 or (op == "pow" and args[1] % 2 == 1)
             return math.copysign(math.inf, args[0]) if odd else math.inf
         except (ZeroDivisionError, ValueError):
             return math.nan
@@ -139,21 +102,5 @@ def _total(op: str, function: FloatFunction) -> FloatFunction:
     return total
 
 
-_QUICK: dict[str, FloatFunction] = {
-    **{op: getattr(math, op) for op in ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "erf", "erfc", "pow")},
-    **{op: _relation(signs) for op, signs in RELATIONS.items()},
-    "e": lambda: math.e,
-    "pi": lambda: math.pi,
-    "div": operator.truediv,
-    "abs": math.fabs,
-    "min": lambda a, b: a if a <= b else b if b < a else math.nan,
-    "max": lambda a, b: a if a >= b else b if b > a else math.nan,
-    "floor": lambda x: float(math.floor(x)),
-    "ceil": lambda x: float(math.ceil(x)),
-    "factorial": _factorial,
-    "loggamma": _loggamma,
-    "binomial": _binomial,
-    "polygamma": _polygamma,
-    "if": lambda holds, a, b: a if holds == 1 else b if holds == 0 else math.nan,
-}
+_QUICK = {op: row.on_floats for op, row in OPERATIONS.items()}
 _CAREFUL = {op: _total(op, function) for op, function in _QUICK.items()}

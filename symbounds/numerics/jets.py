@@ -10,12 +10,17 @@ from typing import TypeAlias
 from flint import arb
 
 from symbounds.kernel.balls import erfc as ball_erfc
-from symbounds.kernel.errors import UndecidedError
+from symbounds.kernel.calculus import derivative, smoothed
+from symbounds.kernel.contexts import Context
+from symbounds.kernel.domains import conditions
+from symbounds.kernel.errors import ProofError, UndecidedError
+from symbounds.kernel.terms import apply, subterms, variable
 
 Span: TypeAlias = tuple[arb, arb]
 Jet: TypeAlias = tuple[arb, arb, arb, arb]  # least value, greatest value, least slope, greatest slope
 
 ZERO, ONE = arb(0), arb(1)
+_FAR = arb(2) ** 4096  # ends beyond this, or within its reciprocal, are too long as rationals
 
 
 def times(a: arb, b: arb, c: arb, d: arb) -> Span:
@@ -118,6 +123,27 @@ def log_binomial(u: Jet, k: arb) -> Jet:
     low, high = ((top + 1).lgamma() - (top - k + 1).lgamma() - (k + 1).lgamma() for top in u[:2])
     steepest, flattest = ((top + 1).digamma() - (top - k + 1).digamma() for top in u[:2])
     return low, high, *times(flattest, steepest, u[2], u[3])
+
+
+def by_kernel(op: str, u: Jet) -> Jet:
+    """Any smooth function of one variable, monotone or not, from the kernel's derivative, domain and intervals."""
+    x = variable("x")
+    try:
+        function = smoothed(apply(op, x), x)
+    except ProofError:
+        raise UndecidedError(f"{op} is not smooth") from None
+    if not (abs(u[0]) < _FAR and abs(u[1]) < _FAR):
+        raise UndecidedError("the stretch is too far out")
+    slope = derivative(function, x)
+    start, stop = (u[0] - 1 / _FAR).lower(), (u[1] + 1 / _FAR).upper()
+    stretch = Context(apply(">=", x, start.fmpq()), apply("<=", x, stop.fmpq()))
+    if not all(stretch.shows(need) for part in subterms(function, slope) for need in conditions(part, stretch)):
+        raise UndecidedError("the stretch may leave the domain")
+    ends = [*stretch.box.bounds(function), *stretch.box.bounds(slope)]
+    if any(infinity for infinity, _, _ in ends):
+        raise UndecidedError(f"{op} may be unbounded on the stretch")
+    low, high, least_slope, greatest_slope = (arb(value) for _, value, _ in ends)
+    return low, high, *times(least_slope, greatest_slope, u[2], u[3])
 
 
 def minimum(u: Jet, v: Jet) -> Jet:

@@ -15,12 +15,12 @@ from symbounds.kernel.contexts import Context
 from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, constant_value, product_term, scaled
 from symbounds.kernel.terms import Term, apply, difference, number, subterms
+from symbounds.numerics.operations import TRANSCENDENTAL
 from symbounds.sampling.points import sample_domain
 from symbounds.sampling.roots import roots
 from symbounds.sampling.signs import Evidence, grid, ground_value, scatter, simplest_between
 
 _SAMPLES = 48
-_TRANSCENDENTAL = ("exp", "log", "erfc", "loggamma", "polygamma")
 
 
 class OutOfTimeError(Exception):
@@ -48,7 +48,7 @@ def by_power(poly: Poly, atom: Term) -> dict[Exponent, Poly]:
 
 
 def is_algebraic(term: Term) -> bool:
-    return not any(part.variables and part.op in _TRANSCENDENTAL for part in subterms(term))
+    return not any(part.variables and part.op in TRANSCENDENTAL for part in subterms(term))
 
 
 def variables_of(terms: Iterable[Term]) -> tuple[Term, ...]:

@@ -8,6 +8,8 @@ from itertools import combinations, islice, pairwise
 
 from flint import fmpq
 
+from symbounds.kernel.contexts import Context
+from symbounds.kernel.domains import conditions
 from symbounds.kernel.terms import ONE, RELATIONS, ZERO, Term, apply, difference, is_integer, number, subterms, variable
 from symbounds.numerics.floats import compile_float, to_float
 from symbounds.sampling.charts import Chart, boundaries
@@ -56,21 +58,17 @@ def just_inside(hypothesis: Term, depth: int) -> Term:
 def guards(relation: Term) -> list[Term]:
     """Relations that hold wherever the parts of a relation have values."""
     found: list[Term] = []
+    anywhere = Context()
     for part in subterms(relation):
         if part.op == "div":
             found.append(apply("!=", part.args[1], 0))
-        elif part.op in ("log", "loggamma", "polygamma"):
-            found.append(apply(">", part.args[-1], 0))
-        elif part.op == "sqrt":
-            found.append(apply(">=", part.args[0], 0))
-        elif part.op in ("factorial", "binomial"):
-            arguments = [*part.args, part.args[0] - part.args[1]] if part.op == "binomial" else part.args
-            found += [apply(">", argument, -1) for argument in arguments]
         elif part.op == "pow":
             base, exponent = part.args
             positive = exponent.op == "num" and exponent.value >= 0
             found += [] if is_integer(exponent) else [apply(">=", base, 0)]
             found += [] if positive else [apply("!=", base, 0)]
+        else:
+            found += conditions(part, anywhere)
     return [guard for guard in dict.fromkeys(found) if guard.variables]
 
 

@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 import math
-import operator
 import time
 from collections.abc import Callable
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from symbounds.kernel.balls import compute, sign, working_precision
-from symbounds.kernel.errors import SymboundsError
-from symbounds.kernel.terms import ARITY, ONE, RELATIONS, Term, apply, difference, substitute, subterms
+from symbounds.kernel.balls import sign, working_precision
+from symbounds.kernel.terms import ONE, RELATIONS, Term, apply, difference, substitute, subterms
 from symbounds.numerics.floats import compile_terms
+from symbounds.numerics.operations import BALL_OPERATIONS, COSTS
 from symbounds.sampling.charts import Chart
 
 Point = tuple[fmpq, ...]
 _PRECISIONS = (128, 512, 2048, 8192)
 _MAX_SCALES = 8
-_NAN = arb("nan")
+_TIE = arb(2) ** -64
 
 
 class OutOfWork(Exception):
@@ -74,7 +73,7 @@ class Probe:
         self._conditions = [*map(difference, chart.hypotheses), *chart.solved.values()]
         self._terms = [_margin(self.relation), *self.scales]
         self._programs: dict[int, tuple[Callable[..., tuple[arb, ...]], ...]] = {}
-        self.cost = sum(_COSTS.get(part.op, 1) for part in subterms(*self._conditions, *self._terms))
+        self.cost = sum(COSTS.get(part.op, 1) for part in subterms(*self._conditions, *self._terms))
         meter.spend(30 * self.cost)
 
     def read(self, point: Point, scale: int = 0) -> Reading:
@@ -139,45 +138,3 @@ def _scales(relation: Term) -> list[Term]:
         if term.op in ("add", "neg"):
             queue += term.args[::-1]
     return list(found)
-
-
-def _by_kernel(op: str) -> Callable[..., arb]:
-    def operation(*args: arb) -> arb:
-        if not all(arg.is_finite() for arg in args):
-            return _NAN
-        try:
-            return arb(compute(op, *map(_exact_if_whole, args)))
-        except SymboundsError:
-            return _NAN
-
-    return operation
-
-
-def _exact_if_whole(ball: arb) -> Any:
-    return ball.fmpq() if ball.is_integer() and abs(ball) < 100 else ball
-
-
-def _relation(signs: set[int]) -> Callable[[arb, arb], bool | None]:
-    return lambda left, right: (sign(left - right) or 0) in signs if (left - right).is_finite() else None
-
-
-def _power(base: arb, exponent: arb) -> arb:
-    if base > 0 and exponent.is_finite():
-        return base**exponent
-    return _by_kernel("pow")(base, exponent)
-
-
-_TIE = arb(2) ** -64
-_COSTS = {"exp": 3, "log": 3, "pow": 5, "factorial": 30, "loggamma": 30, "binomial": 80, "erf": 30, "erfc": 40}
-BALL_OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{op: _by_kernel(op) for op in ARITY},
-    **{op: getattr(arb, op) for op in ("exp", "log", "sinh", "cosh", "tanh", "min", "max")},
-    **{op: _relation(signs) for op, signs in RELATIONS.items()},
-    "e": arb.const_e,
-    "pi": arb.pi,
-    "div": operator.truediv,
-    "abs": abs,
-    "pow": _power,
-    "sqrt": lambda ball: _NAN if ball < 0 or not ball.is_finite() else ball.nonnegative_part().sqrt(),
-    "if": lambda holds, then, otherwise: _NAN if holds is None else then if holds else otherwise,
-}

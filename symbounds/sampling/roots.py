@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import zip_longest
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq_poly
 
 from symbounds.kernel.errors import LimitError
 from symbounds.kernel.terms import ONE, RELATIONS, ZERO, E, Term, apply, number, substitute, subterms, variable
+from symbounds.numerics.folding import add, divide, log, multiply, negate
+from symbounds.numerics.operations import OPERATIONS
 
 MAX_DEGREE = 24
 MAX_ROOTS = 8
@@ -47,61 +49,33 @@ def _solve(term: Term, target: Term, unknown: Term) -> Iterator[Term]:
         for value in _invert(term, moving[0], target):
             yield from _solve(moving[0], value, unknown)
     elif moving:
-        yield from _solve_rational(_sum(term, _negative(target)), unknown)
+        yield from _solve_rational(add(term, negate(target)), unknown)
 
 
 def _invert(term: Term, inner: Term, target: Term) -> list[Term]:
     """The values of one argument at which a term equals the target."""
     others = [arg for arg in term.args if arg is not inner]
     if term.op == "add":
-        return [_sum(target, _negative(_sum(*others)))]
+        return [add(target, negate(add(*others)))]
     if term.op == "mul":
-        return [_quotient(target, _product(*others))]
+        return [divide(target, multiply(*others))]
     if term.op == "div":
-        return [_product(target, others[0]) if inner is term.args[0] else _quotient(others[0], target)]
+        return [multiply(target, others[0]) if inner is term.args[0] else divide(others[0], target)]
     if term.op == "pow":
         return _invert_power(term, inner, target)
-    return _INVERSES[term.op](target) if term.op in _INVERSES else []
+    return OPERATIONS[term.op].inverse(target)
 
 
 def _invert_power(term: Term, inner: Term, target: Term) -> list[Term]:
     base, exponent = term.args
     if inner is exponent:
-        return [_log(target) if base is E else _quotient(_log(target), _log(base))]
+        return [log(target) if base is E else divide(log(target), log(base))]
     if exponent.op != "num" or exponent.value.q != 1:
-        return [target ** _quotient(ONE, exponent)]
+        return [target ** divide(ONE, exponent)]
     if exponent.value.p % 2 == 0:
-        root = apply("sqrt", target) if exponent.value == 2 else target ** _quotient(ONE, exponent)
-        return [root, _negative(root)]
-    return [target ** _quotient(ONE, exponent), -(_negative(target) ** _quotient(ONE, exponent))]
-
-
-def _log(term: Term) -> Term:
-    return ZERO if term is ONE else ONE if term is E else term.args[0] if term.op == "exp" else apply("log", term)
-
-
-def _exp(term: Term) -> Term:
-    return ONE if term is ZERO else E if term is ONE else term.args[0] if term.op == "log" else apply("exp", term)
-
-
-def _arcosh(y: Term) -> Term:
-    return _log(y + apply("sqrt", y * y - 1))
-
-
-_INVERSES: dict[str, Callable[[Term], list[Term]]] = {
-    "neg": lambda y: [_negative(y)],
-    "abs": lambda y: [y, _negative(y)],
-    "exp": lambda y: [] if y is ZERO else [_log(y)],
-    "log": lambda y: [_exp(y)],
-    "sqrt": lambda y: [_product(y, y)],
-    "sinh": lambda y: [_log(y + apply("sqrt", y * y + 1))],
-    "cosh": lambda y: [_arcosh(y), -_arcosh(y)],
-    "tanh": lambda y: [_log((y + 1) / (-y + 1)) / 2],
-    "erf": lambda y: [ZERO] if y is ZERO else [],
-    "loggamma": lambda y: [ONE, number(2)] if y is ZERO else [],
-    "floor": lambda y: [y, _sum(y, ONE)],
-    "ceil": lambda y: [y, _sum(y, number(-1))],
-}
+        root = apply("sqrt", target) if exponent.value == 2 else target ** divide(ONE, exponent)
+        return [root, negate(root)]
+    return [target ** divide(ONE, exponent), -(negate(target) ** divide(ONE, exponent))]
 
 
 def _solve_rational(term: Term, unknown: Term) -> Iterator[Term]:
@@ -145,7 +119,7 @@ def _as_fraction(term: Term, known: dict[Term, Ratio | None]) -> Ratio | None:
 
 def _combine(term: Term, parts: list[Ratio]) -> Ratio | None:
     if term.op == "neg":
-        return [_negative(coefficient) for coefficient in parts[0][0]], parts[0][1]
+        return [negate(coefficient) for coefficient in parts[0][0]], parts[0][1]
     if term.op == "div":
         parts = [parts[0], parts[1][::-1]]
     elif term.op == "pow":
@@ -155,7 +129,7 @@ def _combine(term: Term, parts: list[Ratio]) -> Ratio | None:
     for other_top, other_bottom in parts[1:]:
         if term.op == "add":
             pairs = zip_longest(_times(top, other_bottom), _times(other_top, bottom), fillvalue=ZERO)
-            top = [_sum(*pair) for pair in pairs]
+            top = [add(*pair) for pair in pairs]
         else:
             top = _times(top, other_top)
         bottom = _times(bottom, other_bottom)
@@ -168,7 +142,7 @@ def _times(left: Polynomial, right: Polynomial) -> Polynomial:
     product = [ZERO] * (len(left) + len(right) - 1)
     for i, a in enumerate(left):
         for j, b in enumerate(right):
-            product[i + j] = _sum(product[i + j], _product(a, b))
+            product[i + j] = add(product[i + j], multiply(a, b))
     return product
 
 
@@ -188,12 +162,12 @@ def _radicals(polynomial: Polynomial) -> Iterator[Term]:
     degree = len(polynomial) - 1
     powers = {power for power, coefficient in enumerate(polynomial) if coefficient is not ZERO}
     if degree > 0 and powers <= {0, degree}:
-        step, values = degree, [_quotient(_negative(polynomial[0]), polynomial[-1])]
+        step, values = degree, [divide(negate(polynomial[0]), polynomial[-1])]
     elif degree > 0 and degree % 2 == 0 and powers <= {0, degree // 2, degree}:
         step = degree // 2
         c, b, a = polynomial[::step]
-        root = apply("sqrt", _sum(_product(b, b), _product(number(-4), a, c)))
-        values = [_quotient(_sum(_negative(b), signed), _product(number(2), a)) for signed in (root, -root)]
+        root = apply("sqrt", add(multiply(b, b), multiply(number(-4), a, c)))
+        values = [divide(add(negate(b), signed), multiply(number(2), a)) for signed in (root, -root)]
     else:
         return
     for value in values:
@@ -209,30 +183,4 @@ def _folded(term: Term) -> Term:
     return term if build is None else build(*map(_folded, term.args))
 
 
-def _sum(*terms: Term) -> Term:
-    constant = sum((term.value for term in terms if term.op == "num"), fmpq(0))
-    kept = [term for term in terms if term.op != "num"]
-    kept += [number(constant)] if constant != 0 or not kept else []
-    return kept[0] if len(kept) == 1 else apply("add", *kept)
-
-
-def _product(*terms: Term) -> Term:
-    constant = fmpq(1)
-    for term in terms:
-        constant *= term.value if term.op == "num" else 1
-    kept = [term for term in terms if term.op != "num" and constant != 0]
-    kept = [number(constant), *kept] if constant != 1 or not kept else kept
-    return kept[0] if len(kept) == 1 else apply("mul", *kept)
-
-
-def _negative(term: Term) -> Term:
-    return number(-term.value) if term.op == "num" else term.args[0] if term.op == "neg" else -term
-
-
-def _quotient(top: Term, bottom: Term) -> Term:
-    if bottom is ONE or (top is ZERO and bottom is not ZERO):
-        return top
-    return number(top.value / bottom.value) if top.op == bottom.op == "num" and bottom is not ZERO else top / bottom
-
-
-_BUILDERS: dict[str, Callable[..., Term]] = {"add": _sum, "mul": _product, "neg": _negative, "div": _quotient}
+_BUILDERS: dict[str, Callable[..., Term]] = {"add": add, "mul": multiply, "neg": negate, "div": divide}

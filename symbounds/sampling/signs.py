@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -15,7 +14,7 @@ from symbounds.kernel import balls
 from symbounds.kernel.intervals import Interval
 from symbounds.kernel.terms import RELATIONS, Term, difference
 from symbounds.numerics.floats import compile_terms
-from symbounds.sampling.probe import BALL_OPERATIONS
+from symbounds.numerics.operations import BALL_OPERATIONS
 
 Point = tuple[arb, ...]
 
@@ -34,9 +33,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     **BALL_OPERATIONS,
     **{op: _relation(wanted) for op, wanted in RELATIONS.items()},
     "pow": _power,
-    "neg": operator.neg,
 }
-_FOLDS = {"add": operator.add, "mul": operator.mul}
 
 
 @lru_cache(maxsize=4096)
@@ -78,10 +75,10 @@ class Evidence:
         if not term.variables:
             return [ground_value(term)] * len(self.points)
         first, *others = map(self.values, term.args)
-        if term.op not in _FOLDS:
+        if term.op not in ("add", "mul"):
             return list(map(_OPERATIONS[term.op], first, *others))
         for other in others:
-            first = list(map(_FOLDS[term.op], first, other))
+            first = list(map(_OPERATIONS[term.op], first, other))
         return first
 
     def signs(self, term: Term) -> set[int]:

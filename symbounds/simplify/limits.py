@@ -14,7 +14,9 @@ from functools import reduce
 from flint import fmpq
 
 from symbounds.kernel.calculus import derivative, smoothed
+from symbounds.kernel.contexts import Context
 from symbounds.kernel.definitions import DEFINITIONS
+from symbounds.kernel.domains import conditions
 from symbounds.kernel.terms import (
     ONE,
     PI,
@@ -222,7 +224,7 @@ class Expansion(SeriesArithmetic):
         if limit is None and term.op == "loggamma" and self.sign(series) > 0:
             main = (argument - Fraction(1, 2)) * apply("log", argument) - argument + apply("log", number(2) * PI) / 2
             return self.add(self.of(main), self.compose(_stirling, self.power(series, number(-1))))
-        if limit is None or (term.op != "erfc" and self.simplify.sign(limit) != 1):
+        if limit is None or not self._is_inside_domain(apply(term.op, *others, limit)):
             raise NoExpansionError(f"no series is known for {to_text(term)} there")
         u = variable("u")
         derivatives = [smoothed(apply(term.op, *others, u), u)]
@@ -231,6 +233,11 @@ class Expansion(SeriesArithmetic):
         return self.compose(
             lambda n: substitute(derivatives[n], {u: limit}) / math.factorial(n), series.below(CONSTANT)
         )
+
+    def _is_inside_domain(self, term: Term) -> bool:
+        """Off its edge too, where there may be a value but no Taylor series."""
+        needs = conditions(term, Context())
+        return all(self.simplify.sign(difference(need)) in RELATIONS[need.op] - {0} for need in needs)
 
     def _sum(self, total: Sum) -> Series:
         """The sum of C(d + m, m) e^(-rate d) over d from 0 to n, as n grows or the rate vanishes."""
@@ -270,10 +277,7 @@ _IN_SIMPLER_TERMS: dict[str, Callable[..., Term]] = {
     **DEFINITIONS,
     "neg": lambda u: u * -1,
     "div": lambda u, v: u * v**-1,
-    "sqrt": lambda u: u ** Fraction(1, 2),
     "pow": lambda u, v: apply("exp", v * apply("log", u)),
-    "ceil": lambda u: -apply("floor", -u),
     "abs": lambda u: apply("if", apply(">=", u, 0), u, -u),
-    "factorial": lambda u: apply("exp", apply("loggamma", u + 1)),
     "binomial": _binomial,
 }

@@ -7,10 +7,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
+from operator import attrgetter
 from typing import Any
 
 import sympy
-from sympy.codegen import cfunctions
+import sympy.codegen.cfunctions
 
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import MAX_DEPTH, ONE, PI, RELATIONS, E, Term, apply, negation, number, subterms, variable
@@ -20,21 +21,8 @@ from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.decimals import decimal_value
 from symbounds.syntax.vocabulary import FUNCTIONS
 
-_SAME_NAME = ["exp", "log", "sinh", "cosh", "tanh", "floor", "factorial", "loggamma", "erf", "erfc", "binomial"]
-_OPERATORS = {
-    **{name: getattr(sympy, name) for name in [*_SAME_NAME, "polygamma"]},
-    "abs": sympy.Abs,
-    "ceil": sympy.ceiling,
-}
-_OPERATOR_OF = {function: op for op, function in _OPERATORS.items()}
-# Functions that are not the kernel's, but that a claim's text may use too.
-_SPELLINGS = {
-    sympy.Min: "min",
-    sympy.Max: "max",
-    sympy.gamma: "Gamma",
-    **{getattr(sympy, name): name for name in ["coth", "sech", "csch", "asinh", "acosh", "atanh", "sign", "digamma"]},
-    **{getattr(cfunctions, name): name for name in ["log1p", "expm1", "log2", "log10", "exp2"]},
-}
+_IN_SYMPY = {row.name: attrgetter(row.sympy)(sympy) for row in FUNCTIONS.values() if row.sympy}
+_BUILDERS = {function: FUNCTIONS[name].build for name, function in _IN_SYMPY.items()}
 _SIGN_ASSUMPTIONS = {
     "zero": "==",
     "positive": ">",
@@ -195,12 +183,8 @@ class _Translation:
 
 
 def _builder(function: Any) -> Callable[..., Term]:
-    if function is sympy.log:  # left unevaluated, it may have a base
-        return FUNCTIONS["log"].build
-    if function in _OPERATOR_OF:
-        return lambda *args: apply(_OPERATOR_OF[function], *args)
-    if function in _SPELLINGS:
-        return FUNCTIONS[_SPELLINGS[function]].build
+    if function in _BUILDERS:
+        return _BUILDERS[function]
     if function is sympy.KroneckerDelta:
         return lambda left, right, *_: indicator([apply("==", left, right)])
     if function is sympy.Heaviside:
@@ -245,7 +229,7 @@ def _sympy_node(term: Term, args: list[Any]) -> Any:
         return sympy.Rel(*args, term.op, evaluate=False)
     if _computed_bits(term.op, args) > _MAX_COMPUTED_BITS:
         raise LimitError(f"SymPy would write out a power or a factorial of over {_MAX_COMPUTED_BITS} bits")
-    return (_OPERATORS.get(term.op) or _STRUCTURES[term.op])(*args)
+    return (_IN_SYMPY.get(term.op) or _STRUCTURES[term.op])(*args)
 
 
 def _computed_bits(op: str, args: list[Any]) -> int:
@@ -268,9 +252,5 @@ _STRUCTURES: dict[str, Callable[..., Any]] = {
     "mul": sympy.Mul,
     "neg": lambda value: -value,
     "div": lambda above, below: above / below,
-    "pow": sympy.Pow,
-    "sqrt": sympy.sqrt,
-    "min": sympy.Min,
-    "max": sympy.Max,
     "if": lambda condition, then, otherwise: sympy.Piecewise((then, condition), (otherwise, True), evaluate=False),
 }

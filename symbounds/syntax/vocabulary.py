@@ -1,23 +1,39 @@
-"""The functions that a claim may name, each as a term of the kernel's own operators."""
+"""The functions that a claim may name, one row each: its term, its spellings, its LaTeX and its name in SymPy."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial, reduce
 
 from flint import fmpq
 
-from symbounds.kernel.terms import ONE, PI, ZERO, E, Term, apply, number
+from symbounds.kernel.terms import ARITY, ONE, PI, RELATIONS, ZERO, E, Term, apply, number
 
 CONSTANTS = {"e": E, "pi": PI}
 
 
 @dataclass(frozen=True)
 class Function:
-    build: Callable[..., Term]
+    """How a function is read and written. With no ``definition`` it is the kernel's operator of that name."""
+
+    name: str
+    definition: Callable[..., Term] | None = None
     fewest: int = 1
     most: int | None = 1  # arguments; None for any number
+    spellings: str = ""  # its other names
+    sympy: str = ""  # its name in that module
+    latex: str = ""  # what stands before an operator's arguments, unless it has a layout of its own
+    brackets: tuple[str, str] | None = None  # what stands around them instead
+
+    def build(self, *arguments: Term) -> Term:
+        return self.definition(*arguments) if self.definition else apply(self.name, *arguments)
+
+
+def require_rows(operators: Iterable[str], file: str) -> None:
+    """Stop at import, and not midway through some search, if a table lacks one of the kernel's operators."""
+    if missing := ARITY.keys() - operators:
+        raise NotImplementedError(f"{file} needs a row for {', '.join(sorted(missing))}")
 
 
 def negative(term: Term) -> Term:
@@ -58,56 +74,59 @@ def _extreme(op: str, *terms: Term) -> Term:
     return reduce(partial(apply, op), terms)
 
 
+def _atanh(x: Term) -> Term:
+    return number(fmpq(1, 2)) * logarithm((ONE + x) / (ONE - x))
+
+
 def _sign(x: Term) -> Term:
     return apply("if", apply(">", x, 0), 1, apply("if", apply("<", x, 0), -1, 0))
 
 
-_KERNEL_FUNCTIONS = "exp sqrt sinh cosh tanh abs floor ceil factorial loggamma erf erfc"
-FUNCTIONS = {
-    **{name: Function(partial(apply, name)) for name in _KERNEL_FUNCTIONS.split()},
-    **{name: Function(partial(apply, name), 2, 2) for name in ("binomial", "polygamma")},
-    **{name: Function(partial(_extreme, name), 2, None) for name in ("min", "max")},
-    "log": Function(logarithm, 1, 2),
-    "ln": Function(logarithm),
-    "log2": Function(lambda x: logarithm(x, number(2))),
-    "log10": Function(lambda x: logarithm(x, number(10))),
-    "log1p": Function(lambda x: logarithm(ONE + x)),
-    "expm1": Function(lambda x: apply("exp", x) - 1),
-    "exp2": Function(lambda x: number(2) ** x),
-    "pow": Function(power, 2, 2),
-    "square": Function(lambda x: x**2),
-    "cbrt": Function(lambda x: root(x, number(3))),
-    "coth": Function(lambda x: apply("cosh", x) / apply("sinh", x)),
-    "sech": Function(lambda x: ONE / apply("cosh", x)),
-    "csch": Function(lambda x: ONE / apply("sinh", x)),
-    "asinh": Function(lambda x: logarithm(x + apply("sqrt", x**2 + 1))),
-    "acosh": Function(lambda x: logarithm(x + apply("sqrt", x**2 - 1))),
-    "atanh": Function(lambda x: number(fmpq(1, 2)) * logarithm((ONE + x) / (ONE - x))),
-    "sign": Function(_sign),
-    "digamma": Function(lambda x: apply("polygamma", 0, x)),
-    "Gamma": Function(lambda x: apply("factorial", x - 1)),
-}
-_OTHER_SPELLINGS = {
-    "ln": "Log Ln",  # with no base, since Mathematica's Log[b, x] puts it first
-    "exp": "Exp",
-    "sqrt": "Sqrt",
-    "abs": "Abs fabs",
-    "floor": "Floor",
-    "ceil": "ceiling Ceiling",
-    "min": "Min minimum",
-    "max": "Max maximum",
-    "binomial": "binom comb choose Binomial",
-    "loggamma": "lgamma gammaln",
-    "pow": "power",
-    "sign": "sgn",
-    "asinh": "arsinh arcsinh",
-    "acosh": "arcosh arccosh",
-    "atanh": "artanh arctanh",
-}
-FUNCTIONS |= {other: FUNCTIONS[name] for name, others in _OTHER_SPELLINGS.items() for other in others.split()}
+_ROWS = [
+    Function("exp", spellings="Exp", sympy="exp", latex=r"\exp"),
+    Function("log", logarithm, 1, 2, sympy="log", latex=r"\log"),
+    Function("pow", power, 2, 2, spellings="power", sympy="Pow"),
+    Function("sqrt", spellings="Sqrt", sympy="sqrt"),
+    Function("sinh", sympy="sinh", latex=r"\sinh"),
+    Function("cosh", sympy="cosh", latex=r"\cosh"),
+    Function("tanh", sympy="tanh", latex=r"\tanh"),
+    Function("abs", spellings="Abs fabs", sympy="Abs", brackets=(r"\lvert ", r"\rvert")),
+    Function("floor", spellings="Floor", sympy="floor", brackets=(r"\lfloor ", r"\rfloor")),
+    Function("ceil", spellings="ceiling Ceiling", sympy="ceiling", brackets=(r"\lceil ", r"\rceil")),
+    Function("min", partial(_extreme, "min"), 2, None, spellings="Min minimum", sympy="Min", latex=r"\min"),
+    Function("max", partial(_extreme, "max"), 2, None, spellings="Max maximum", sympy="Max", latex=r"\max"),
+    Function("factorial", sympy="factorial"),
+    Function("binomial", fewest=2, most=2, spellings="binom comb choose Binomial", sympy="binomial"),
+    Function("loggamma", spellings="lgamma gammaln", sympy="loggamma", latex=r"\log\Gamma"),
+    Function("polygamma", fewest=2, most=2, sympy="polygamma", latex=r"\operatorname{polygamma}"),
+    Function("erf", sympy="erf", latex=r"\operatorname{erf}"),
+    Function("erfc", sympy="erfc", latex=r"\operatorname{erfc}"),
+    # The rest are not the kernel's, and so are read but never written.
+    Function("ln", logarithm, spellings="Log Ln"),  # with no base, since Mathematica's Log[b, x] puts it first
+    Function("log2", lambda x: logarithm(x, number(2)), sympy="codegen.cfunctions.log2"),
+    Function("log10", lambda x: logarithm(x, number(10)), sympy="codegen.cfunctions.log10"),
+    Function("log1p", lambda x: logarithm(ONE + x), sympy="codegen.cfunctions.log1p"),
+    Function("expm1", lambda x: apply("exp", x) - 1, sympy="codegen.cfunctions.expm1"),
+    Function("exp2", lambda x: number(2) ** x, sympy="codegen.cfunctions.exp2"),
+    Function("square", lambda x: x**2),
+    Function("cbrt", lambda x: root(x, number(3))),
+    Function("coth", lambda x: apply("cosh", x) / apply("sinh", x), sympy="coth"),
+    Function("sech", lambda x: ONE / apply("cosh", x), sympy="sech"),
+    Function("csch", lambda x: ONE / apply("sinh", x), sympy="csch"),
+    Function("asinh", lambda x: logarithm(x + apply("sqrt", x**2 + 1)), spellings="arsinh arcsinh", sympy="asinh"),
+    Function("acosh", lambda x: logarithm(x + apply("sqrt", x**2 - 1)), spellings="arcosh arccosh", sympy="acosh"),
+    Function("atanh", _atanh, spellings="artanh arctanh", sympy="atanh"),
+    Function("sign", _sign, spellings="sgn", sympy="sign"),
+    Function("digamma", lambda x: apply("polygamma", 0, x), sympy="digamma"),
+    Function("Gamma", lambda x: apply("factorial", x - 1), sympy="gamma"),
+]
+FUNCTIONS = {name: row for row in _ROWS for name in (row.name, *row.spellings.split())}
+_GRAMMAR = ("add", "mul", "neg", "div", "if", *RELATIONS)  # read and written by rules of their own
+require_rows([*FUNCTIONS, *CONSTANTS, *_GRAMMAR], "syntax/vocabulary.py")
+
 # These name a function before a bracket, and a variable elsewhere.
 ALSO_VARIABLES = frozenset(["Gamma", "sign", "square", "power", "minimum", "maximum", "comb", "choose", "digamma"])
 
 # Refused by name, so that "sin x" is never taken for a product.
 _UNSUPPORTED = "sin cos tan cot sec csc arcsin arccos arctan asin acos atan sum prod int lim sup det mod lg nan NaN"
-UNSUPPORTED = frozenset(_UNSUPPORTED.split())
+UNSUPPORTED = frozenset(_UNSUPPORTED.split()).difference(FUNCTIONS)

@@ -24,6 +24,7 @@ from symbounds.kernel.polynomials import (
     total,
 )
 from symbounds.kernel.terms import ONE, Term, apply, negation, number
+from symbounds.numerics.operations import MONOTONE
 from symbounds.prover.problems import Problem, by_power
 from symbounds.prover.simplex import vanishing_combination
 
@@ -224,7 +225,7 @@ def _increasing_parts(monomial: Monomial) -> list[Term]:
     rates = {atom: e for atom, e in monomial if atom.op == "exp"}
     parts = [product_term(rates)] if rates else []
     for atom, e in sorted(monomial, key=lambda pair: pair[0].order):
-        if atom.op in ("log", "erfc", "floor"):
+        if atom.op in MONOTONE and atom.op != "exp":
             parts.append(atom)
         elif e.denominator > 1 and atom.op != "exp":
             parts.append(atom ** (e % 1))

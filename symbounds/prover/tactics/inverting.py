@@ -18,10 +18,12 @@ from symbounds.kernel.polynomials import (
     scaled,
 )
 from symbounds.kernel.terms import Term, apply, number, subterms
+from symbounds.numerics.operations import TRANSCENDENTAL
 from symbounds.prover.problems import Problem, by_power, is_algebraic
 from symbounds.prover.tactics.slopes import complexity
 
 _MAX_POWER = 12
+_NOT_PLAIN = TRANSCENDENTAL - {"loggamma", "polygamma"}  # factorials are made of these two
 
 
 def roots_squared(problem: Problem) -> Iterator[Script]:
@@ -69,7 +71,7 @@ def plain_logarithms(problem: Problem) -> Iterator[Script]:
     """Take logarithms, where that turns powers and factorials into sums of logarithms of algebraic terms."""
     for one, other in _sides(problem):
         parts = [atom for side in (one, other) for atom in problem.algebra.factor(side)[1] if atom.op != "exp"]
-        plain = not any(part.variables and part.op in ("exp", "log", "erfc") for part in subterms(*parts))
+        plain = not any(part.variables and part.op in _NOT_PLAIN for part in subterms(*parts))
         if plain and all(map(problem.direction, parts)):
             yield from _compare_logarithms(problem, one, other)
 

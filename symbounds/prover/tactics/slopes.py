@@ -9,10 +9,10 @@ from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.polynomials import Poly, as_term, atoms, monomial_term, product_term
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, substitute, subterms
+from symbounds.numerics.operations import WEIGHTS
 from symbounds.prover.problems import Problem, by_power
 
 _MAX_MONOMIALS = 60
-_WEIGHTS = {"log": 6, "erfc": 9, "loggamma": 9, "polygamma": 8, "exp": 3}
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def slopes(problem: Problem) -> list[Slope]:
 def _divisors(problem: Problem, x: Term) -> list[Term]:
     """1, and what must be divided out for some atom's highest or lowest power to stand alone."""
     moving = [atom for atom in problem.atoms if x in atom.variables]
-    found = [ONE, _common_coefficient(problem, x, [atom for atom in moving if _WEIGHTS.get(atom.op, 0) > 3])]
+    found = [ONE, _common_coefficient(problem, x, [atom for atom in moving if WEIGHTS.get(atom.op, 0) > 3])]
     for atom in moving[:5] if moving != [x] or not problem.is_univariate else ():
         groups = by_power(problem.poly, atom)
         for exponent in (max(groups), min(groups)):
@@ -82,7 +82,7 @@ def _slope(problem: Problem, x: Term, divisor: Term) -> Slope:
     powers = {} if problem.algebra.is_zero(rate) else problem.algebra.factor(rate)[1]
     factors = tuple(a for a, e in powers.items() if e % 2 and {-1, 1} <= problem.box.bounds(a).signs)
     polys = [problem.normal(factor) for factor in factors]
-    spread = sum(any(_WEIGHTS.get(atom.op, 0) > 3 and atom.variables for atom, _ in m) for m in rate) if polys else 0
+    spread = sum(any(WEIGHTS.get(atom.op, 0) > 3 and atom.variables for atom, _ in m) for m in rate) if polys else 0
     difficulty = (max((complexity(poly) for poly in polys), default=0), spread, sum(map(len, polys)), function.size)
     return Slope(x, divisor, function, as_term(rate), factors, difficulty)
 
@@ -92,7 +92,7 @@ def _quotient(problem: Problem, divisor: Term) -> Term:
     inverse = problem.normal(ONE / divisor)
     groups: dict[Term, Poly] = {}
     for monomial, weight in problem.poly.items():
-        key = monomial_term(frozenset(pair for pair in monomial if pair[0].op in _WEIGHTS and pair[0].op != "exp"))
+        key = monomial_term(frozenset(pair for pair in monomial if pair[0].op in WEIGHTS and pair[0].op != "exp"))
         groups.setdefault(key, {})[monomial] = weight
     parts = [as_term(problem.algebra.reduced(problem.algebra.times(group, inverse))) for group in groups.values()]
     whole = problem.normal(apply("add", *parts, ZERO))
@@ -124,7 +124,7 @@ def complexity(poly: Poly) -> int:
 
 
 def _nesting(*terms: Term) -> int:
-    return sum(_WEIGHTS.get(part.op, 0) for part in subterms(*terms) if part.variables)
+    return sum(WEIGHTS.get(part.op, 0) for part in subterms(*terms) if part.variables)
 
 
 def simplest(problem: Problem) -> list[Slope]:

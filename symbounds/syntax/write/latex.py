@@ -11,18 +11,13 @@ from flint import fmpq
 from symbounds.kernel.terms import ONE, RELATIONS, Statement, Term, subterms
 from symbounds.syntax.conditionals import NO_VALUE, chained, integer_subject, is_indicator
 from symbounds.syntax.names import GREEK
+from symbounds.syntax.vocabulary import FUNCTIONS
 from symbounds.syntax.write.text import ATOM, POWER, PRODUCT, SIGNED, SUM, decimal_parts, positional
 
 # In the bounds of the catalogue, Z is the size of the alphabet.
 ALPHABET_SIZE = {"Z": r"|\mathcal{Z}|"}
 
 RELATION_SIGNS = {"<": "<", "<=": r"\leq", "==": "=", "!=": r"\neq", ">=": r"\geq", ">": ">"}
-_FUNCTIONS = {
-    **{name: f"\\{name}" for name in ("log", "exp", "sinh", "cosh", "tanh")},
-    **{name: rf"\operatorname{{{name}}}" for name in ("erf", "erfc")},
-    "loggamma": r"\log\Gamma",
-}
-_DELIMITERS = {"abs": (r"\lvert ", r"\rvert"), "floor": (r"\lfloor ", r"\rfloor"), "ceil": (r"\lceil ", r"\rceil")}
 _TALL = re.compile(r"\\(?:frac|binom|left|sum|begin)")
 _LONGEST_EXPONENT = 9  # parts of the term; a longer one is set as exp(…)
 
@@ -132,8 +127,8 @@ class _Writer:
             return f"e^{{{self.script(args[0])}}}", POWER
         if op == "factorial":
             return self.at_least(ATOM, args[0]) + "!", POWER
-        if op in _DELIMITERS:
-            return _delimited(self.write(args[0]), *_DELIMITERS[op]), ATOM
+        if op in FUNCTIONS and (brackets := FUNCTIONS[op].brackets):
+            return _delimited(self.write(args[0]), *brackets), ATOM
         if op == "binomial":
             return rf"\binom{{{self.write(args[0])}}}{{{self.write(args[1])}}}", ATOM
         return self.function(term), POWER
@@ -194,14 +189,14 @@ class _Writer:
         if op == "if":
             return rf"\mathbf{{1}}_{{\{{{self.script(args[0])}\}}}}" if is_indicator(term) else self.cases(term)
         if op in ("min", "max"):
-            return f"\\{op}" + _delimited(", ".join(map(self.write, _operands(term))), r"\{", r"\}")
-        if op == "polygamma":
-            return r"\operatorname{polygamma}" + _delimited(", ".join(map(self.write, args)))
+            return FUNCTIONS[op].latex + _delimited(", ".join(map(self.write, _operands(term))), r"\{", r"\}")
+        if len(args) > 1:
+            return FUNCTIONS[op].latex + _delimited(", ".join(map(self.write, args)))
         inside, binding = self.form(args[0])
         is_simple = binding == ATOM and (not args[0].args or args[0].op == "binomial")
         if op == "log" and is_simple and not (brackets or self.small):
             return rf"\log {inside}"
-        return _FUNCTIONS[op] + _delimited(inside)
+        return FUNCTIONS[op].latex + _delimited(inside)
 
     def cases(self, term: Term) -> str:
         rows = []

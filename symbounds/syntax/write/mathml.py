@@ -11,10 +11,12 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 
 from symbounds.kernel.terms import Statement, Term
+from symbounds.syntax.vocabulary import FUNCTIONS
 from symbounds.syntax.write.breaks import fitting_latex, pieces
 from symbounds.syntax.write.text import to_text
 
-_FUNCTIONS = {"log", "exp", "sinh", "cosh", "tanh", "min", "max", "erf", "erfc", "polygamma"}
+_COMMANDS = [row.latex.removeprefix(r"\operatorname") for row in FUNCTIONS.values() if row.latex]
+_FUNCTIONS = {re.findall(r"\w+", command)[0] for command in _COMMANDS}
 _OPENING, _CLOSING = "({[⌊⌈", ")}]⌋⌉"
 _THIN_SPACE = "0.167em"
 # What the converter or the browsers get wrong, in terms that they get right.
