@@ -17,7 +17,7 @@ from symbounds.support.escapes import refuse_eaten_json
 from symbounds.support.files import FilePath, read_text
 from symbounds.support.messages import nearest_name, quoted
 from symbounds.support.records import is_of_kind
-from symbounds.support.workers import Failure, hard_limit, run_each, run_forked
+from symbounds.support.workers import Failure, hard_limit, run_each, run_one
 from symbounds.syntax.reader import Definition, read_statement
 
 MAX_ROWS = 1_000_000
@@ -142,7 +142,7 @@ def check_batch(
         """A worker that was ended took its reading with it. Another reads the row, in case that was the trouble."""
         if failure.error is not None:
             return {"verdict": "error", "reason": failure.message}
-        reading = run_forked(lambda: _keys(read(row)), timeout=_READING_SECONDS)
+        reading = run_one(lambda: _keys(read(row)), timeout=_READING_SECONDS, fork=True)
         return {"verdict": "unknown", **({} if isinstance(reading, Failure) else reading), "reason": failure.message}
 
     with closing(run_each(answer, rows, timeout=hard_limit(timeout), jobs=jobs)) as outcomes:

@@ -60,12 +60,6 @@ def run_all(
             yield result
 
 
-def run_forked(task: Callable[[], Result], *, timeout: float) -> Result | Failure:
-    """As ``run_each``, for one task. Unlike ``run_one``, it takes a closure."""
-    ((outcome, _),) = run_each(lambda task: task(), [task], timeout=timeout)
-    return outcome
-
-
 def result_of(outcome: Result | Failure, failing: str) -> Result:
     """Raise a failure: as the task's own error, or else as a limit whose message begins with ``failing``."""
     if isinstance(outcome, Failure):

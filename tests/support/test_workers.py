@@ -10,7 +10,7 @@ import pytest
 from symbounds import InputError
 from symbounds.kernel.errors import LimitError
 from symbounds.support.serving import MAX_MEMORY
-from symbounds.support.workers import Failure, run_all, run_each, run_forked, run_one
+from symbounds.support.workers import Failure, run_all, run_each, run_one
 
 
 def refuse():
@@ -102,4 +102,4 @@ def test_work_that_must_be_whole_reports_progress_and_raises_its_first_failure()
 
 def test_a_closure_runs_in_another_process():
     parent = os.getpid()
-    assert run_forked(lambda: os.getpid() != parent, timeout=60) is True
+    assert run_one(lambda: os.getpid() != parent, timeout=60, fork=True) is True
