@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := values corpus replay audit budget readers figures
 
-.PHONY: verify test lint fuzz floors bench clean
+.PHONY: verify test lint api fuzz floors bench clean
 
 verify: .venv/.installed
 	$(BIN)/symbounds verify
@@ -15,6 +15,9 @@ lint: .venv/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+api: .venv/.installed
+	$(BIN)/python -m tests.reference
 
 fuzz: .venv/.installed
 	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n auto -m fuzz

@@ -1,7 +1,8 @@
-"""The public names are kept for good, so a change to them must be made here too."""
+"""The public names are kept for good, so each follows the style of notes/api.md and is listed there."""
 
 import doctest
 import inspect
+import pkgutil
 import subprocess
 import sys
 from importlib import import_module
@@ -9,29 +10,9 @@ from importlib import import_module
 import pytest
 
 import symbounds
+from tests import reference
 
-PUBLIC = {
-    "symbounds": """
-        Bound CATALOGUE Certificate Claim ClaimResult Explanation GuidedProof Inequality InputError LimitError
-        MIXTURE_BOUNDS Minimum Mixture MixtureBound Number ProofError Property Ranking Requirement StepError Sweep
-        SymboundsError Verdict Verification assert_claim axioms best bound budget canonical_name check check_batch
-        check_destination exact explain look_up mechanisms plan plot plot_refutation plot_winners read_mixture replay
-        verify write_certificate write_report
-    """,
-    "symbounds.budget": """
-        Allocation Amount COMPOSITION_METHODS
-        DeltaCheck Guarantee Ledger NoiseComparison Overfitting OverspendError Plan Release SafeNumber
-        check_delta compare_noise compose eps_for_error eps_for_posterior epsilon error_bar group group_zcdp laplace
-        plan posterior pure_to_zcdp rho_for_eps share sigma zcdp
-    """,
-    "symbounds.mechanisms": """
-        Audit Cover Generalization Mechanism Slack WorstCase audit cover distance exponential_mechanism noisy_argmax
-        randomised_response read_mechanism release_type truncated_geometric type_probability types worst_case
-        write_mechanism
-    """,
-    "symbounds.mechanisms.strategies": "distributions losses mechanisms private_mechanisms sizes",
-}
-NAMES = [f"{module}.{name}" for module, names in PUBLIC.items() for name in names.split()]
+NAMES = [f"{module}.{name}" for module in reference.MODULES for name in import_module(module).__all__]
 # Each of these has one spelling everywhere: eps, N, Z, digits, where, integers, timeout, confidence.
 OTHER_SPELLINGS = {"epsilon", "n", "z", "precision", "dps", "ints", "time_limit", "level"}
 
@@ -48,9 +29,17 @@ def functions_of(value):
     return [function for name, function in members if not name.startswith("_")]
 
 
-@pytest.mark.parametrize("module", PUBLIC)
-def test_the_public_names_are_these(module):
-    assert sorted(import_module(module).__all__) == PUBLIC[module].split()
+def test_the_reference_page_is_up_to_date():
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), (
+        "run `make api`, or `python -m tests.reference`"
+    )
+
+
+@pytest.mark.parametrize("module", reference.MODULES[:3])
+def test_no_public_name_is_replaced_by_importing_a_module(module):
+    package = import_module(module)
+    modules = {part.name for part in pkgutil.iter_modules(package.__path__)}
+    assert modules & set(package.__all__) <= {"budget", "mechanisms"}
 
 
 @pytest.mark.parametrize("path", NAMES)

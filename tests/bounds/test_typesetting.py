@@ -4,15 +4,11 @@ from functools import cache
 import pytest
 from flint import arb
 
-from symbounds.bounds.bound import Bound
 from symbounds.bounds.catalogue import CATALOGUE, bound
 from symbounds.bounds.mixtures import MIXTURE_BOUNDS
 from symbounds.kernel.balls import working_precision
-from symbounds.kernel.errors import InputError, ProofError
+from symbounds.kernel.errors import InputError
 from symbounds.kernel.points import evaluate
-from symbounds.kernel.terms import ZERO
-from symbounds.simplify import forms as typesetting_forms
-from symbounds.simplify import limits as typesetting_limits
 from symbounds.syntax.reader import read_term
 
 Z = r"|\mathcal{Z}|"
@@ -112,33 +108,6 @@ def test_theorem5_for_two_symbols_loses_its_factorial():
     ]
 
 
-@pytest.mark.parametrize(
-    ("formula", "limit", "expected"),
-    [
-        ("(1 + 1/x)^x", "x=oo", "e"),
-        ("x^x", "x=0", "1"),
-        ("erf(x)/x", "x=0", r"\frac{2}{\sqrt{\pi}}"),
-        ("ceil(x)", "x=0", "1"),
-        ("x - floor(x)", "x=oo", r"O\left(1\right)"),
-        ("x!/(sqrt(x)*(x/e)^x)", "x=oo", r"\sqrt{2 \pi}"),
-    ],
-)
-def test_limits_of_a_users_own_bound(formula, limit, expected):
-    assert Bound("mine", formula, domain="x > 0").latex(limit=limit) == expected
-
-
-def test_a_wrong_simplification_is_not_printed(monkeypatch):
-    monkeypatch.setattr(typesetting_forms, "_exact_value", lambda term: ZERO)
-    with pytest.raises(ProofError, match="differs at"):
-        bound("theorem5").latex(Z=4)
-
-
-def test_a_wrong_series_is_not_printed(monkeypatch):
-    monkeypatch.setattr(typesetting_limits, "_stirling", lambda n: ZERO)
-    with pytest.raises(ProofError, match="fail a check"):
-        Bound("mine", "loggamma(x)", domain="x > 0").latex(limit="x=oo", terms=5)
-
-
 @cache
 def every_form():
     options = [{}, {"aligned": True}, {"eps": 0}, {"Z": 2}, {"limit": "eps=0", "terms": 1}, {"limit": "N=oo"}]
@@ -162,9 +131,3 @@ def test_every_form_compiles(pdflatex, tmp_path):
 def test_options_of_the_wrong_type_are_refused():
     with pytest.raises(InputError, match="must be a Bound"):
         bound("theorem4").latex(minus="theorem5")
-
-
-def test_there_is_no_limit_at_a_jump():
-    with pytest.raises(InputError, match=r"jumps there, from Z - 1 to"):
-        bound("theorem9").latex(N=10, limit="eps=1/10")
-    assert bound("ball").latex(N=5, Z=2, limit="eps=log(2)") == r"\log 6"

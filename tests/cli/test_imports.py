@@ -17,7 +17,7 @@ PRESENTATION = ("symbounds.support.messages", "symbounds.syntax.write.blocks", "
 LAYOUTS = {
     "catalogue.py": ("symbounds.bounds.bound.QUANTITIES", "symbounds.bounds.bound.STANDINGS"),
     "ledger_view.py": ("symbounds.claims", "symbounds.export.explain", "symbounds.syntax.write"),
-    "plans.py": ("symbounds.budget",),
+    "plans.py": ("symbounds.budget", "symbounds.numerics.decimals"),
 }
 
 

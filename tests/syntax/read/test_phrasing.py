@@ -7,7 +7,7 @@ import pytest
 
 from symbounds.kernel.errors import InputError
 from symbounds.syntax.reader import read_statement
-from tests.syntax.phrasing import Writer
+from tests.syntax.read.phrasing import Writer
 
 # Deleting one of these changes no meaning: spacing, punctuation, and words that only make a sentence flow.
 IDLE = re.compile(
