@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import partial
 from types import MappingProxyType
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from symbounds.bounds import translation
 from symbounds.bounds.domain import EPS, Domain, OutsideDomainError, in_order
@@ -22,7 +22,11 @@ from symbounds.support.progress import Progress, unwatched
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.reader import Definition
 from symbounds.syntax.symbolic import from_sympy
+from symbounds.syntax.write.documents import blocks as b
 from symbounds.syntax.write.text import to_text
+
+if TYPE_CHECKING:
+    from symbounds.bounds.mixtures import MixtureBound
 
 Standing: TypeAlias = Literal["stated", "published", "derived", "reconstructed", "gap"]
 
@@ -223,8 +227,26 @@ class Bound:
         record |= {"expression": self._written, "abbreviations": dict(self.abbreviations)}
         return translation.unpack, (type(self), translation.pack(record))
 
+    def blocks(self) -> list[b.Block]:
+        """The whole record, laid out for people."""
+        return record_blocks(self)
+
     def __repr__(self) -> str:
         return f"<Bound {self.name}({', '.join(self.parameters)})>"
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self.latex()}$"
+
+
+def record_blocks(bound: Bound | MixtureBound) -> list[b.Block]:
+    flag = "; flagged, so no guarantee rests on it unless you ask" * bound.flagged
+    facts: list[tuple[str, b.Words]] = [
+        ("formula", bound.text()),
+        ("domain", bound.domain_text()),
+        ("bounds", QUANTITIES[bound.quantity]),
+        ("assumes", b.joined(bound.assumptions, "\n")),
+        ("source", bound.source),
+        ("standing", b.Emphasis(STANDINGS[bound.standing] + flag, "yellow" if bound.flagged else "")),
+        ("note", bound.note),
+    ]
+    return [b.Paragraph(b.Emphasis(f"{bound.name}: {bound.title}" if bound.title else bound.name)), b.Facts(facts)]

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+from symbounds.bounds.bound import record_blocks
 from symbounds.kernel.errors import InputError, LimitError, UndecidedError
 from symbounds.kernel.points import holds
 from symbounds.kernel.terms import ZERO, Term, apply, number
@@ -22,6 +23,7 @@ from symbounds.support.files import MAX_TOML_BYTES, FilePath, read_text, read_to
 from symbounds.support.messages import quoted, unknown_name
 from symbounds.support.records import standard_entries, within
 from symbounds.syntax.read.numbers import read_integer, read_rational
+from symbounds.syntax.write.documents.blocks import Block
 
 VERSION = 1
 MAX_MIXTURE_ENTRIES = 50_000
@@ -202,6 +204,10 @@ class MixtureBound:
 
     def latex(self) -> str:
         return self.typeset
+
+    def blocks(self) -> list[Block]:
+        """The whole record, laid out for people."""
+        return record_blocks(self)
 
 
 _KL = r"D_{\mathrm{KL}}(P \,\|\, Q_%s)"

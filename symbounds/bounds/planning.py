@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import sympy
@@ -26,6 +25,7 @@ from symbounds.kernel.terms import Term, apply, number
 from symbounds.numerics.compiled import Formula
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, allowed_digits, bits_for
 from symbounds.numerics.values import value_text
+from symbounds.syntax.write.documents import blocks as b
 
 MAX_PLAN_EXPONENT = 300  # answers are sought from 10^-this to 10^this
 MAX_PLAN_DIGITS = 100
@@ -38,7 +38,7 @@ _COMPARING_DIGITS = (ESTIMATE_DIGITS, 20, 100, 2 * MAX_PLAN_EXPONENT)
 
 
 @dataclass(frozen=True, repr=False)
-class Requirement:
+class Requirement(b.Displayed):
     """The answer of ``plan``: what ``unknown`` ("N" or "eps") must be. If nothing will do, it is not ``feasible``.
 
     ``eps`` is rounded down, and is infinite if any will do. ``ranking`` is ``best`` at the answer: at the utmost
@@ -87,8 +87,10 @@ class Requirement:
     def __repr__(self) -> str:
         return f"<Requirement: {self.unknown} = {getattr(self, self.unknown)}>"
 
-    def _repr_html_(self) -> str:
-        return f"<p><b>{escape(str(self))}</b></p>{self.ranking._repr_html_()}"
+    def blocks(self, *, ranked: bool = True) -> list[b.Block]:
+        """The answer, and if ``ranked`` the bounds there."""
+        answer = b.Paragraph(b.Emphasis(str(self), "bold" if self.feasible else "bold red"))
+        return [answer, *(self.ranking.blocks() if ranked else b.remarks(self.notes()))]
 
 
 def plan(

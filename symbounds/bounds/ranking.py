@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.catalogue import CATALOGUE
-from symbounds.bounds.display import html_table
 from symbounds.bounds.domain import SETTING, OutsideDomainError, read_setting
 from symbounds.bounds.guarantees import DEFAULT_CONFIDENCE, Entry, Guarantee, Loss, notes_on, shown
 from symbounds.kernel.errors import InputError
@@ -19,6 +17,7 @@ from symbounds.numerics.minimum import Minimum
 from symbounds.numerics.number import DEFAULT_DIGITS, bits_for
 from symbounds.numerics.values import value_text
 from symbounds.support.messages import quoted, unknown_name
+from symbounds.syntax.write.documents import blocks as b
 
 # What a bound may bound, to bound each measure. The strongest comes first.
 BOUNDED_BY = {"leakage": ("leakage",), "information": ("leakage", "radius", "information")}
@@ -27,7 +26,7 @@ _MAX_TIE_DIGITS = 1000
 
 
 @dataclass(frozen=True, repr=False)
-class Ranking:
+class Ranking(b.Displayed):
     """The answer of ``best``. ``entries`` has every bound that applies, least first, flagged ones too.
 
     ``leakage`` and ``information`` are the winners. ``expected`` bounds |E gen|, ``absolute`` E|gen|, and ``tail``
@@ -79,12 +78,19 @@ class Ranking:
         winners = (f"{name} {getattr(self, name).value} by {getattr(self, name).bound.name}" for name in BOUNDED_BY)
         return f"<Ranking: {', '.join(winners)}>"
 
-    def _repr_html_(self) -> str:
-        return (
-            html_table(self.heading, self.ENTRY_COLUMNS, map(self.cells, self.entries))
-            + html_table("", self.GAP_COLUMNS, (guarantee.cells() for guarantee in self.guarantees.values()))
-            + "".join(f"<p>{escape(note)}</p>" for note in self.notes())
-        )
+    def blocks(self) -> list[b.Block]:
+        entries = [b.styled(self.cells(entry), self._style(entry)) for entry in self.entries]
+        gaps = [b.styled(each.cells(), "red" if each.vacuous else "bold") for each in self.guarantees.values()]
+        return [
+            b.Paragraph(b.Emphasis(self.heading)),
+            b.Table([self.ENTRY_COLUMNS], entries, numeric=[2]),
+            b.Table([self.GAP_COLUMNS], gaps, numeric=[1]),
+            *b.remarks(self.notes()),
+        ]
+
+    def _style(self, entry: Entry) -> str:
+        won = entry is self.leakage or entry is self.information
+        return "bold green" if won else "yellow" if entry.bound.flagged else ""
 
 
 def best(

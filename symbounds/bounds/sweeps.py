@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq, fmpz
 
-from symbounds.bounds.display import html_table
 from symbounds.bounds.domain import SETTING, OutsideDomainError, read_value
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import Term, apply, number, variable
@@ -27,6 +26,7 @@ from symbounds.support.progress import Progress, unwatched
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.numbers import read_integer, read_number
 from symbounds.syntax.read.tables import as_text, csv_text
+from symbounds.syntax.write.documents import blocks as b
 
 if TYPE_CHECKING:
     from symbounds.bounds.bound import Bound
@@ -45,7 +45,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Sweep(b.Displayed):
     """A bound's values over a grid. ``over`` is the parameter that was minimised over, if any.
 
     >>> from symbounds import bound
@@ -82,9 +82,9 @@ class Sweep:
             table.append([*row.point.values(), *place, *(row.value.to_json().values() if row.value else [""] * 3)])
         return table
 
-    def _repr_html_(self) -> str:
+    def blocks(self) -> list[b.Block]:
         header, *rows = self._cells()
-        return html_table(self.bound, header, rows)
+        return [b.Paragraph(b.Emphasis(self.bound)), b.Table([header], rows, numeric=range(len(header)))]
 
 
 def number_json(value: Number) -> dict[str, Any]:

@@ -4,11 +4,11 @@ import threading
 from dataclasses import dataclass
 from fractions import Fraction
 
-from symbounds.bounds.display import html_table
 from symbounds.budget.inputs import read_amount, read_delta
 from symbounds.kernel.errors import SymboundsError
 from symbounds.numerics.decimals import exact_text
 from symbounds.syntax.read.numbers import read_rational
+from symbounds.syntax.write.documents import blocks as b
 
 
 class OverspendError(SymboundsError):
@@ -36,7 +36,7 @@ class Amount:
         return {"eps": exact_text(self.eps), "delta": exact_text(self.delta)}
 
 
-class Ledger:
+class Ledger(b.Displayed):
     """A budget that releases draw on one at a time. Threads may share it.
 
     It adds up ε and δ, which stays valid when each amount is chosen after seeing the earlier results.
@@ -102,9 +102,10 @@ class Ledger:
         spent, total = self.spent.to_json(), self._total.to_json()
         return f"<Ledger: spent eps {spent['eps']} of {total['eps']}, delta {spent['delta']} of {total['delta']}>"
 
-    def _repr_html_(self) -> str:
+    def blocks(self) -> list[b.Block]:
         named = [*((entry.name, entry) for entry in self._entries), ("left", self._remaining)]
-        return html_table("", ("release", "ε", "δ"), [(name, *amount.to_json().values()) for name, amount in named])
+        rows = [(name, *amount.to_json().values()) for name, amount in named]
+        return [b.Table([("release", "ε", "δ")], rows, numeric=[1, 2])]
 
 
 def _read(eps: object, delta: object, name: str = "") -> Amount:

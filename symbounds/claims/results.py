@@ -6,18 +6,20 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from html import escape
 from typing import Any, Literal
 
 from symbounds.claims.claim import Claim
-from symbounds.claims.verdict import COLOURS, Verdict
+from symbounds.claims.layout import ClaimLayout, ledger_table
+from symbounds.claims.verdict import Verdict
 from symbounds.support.messages import unknown_name
+from symbounds.syntax.write.documents import blocks as b
 
 # Where a part's certificate came from. A stale one no longer checks against the claim, and was not rebuilt.
 Origin = Literal["stored", "built", "stale", "none"]
 Role = Literal["statement", "step", "property"]
 _STRENGTH = ("tested", "derived", "proved")
 _FAILURES = ("refuted", "undefined")
+_ORDER = ("proved", "derived", "tested", *_FAILURES, "unknown", "unchecked")
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class PartResult:
 
 
 @dataclass(frozen=True, repr=False)
-class ClaimResult:
+class ClaimResult(b.Displayed):
     """A claim, with the results of its parts and of its premises. It is true only if it is ``ok``.
 
     >>> from symbounds import Claim, verify
@@ -161,30 +163,13 @@ class ClaimResult:
         head = f"{self.id}: {self.verdict}" + ("" if self.ok else f", expected {self.claim.expect}")
         return "\n".join([head, *(f"  {line}" for line in self.problems() or self._part_lines())])
 
-    def _repr_html_(self) -> str:
-        colour = COLOURS.get(self.verdict, "grey")
-        expected = "" if self.ok else f", expected {self.claim.expect}"
-        head = f'<p><code>{escape(self.id)}</code> <b style="color:{colour}">{self.verdict}</b>{expected}</p>'
-        premises = ", ".join([*self.claim.premises, *self.claim.citations])
-        about = [self.claim.title, self.claim.unchecked, premises and f"From {premises}."]
-        return head + "".join(f"<p>{escape(text)}</p>" for text in about if text) + "".join(map(_part_html, self.parts))
-
-
-def _part_html(part: PartResult) -> str:
-    words = part.text if part.verdict.statement is None else part.title
-    heading = words and f"<p>{escape(words)}</p>"
-    return f'<div style="margin-left:1.5em">{heading}{part.verdict._repr_html_()}</div>'
-
-
-def _gist_html(result: ClaimResult) -> Iterator[str]:
-    if result.claim.title:
-        yield escape(result.claim.title)
-    yield from (f"<code>{escape(part.text)}</code>" for part in result.parts)
-    yield from (f"warning: {escape(warning)}" for warning in result.warnings)
+    def blocks(self, *, proofs: bool = False, full: bool = False) -> list[b.Block]:
+        """With ``proofs``, the steps of each part too; with ``full``, even the routine ones."""
+        return [ClaimLayout(proofs=proofs, full=full).entry(self)]
 
 
 @dataclass(frozen=True, repr=False)
-class Verification:
+class Verification(b.Displayed):
     """The results of a run, in the ledger's order but with each repair after what it mends. True if all are ``ok``.
 
     >>> from symbounds import Claim, verify
@@ -216,7 +201,7 @@ class Verification:
 
     def summary(self) -> str:
         counts = Counter(result.verdict for result in self.results)
-        tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in (*COLOURS, "unchecked") if counts[verdict])
+        tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _ORDER if counts[verdict])
         failed = sum(not result.ok for result in self.results)
         return f"{tally}; " + (f"{failed} not as expected" if failed else "all as expected")
 
@@ -229,12 +214,13 @@ class Verification:
     def __repr__(self) -> str:
         return "\n".join([*map(repr, self.results), *(f"warning: {text}" for text in self.warnings), self.summary()])
 
-    def _repr_html_(self) -> str:
-        rows = "".join(
-            f'<tr><td>{escape(result.id)}</td><td style="color:{COLOURS.get(result.verdict, "grey")}">'
-            f"{result.verdict}</td><td>{result.claim.expect}</td>"
-            f'<td style="text-align:left">{"<br>".join(_gist_html(result))}</td></tr>'
-            for result in self.results
-        )
-        head = "<tr><th>claim</th><th>verdict</th><th>expected</th><th></th></tr>"
-        return f"<table>{head}{rows}</table><p>{self.summary()}</p>"
+    def blocks(self, *, abridged: bool = False) -> list[b.Block]:
+        """``abridged`` shortens long statements, such as those in which the catalogue's bounds are spelt out."""
+        undecided = any(result.undecided for result in self.results)
+        return [
+            *([b.Paragraph(b.Emphasis(self.title))] if self.title else []),
+            ledger_table(self, abridged=abridged),
+            b.Paragraph(b.Emphasis(self.summary(), "bold green" if self.ok else "bold red")),
+            *b.remarks(["+n? counts the generated cases that were left undecided."] if undecided else []),
+            b.Warnings(self.warnings),
+        ]

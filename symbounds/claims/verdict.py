@@ -4,26 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from html import escape
 from typing import TYPE_CHECKING, Any, Literal
 
+from symbounds.export.explain.explanation import explain
 from symbounds.kernel.certificates import Certificate, Checked
 from symbounds.kernel.errors import ProofError
 from symbounds.kernel.terms import Statement
+from symbounds.syntax.write.documents import blocks as b
 from symbounds.syntax.write.text import to_text
 
 if TYPE_CHECKING:
     from symbounds.numerics.number import Number
 
 Kind = Literal["proved", "refuted", "undefined", "derived", "tested", "unknown"]
-COLOURS = {
-    "proved": "green",
-    "derived": "green",
-    "tested": "blue",
-    "refuted": "red",
-    "undefined": "red",
-    "unknown": "goldenrod",
-}
 
 
 @dataclass(frozen=True)
@@ -49,7 +42,7 @@ class Stretch:
 
 
 @dataclass(frozen=True, repr=False)
-class Verdict:
+class Verdict(b.Displayed):
     """The outcome of checking a claim. It is true in an ``if`` or an ``assert`` only when the claim is proved.
 
     ``witness`` gives each variable's exact value as text, and ``reason`` says what has no value there, or what was
@@ -124,15 +117,16 @@ class Verdict:
 
     def __repr__(self) -> str:
         head = self.verdict if self.statement is None else f"{self.verdict}: {to_text(self.statement)}"
-        return "\n".join([head, *(f"  {label}: {text}" for label, text in self._lines())])
+        lines = self.details() + [("warning", warning) for warning in self.warnings]
+        return "\n".join([head, *(f"  {label}: {text}" for label, text in lines)])
 
-    def _repr_html_(self) -> str:
-        from symbounds.syntax.write.mathml import formula_html
-
-        claim = "" if self.statement is None else f"&ensp;{formula_html(self.statement)}"
-        cell = '<td style="text-align:left">'
-        rows = "".join(f"<tr><th>{label}</th>{cell}{escape(text)}</td></tr>" for label, text in self._lines())
-        return f'<p><b style="color:{COLOURS[self.verdict]}">{self.verdict}</b>{claim}</p><table>{rows}</table>'
-
-    def _lines(self) -> list[tuple[str, str]]:
-        return self.details() + [("warning", warning) for warning in self.warnings]
+    def blocks(self, *, proof: bool = False, replayed: bool = False) -> list[b.Block]:
+        """With ``proof``, the steps behind the verdict too. ``replayed`` adds that its certificate is valid."""
+        facts, steps = self.details(), []
+        if self.checked is not None and (count := len(self.checked.certificate.proof)):
+            facts += [("proof", f"{count} steps, each checked by the kernel")]
+            facts += [("axioms", ", ".join(self.checked.axioms))]
+            steps = [b.Proof(explain(self.checked.certificate).blocks())] if proof else []
+        facts.append(("certificate", "valid" if replayed else ""))
+        head = b.verdict_line(self.verdict, "" if self.statement is None else self.statement)
+        return [head, b.Facts(facts), b.Warnings(self.warnings), *steps]

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from symbounds.cli.output import Alphabet, AsJson, Digits, Epsilon, Records, console, print_json
-
-if TYPE_CHECKING:
-    from symbounds import Ranking
+from symbounds.cli.output import Alphabet, AsJson, Digits, Epsilon, Records, print_blocks, print_json
 
 app = typer.Typer()
 
@@ -50,7 +47,7 @@ def best(
     if as_json:
         print_json(found.to_json())
     else:
-        _print_ranking(found)
+        print_blocks(found.blocks())
 
 
 @app.command()
@@ -86,28 +83,5 @@ def plan(
     )
     if as_json:
         print_json(found.to_json())
-        return
-    console().print(str(found), style="bold" if found.feasible else "bold red")
-    console().print("\n".join(found.notes()), style="dim")
-
-
-def _print_ranking(ranking: Ranking) -> None:
-    from rich import box
-    from rich.table import Column, Table
-
-    def table(*headers: str) -> Table:
-        columns = (
-            Column(header, overflow="fold", justify="right" if "most" in header else "left") for header in headers
-        )
-        return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
-
-    entries, gaps = table(*ranking.ENTRY_COLUMNS), table(*ranking.GAP_COLUMNS)
-    for entry in ranking.entries:
-        won = entry is ranking.leakage or entry is ranking.information
-        entries.add_row(*ranking.cells(entry), style="bold green" if won else "yellow" if entry.bound.flagged else None)
-    for guarantee in ranking.guarantees.values():
-        gaps.add_row(*guarantee.cells(), style="red" if guarantee.vacuous else "bold")
-    screen = console()
-    screen.print(ranking.heading, style="bold")
-    screen.print(entries, gaps)
-    screen.print("\n".join(ranking.notes()), style="dim")
+    else:
+        print_blocks(found.blocks(ranked=False))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symbounds.cli.output import AsJson, Digits, console, print_json, warn
+from symbounds.cli.output import AsJson, Digits, print_blocks, print_json, print_text, warn
 
 if TYPE_CHECKING:
     from symbounds.budget import SafeNumber
@@ -163,7 +163,7 @@ def compare_noise(
         print_json(found.to_json())
         return
     _show({"Laplace standard deviation": found.laplace, "Gaussian standard deviation": found.gaussian})
-    console().print(f"{found.better.title()} noise is better. Gaussian wins from {found.crossover} statistics on.")
+    print_text(f"{found.better.title()} noise is better. Gaussian wins from {found.crossover} statistics on.")
 
 
 @app.command(rich_help_panel=_COMPOSITION)
@@ -321,7 +321,7 @@ def spend(
     if json:
         print_json({"spent": spent, "remaining": remaining, "refused": refusals})
     else:
-        console().print(*refusals, f"spent ε = {spent}, remaining ε = {remaining}", sep="\n")
+        print_text("\n".join([*refusals, f"spent ε = {spent}, remaining ε = {remaining}"]))
     raise typer.Exit(1 if refusals else 0)
 
 
@@ -351,7 +351,6 @@ def plan(
     In TOML, each release is a table with the same keys.
     """
     from symbounds import budget
-    from symbounds.cli.plans import print_plan
 
     planned = budget.plan(file, eps=eps, delta=delta, neighbours=neighbours, N=people, Z=values, digits=digits)
     for warning in planned.warnings:
@@ -359,7 +358,7 @@ def plan(
     if json:
         print_json(planned.to_json())
     else:
-        print_plan(planned)
+        print_blocks(planned.blocks())
     raise typer.Exit(0 if planned.within_budget else 1)
 
 
@@ -378,13 +377,12 @@ def _answer(label: str, number: SafeNumber, json: bool) -> None:
 
 
 def _show(numbers: Mapping[str, SafeNumber]) -> None:
-    from rich.text import Text
+    from symbounds.syntax.write.documents import blocks as b
 
-    out, width = console(), max(map(len, numbers))
+    width = max(map(len, numbers))
     for label, number in numbers.items():
         remark = "exact" if number.text("down") == number.text("up") else f"rounded {number.side}"
         if str(number) == "inf":
             remark = "no finite value is enough" if number.side == "up" else "any value will do"
-        out.print(
-            Text.assemble(f"{label:>{width}} = ", (str(number), "bold"), (f"  ({remark})", "dim")), soft_wrap=True
-        )
+        line = b.Paragraph([f"{label:>{width}} = ", b.Emphasis(str(number)), b.Emphasis(f"  ({remark})", "dim")])
+        print_blocks([line], wrap=False)

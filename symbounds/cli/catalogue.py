@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from symbounds import InputError
-from symbounds.cli.output import Alphabet, AsJson, Digits, Epsilon, Records, console, print_json, progress, warn
+from symbounds.cli.output import Alphabet, AsJson, Digits, Epsilon, Records, print_blocks, print_json, progress, warn
 
 if TYPE_CHECKING:
     from symbounds import Bound, MixtureBound, Number
@@ -24,57 +24,27 @@ Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE
 @app.command("list")
 def list_bounds(as_json: AsJson = False) -> None:
     """List the catalogue of bounds."""
-    from rich import box
-    from rich.table import Table
-
     from symbounds import CATALOGUE, MIXTURE_BOUNDS
+    from symbounds.syntax.write.documents import blocks as b
 
     records = [*map(bound_json, CATALOGUE.values()), *map(bound_json, MIXTURE_BOUNDS.values())]
     if as_json:
         print_json({"bounds": records})
         return
-    table = Table("name", "bounds", "parameters", "what it is", "standing", box=box.SIMPLE_HEAD, pad_edge=False)
+    rows = []
     for record in records:
         standing = record["standing"] + (" ⚑" if record["flagged"] else "")
-        cells = record["name"], record["quantity"], " ".join(record["parameters"]), record["title"], standing
-        table.add_row(*cells, style="yellow" if record["flagged"] else None)
-    table.columns[0].style, table.columns[0].no_wrap = "bold", True
-    console().print(table)
-    console().print(
-        "⚑ No guarantee rests on a flagged bound unless you ask. `symbounds show NAME` says more.", style="dim"
-    )
+        cells = b.Emphasis(record["name"]), record["quantity"], " ".join(record["parameters"]), record["title"]
+        rows.append(b.styled([*cells, standing], "yellow" if record["flagged"] else ""))
+    table = b.Table([("name", "bounds", "parameters", "what it is", "standing")], rows, key=0)
+    advice = "⚑ No guarantee rests on a flagged bound unless you ask. `symbounds show NAME` says more."
+    print_blocks([table, *b.remarks([advice])])
 
 
 def bound_json(bound: Bound | MixtureBound) -> dict[str, Any]:
     """A bound's record as plain data."""
     fields = ("name", "title", "quantity", "parameters", "assumptions", "source", "standing", "flagged", "note")
     return {**{name: getattr(bound, name) for name in fields}, "formula": bound.text(), "domain": bound.domain_text()}
-
-
-def print_bound(bound: Bound | MixtureBound) -> None:
-    """A bound's whole record, for people."""
-    from rich.table import Table
-
-    from symbounds.bounds.bound import QUANTITIES, STANDINGS
-
-    flag = "; flagged, so no guarantee rests on it unless you ask" if bound.flagged else ""
-    rows = {
-        "formula": bound.text(),
-        "domain": bound.domain_text(),
-        "bounds": QUANTITIES[bound.quantity],
-        "assumes": "\n".join(bound.assumptions),
-        "source": bound.source,
-        "standing": STANDINGS[bound.standing] + flag,
-        "note": bound.note,
-    }
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="dim")
-    table.add_column(overflow="fold")
-    for label, text in rows.items():
-        if text:
-            table.add_row(label, text, style="yellow" if label == "standing" and bound.flagged else None)
-    console().print(f"{bound.name}: {bound.title}" if bound.title else bound.name, style="bold")
-    console().print(table)
 
 
 @app.command("eval")

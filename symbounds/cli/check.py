@@ -14,7 +14,7 @@ import typer
 
 import symbounds
 from symbounds import InputError, ProofError
-from symbounds.cli.output import AsJson, console, print_json, progress, warn
+from symbounds.cli.output import AsJson, print_blocks, print_json, print_text, progress, warn
 
 if TYPE_CHECKING:
     from symbounds import Verdict
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _STATUS = {"error": 2, "refuted": 1, "undefined": 1, "unknown": 3, "proved": 0}  # the worst first
-_LOOKS = {"proved": "✓ green", "refuted": "✗ red", "undefined": "✗ red", "unknown": "? yellow", "error": "! magenta"}
 _OPTIONS = ("--where", "--int", "--exists", "--timeout", "--certificate", "--batch", "--jobs", "--explain", "--json")
 
 Where = Annotated[list[str] | None, typer.Option("--where", metavar="COND", help="A condition, such as '0 < p < 1'.")]
@@ -94,7 +93,7 @@ def replay(
         if as_json:
             print_json({"valid": False, "reason": str(error)})
         else:
-            console().print(f"✗ the certificate is not accepted: {error}", style="red", soft_wrap=True)
+            print_text(f"✗ the certificate is not accepted: {error}", "red", wrap=False)
         raise typer.Exit(1) from None
     _show(verdict, as_json, explain=explain, replayed=True)
 
@@ -124,36 +123,15 @@ def _save_certificate(verdict: Verdict, path: Path | None) -> None:
 def _show(verdict: Verdict, as_json: bool, *, explain: bool, replayed: bool = False) -> None:
     for warning in verdict.warnings:
         warn(warning)
-    document = verdict.to_json()
     if as_json:
+        document = verdict.to_json()
         if explain and verdict.certificate is not None:
             from symbounds import explain as explained
 
             document["explanation"] = explained(verdict.certificate).text()
         print_json({"valid": True, **document} if replayed else document)
-        return
-    lines = verdict.details()
-    if verdict.checked is not None and (steps := len(verdict.checked.certificate.proof)):
-        lines.append(("proof", f"{steps} steps, each checked by the kernel"))
-        lines += [("axioms", ", ".join(verdict.checked.axioms))] if verdict.checked.axioms else []
-    if replayed:
-        lines.append(("certificate", "valid"))
-    _print_verdict(verdict.verdict, document["statement"], lines)
-    if explain:
-        from symbounds.cli.ledger_view import print_proof
-
-        print_proof(verdict)
-
-
-def _print_verdict(kind: str, subject: str, lines: list[tuple[str, str]]) -> None:
-    from rich.text import Text
-
-    mark, colour = _LOOKS[kind].split()
-    out = console()
-    out.print(Text.assemble((f"{mark} {kind}", f"bold {colour}"), "  ", (subject, "bold")), soft_wrap=True)
-    width = max((len(label) for label, _ in lines), default=0)
-    for label, text in lines:
-        out.print(Text.assemble((f"  {label:<{width}}  ", "dim"), text), soft_wrap=True)
+    else:
+        print_blocks(verdict.blocks(proof=explain, replayed=replayed), wrap=False)
 
 
 def _check_batch(path: Path, limit: dict[str, Any], jobs: int | None, as_json: bool) -> int:
@@ -175,6 +153,8 @@ def _check_batch(path: Path, limit: dict[str, Any], jobs: int | None, as_json: b
 
 
 def _print_row(result: dict[str, Any]) -> None:
+    from symbounds.syntax.write.documents import blocks as b
+
     at = ", ".join(f"{name} = {value}" for name, value in result.get("witness", {}).items())
     lines = [
         ("read as", result.get("statement", "")),
@@ -182,6 +162,5 @@ def _print_row(result: dict[str, Any]) -> None:
         ("note", result.get("reason", "")),
         *(("warning", text) for text in result.get("warnings", ())),
     ]
-    _print_verdict(
-        result["verdict"], f"{result['id']}  ({result['seconds']:.2f} s)", [line for line in lines if line[1]]
-    )
+    head = b.verdict_line(result["verdict"], f"{result['id']}  ({result['seconds']:.2f} s)")
+    print_blocks([head, b.Facts(lines)], wrap=False)

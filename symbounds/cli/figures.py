@@ -11,7 +11,7 @@ import typer
 import symbounds
 from symbounds import InputError
 from symbounds.cli.catalogue import read_parameters
-from symbounds.cli.output import AsJson, console, print_json, progress, warn
+from symbounds.cli.output import AsJson, print_json, print_text, progress, warn
 
 if TYPE_CHECKING:
     from symbounds import ClaimResult, Verdict
@@ -131,7 +131,7 @@ def report(
             verification, output, title=title, paper=not (files or only), full=full, progress=advance
         )
     if not as_json:
-        console().print(verification.summary(), style="bold green" if verification.ok else "bold red")
+        print_text(verification.summary(), "bold green" if verification.ok else "bold red")
     _announce(written if as_json else written[:2], as_json)
 
 
@@ -139,4 +139,4 @@ def _announce(paths: list[Path], as_json: bool) -> None:
     if as_json:
         print_json({"files": [str(path) for path in paths]})
     else:
-        console().print("wrote " + " and ".join(map(str, paths)), soft_wrap=True)
+        print_text("wrote " + " and ".join(map(str, paths)), wrap=False)

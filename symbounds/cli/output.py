@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from symbounds.cli.respelling import respelled
+
 if TYPE_CHECKING:
-    from rich.console import Console
+    from symbounds.syntax.write.documents.blocks import Block
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Records = Annotated[str | None, typer.Option("-N", metavar="NUMBER", help="The number of records.")]
@@ -20,11 +22,22 @@ Epsilon = Annotated[str | None, typer.Option("--eps", metavar="NUMBER", help="Th
 Digits = Annotated[int, typer.Option("--digits", help="Significant digits, each one certified.")]
 
 
-def console() -> Console:
-    """Standard output for people. Markup is off, so that users' text stays text."""
-    from symbounds.cli.screen import Screen
+def print_blocks(blocks: Iterable[Block], *, wrap: bool = True) -> None:
+    """Standard output for people. Without ``wrap``, long lines stay whole."""
+    from rich.console import Console
 
-    return Screen(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 120)
+    from symbounds.syntax.write.documents.blocks import Warnings
+    from symbounds.syntax.write.documents.terminal import Terminal
+
+    console = Console(width=None if sys.stdout.isatty() else 120)
+    shown = [block for block in blocks if not isinstance(block, Warnings)]
+    console.print(Terminal(shown, lambda text: respelled(text, console.encoding), wrap), soft_wrap=not wrap)
+
+
+def print_text(text: str, style: str = "", *, wrap: bool = True) -> None:
+    from symbounds.syntax.write.documents.blocks import Emphasis, Paragraph
+
+    print_blocks([Paragraph(Emphasis(text, style))], wrap=wrap)
 
 
 def print_json(document: object) -> None:

@@ -9,7 +9,7 @@ import typer
 
 import symbounds
 from symbounds import InputError
-from symbounds.cli.output import AsJson, print_json, progress, warn
+from symbounds.cli.output import AsJson, print_blocks, print_json, progress, warn
 
 if TYPE_CHECKING:
     from symbounds import Bound, ClaimResult, MixtureBound
@@ -33,8 +33,6 @@ def verify(
 
     Exits 0 if every claim meets its recorded expectation, a recorded refutation included, 1 if not, and 2 on an error.
     """
-    from symbounds.cli.ledger_view import print_verification
-
     with progress("Verifying") as advance:
         verification = symbounds.verify(
             *files or (),
@@ -52,7 +50,7 @@ def verify(
     if as_json:
         print_json(verification.to_json())
     else:
-        print_verification(verification, abridged=not (files or only))
+        print_blocks(verification.blocks(abridged=not (files or only)))
     if verification.storage_failed:
         raise InputError("the disk would not take the certificates; make room, or pass --no-store")
     raise typer.Exit(0 if verification.ok else 1)
@@ -77,17 +75,16 @@ def show(
 def _show(
     bound: Bound | MixtureBound | None, result: ClaimResult | None, *, latex: bool, full: bool, as_json: bool
 ) -> None:
-    from symbounds.cli.catalogue import bound_json, print_bound
-    from symbounds.cli.ledger_view import claim_latex, print_claim
+    from symbounds.cli.catalogue import bound_json
+    from symbounds.syntax.write.documents.latex import latex_body
 
     if as_json:
         document = {} if bound is None else {"bound": bound_json(bound)}
         print_json(document | ({} if result is None else {"claim": result.to_json()}))
-    elif latex:
-        pieces = [] if bound is None else [rf"\[ {bound.latex()} \]"]
-        print("\n\n".join(pieces + ([] if result is None else [claim_latex(result, full=full)])))
+        return
+    claim = [] if result is None else result.blocks(proofs=True, full=full)
+    if latex:
+        formula = "" if bound is None else rf"\[ {bound.latex()} \]"
+        print("\n\n".join(filter(None, [formula, latex_body(claim)])))
     else:
-        if bound is not None:
-            print_bound(bound)
-        if result is not None:
-            print_claim(result, full=full)
+        print_blocks(claim if bound is None else [*bound.blocks(), *claim])

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from flint import arb
 
-from symbounds.bounds.display import html_table
 from symbounds.bounds.domain import OutsideDomainError
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.terms import Term, apply, number
@@ -23,6 +22,7 @@ from symbounds.numerics.values import upper_text
 from symbounds.support.files import FilePath
 from symbounds.support.progress import Progress, unwatched
 from symbounds.support.rationals import as_fraction
+from symbounds.syntax.write.documents import blocks as b
 
 if TYPE_CHECKING:
     from symbounds.bounds.bound import Bound
@@ -57,7 +57,7 @@ class Slack:
 
 
 @dataclass(frozen=True, repr=False)
-class Audit:
+class Audit(b.Displayed):
     """What ``audit`` found, in nats. ``bounds`` has those on leakage first, and within each kind the least first.
 
     >>> from symbounds.mechanisms import release_type
@@ -94,9 +94,29 @@ class Audit:
     def __repr__(self) -> str:
         return f"<Audit: {', '.join(f'{name} {value}' for name, value in self.measures.items())}>"
 
-    def _repr_html_(self) -> str:
-        truths = html_table(self.heading, self.measures, [map(str, self.measures.values())])
-        return truths + html_table("", self.COLUMNS, (row.cells() for row in self.bounds.values()))
+    def blocks(self) -> list[b.Block]:
+        rows, unbeaten = [], {"leakage", "information"}
+        for row in self.bounds.values():
+            style = "yellow" if row.bound.flagged else "bold green" if row.measure in unbeaten else ""
+            if not row.bound.flagged:
+                unbeaten.discard(row.measure)
+            rows.append(b.styled(row.cells(), style))
+        notes = ["Bounds on leakage bound information too. Slack is the bound less the true value."]
+        if any(row.bound.flagged for row in self.bounds.values()):
+            notes.append("A flagged bound is reconstructed, or its proof has a gap.")
+        table = b.Table([self.COLUMNS], rows, numeric=[2, 3])
+        return [b.Paragraph(b.Emphasis(self.heading)), b.readings(self._truths()), table, *b.remarks(notes)]
+
+    def _truths(self) -> list[tuple[str, str, str]]:
+        likelier, rarer, output = self.mechanism.least_private()
+        place = f"at output {str(output)!r}, between the types {likelier} and {rarer}"
+        support = "" if all(self.prior) else ", over the types that the prior can give"
+        prior = "the uniform" if len(set(self.prior)) == 1 else "this"
+        return [
+            ("ε", str(self.eps), "" if self.eps.upper == 0 else place),
+            ("leakage", str(self.leakage), f"nats{support}"),
+            ("information", str(self.information), f"nats, for i.i.d. records from {prior} prior"),
+        ]
 
 
 def audit(

@@ -10,7 +10,6 @@ from typing import Any
 
 from flint import fmpq
 
-from symbounds.bounds.display import html_table
 from symbounds.kernel.errors import InputError
 from symbounds.mechanisms import measures
 from symbounds.mechanisms.datasets import (
@@ -32,12 +31,13 @@ from symbounds.numerics.number import DEFAULT_DIGITS, SPARE_BITS, Number, certif
 from symbounds.support.messages import quoted
 from symbounds.support.progress import Progress, unwatched
 from symbounds.support.rationals import as_fraction
+from symbounds.syntax.write.documents import blocks as b
 
 _SHOWN_ENTRIES = 400
 _PRECISION_BUDGET = 1 << 28  # entries times spare bits, so that a large matrix can't ask for hours of logarithms
 
 
-class Mechanism:
+class Mechanism(b.Displayed):
     """``rows`` gives each type, a tuple of counts, the probability of each output. With ``rescale`` they are weights.
 
     ``outputs`` and ``symbols`` name the columns and the counts. Every measure is in nats, and certified.
@@ -89,11 +89,12 @@ class Mechanism:
             return f"<Mechanism: N={self.N}, Z={self.Z}, {len(self.types)} types, {len(self.outputs)} outputs>"
         return f"Mechanism({ {dataset: list(map(str, row)) for dataset, row in self._rows.items()} })"
 
-    def _repr_html_(self) -> str | None:
+    def blocks(self) -> list[b.Block]:
         if len(self.types) * len(self.outputs) > _SHOWN_ENTRIES:
-            return None
-        rows = (map(str, [dataset, *row]) for dataset, row in self._rows.items())
-        return html_table(f"N = {self.N}, Z = {self.Z}", map(str, ["type", *self.outputs]), rows)
+            return [b.Paragraph(b.Code(repr(self)))]
+        rows = [[str(dataset), *map(str, row)] for dataset, row in self._rows.items()]
+        table = b.Table([["type", *map(str, self.outputs)]], rows, numeric=range(1, len(self.outputs) + 1))
+        return [b.Paragraph(b.Emphasis(f"N = {self.N}, Z = {self.Z}")), table]
 
     def exp_eps(self) -> Fraction | float:
         """e^ε exactly: the largest ratio between an output's chances on two neighbours. It may be ``math.inf``."""

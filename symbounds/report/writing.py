@@ -9,16 +9,16 @@ from pathlib import Path
 from symbounds.claims.results import Verification
 from symbounds.kernel.errors import InputError
 from symbounds.plots.canvas import FAILED_FIGURE, MAX_TASK_SECONDS
-from symbounds.report.blocks import Document, Section
 from symbounds.report.folders import check_folder, write_folder
-from symbounds.report.formulas import shortened
 from symbounds.report.ledger import LedgerSections
 from symbounds.report.paper import extreme_regimes, figures, simplified_bounds
-from symbounds.report.rendering import html_document, latex_document
 from symbounds.support.files import FilePath
 from symbounds.support.messages import quoted
 from symbounds.support.progress import Progress, unwatched
 from symbounds.support.workers import run_all
+from symbounds.syntax.write.documents.blocks import Document, Section, shortened
+from symbounds.syntax.write.documents.html import html_document
+from symbounds.syntax.write.documents.latex import latex_document
 from symbounds.syntax.write.latex import ALPHABET_SIZE
 
 _TITLE_LENGTH = 400
@@ -47,7 +47,8 @@ def write_report(
     if not isinstance(verification, Verification):
         raise InputError(f"verification = {quoted(verification)} is not allowed: it must be what verify returns")
     place = check_folder(folder)
-    ledger = LedgerSections(verification, ALPHABET_SIZE if paper else {}, full=full)
+    symbols = ALPHABET_SIZE if paper else {}
+    ledger = LedgerSections(verification, symbols, full=full)
     extras = (figures, extreme_regimes, simplified_bounds) if paper else ()
     entries, sections, total = [], [], len(verification.results) + len(extras)
     for result in verification:
@@ -60,6 +61,7 @@ def write_report(
         shortened(str(title or verification.title or "Claims"), _TITLE_LENGTH),
         f"Checked by symbounds {version('symbounds')}: {verification.summary()}.",
         [ledger.summary(), Section("The claims", entries), *sections, ledger.checking()],
+        symbols,
     )
     files = _typeset(document, progress)
     files |= {name: certificate.to_json().encode() for name, certificate in ledger.certificates.items()}

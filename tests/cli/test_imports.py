@@ -12,13 +12,7 @@ import symbounds
 
 PUBLIC = ("symbounds", "symbounds.budget", "symbounds.mechanisms")
 # These give a command no power: they word its complaints about the command line, and draw what the API returned.
-PRESENTATION = ("symbounds.support.messages", "symbounds.syntax.write.blocks", "symbounds.syntax.write.terminal")
-# Layouts that are not yet built from document blocks.
-LAYOUTS = {
-    "catalogue.py": ("symbounds.bounds.bound.QUANTITIES", "symbounds.bounds.bound.STANDINGS"),
-    "ledger_view.py": ("symbounds.claims", "symbounds.export.explain", "symbounds.syntax.write"),
-    "plans.py": ("symbounds.budget", "symbounds.numerics.decimals"),
-}
+PRESENTATION = ("symbounds.support.messages", "symbounds.syntax.write.documents")
 
 
 def names_used(source):
@@ -32,10 +26,10 @@ def names_used(source):
             yield f"symbounds.{node.attr}"
 
 
-def private_names(source, allowed=()):
+def private_names(source):
     public = {f"{module}.{name}" for module in PUBLIC for name in import_module(module).__all__}
     ours = {name for name in names_used(source) if name.startswith("symbounds.")} - public
-    prefixes = tuple(f"{name}." for name in ("symbounds.cli", "symbounds.__version__", *PRESENTATION, *allowed))
+    prefixes = tuple(f"{name}." for name in ("symbounds.cli", "symbounds.__version__", *PRESENTATION))
     return sorted(name for name in ours if not f"{name}.".startswith(prefixes))
 
 
@@ -43,7 +37,7 @@ def private_names(source, allowed=()):
     "path", sorted(Path(symbounds.__file__).parent.glob("cli/**/*.py")), ids=lambda path: path.name
 )
 def test_a_command_uses_only_public_names(path):
-    assert private_names(path.read_text(encoding="utf-8"), LAYOUTS.get(path.name, ())) == []
+    assert private_names(path.read_text(encoding="utf-8")) == []
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from symbounds import CATALOGUE
 from symbounds.bounds.mixtures import MIXTURE_BOUNDS
-from symbounds.cli.catalogue import print_bound
+from symbounds.cli.output import print_blocks
 from tests.helpers import ROOT
 
 SETTING = ("-N", "1e3", "-Z", 2, "--eps", "0.1")
@@ -16,7 +16,7 @@ def test_list_and_show(cli, capsys):
     assert [record["name"] for record in cli("list", "--json").json["bounds"]] == list(records)
     assert "reconstructed" in cli("list").out
     for record in records.values():
-        print_bound(record)
+        print_blocks(record.blocks())
         assert record.title in capsys.readouterr().out
 
 

@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symbounds import Claim, InputError, bound, replay, verify, write_report
-from symbounds.report.blocks import Code, Document, Paragraph, Section
 from symbounds.report.folders import MANIFEST, write_folder
 from symbounds.report.paper import extreme_regimes, simplified_bounds
-from symbounds.report.rendering import html_document, latex_document
+from symbounds.syntax.write.documents.blocks import Code, Document, Paragraph, Section
+from symbounds.syntax.write.documents.html import html_document
+from symbounds.syntax.write.documents.latex import latex_document
 
 AWKWARD = r"100% a_b \input{missing} <script>x</script> $ & # ^ ~ } {{x}} << ] é 漢 " + "long" * 40
 LONG_SUM = " + ".join(f"x^{2 * power}" for power in range(1, 60))

@@ -4,11 +4,9 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from html import escape
 
 from flint import fmpq
 
-from symbounds.bounds.display import html_table
 from symbounds.budget.noise import Noise
 from symbounds.budget.plans.accounting import MAX_PLAN_DIGITS
 from symbounds.budget.plans.allocation import account, allocate, with_deltas
@@ -26,6 +24,7 @@ from symbounds.support.files import FilePath
 from symbounds.support.messages import quoted
 from symbounds.support.rationals import as_fraction
 from symbounds.support.records import within
+from symbounds.syntax.write.documents import blocks as b
 
 MAX_RELEASES = 10_000
 COLUMNS = ("release", "noise", "runs", "ε per run", "δ per run", "share", "noise scale", "95% error")
@@ -64,7 +63,7 @@ class Allocation:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(b.Displayed):
     """A budget (``eps``, ``delta``), what each release gets, and what they spend together. True if within budget.
 
     ``totals`` holds the total ε by each valid composition rule, and ``method`` names the tightest, which gives
@@ -119,11 +118,25 @@ class Plan:
             "overfitting": self.overfitting and self.overfitting.to_json(),
         }
 
-    def _repr_html_(self) -> str:
-        learning = self.overfitting.sentences if self.overfitting else ()
-        words = [" ".join(self.attacker), " ".join(learning), *self.warnings]
-        table = html_table(self.summary, COLUMNS, (release.cells() for release in self.releases))
-        return table + "".join(f"<p>{escape(text)}</p>" for text in words if text)
+    def blocks(self) -> list[b.Block]:
+        heading = f"Budget: ε = {short_text(self.eps)}, δ = {short_text(self.delta)}, for {self.neighbours} neighbours"
+        totals = ", ".join(f"{method} {total.rounded(SHOWN_DIGITS)}" for method, total in self.totals.items())
+        notes = [
+            f"Total ε by each valid rule: {totals}. As zCDP, ρ = {self.rho.rounded(SHOWN_DIGITS)}.",
+            "Noise, errors and totals are rounded up. A Gaussian's noise scale is its σ.",
+        ]
+        blocks: list[b.Block] = [
+            b.Paragraph(b.Emphasis(heading)),
+            b.Table([COLUMNS], [release.cells() for release in self.releases], numeric=range(2, len(COLUMNS))),
+            b.Paragraph(b.Emphasis(self.summary, "bold green" if self.within_budget else "bold red")),
+            *b.remarks(notes),
+            b.Heading(b.Emphasis("What an attacker can learn")),
+            *map(b.Paragraph, self.attacker),
+        ]
+        if self.overfitting is not None:
+            blocks.append(b.Heading(b.Emphasis("What it guarantees about overfitting")))
+            blocks += map(b.Paragraph, self.overfitting.sentences)
+        return [*blocks, b.Warnings(self.warnings)]
 
 
 def plan(

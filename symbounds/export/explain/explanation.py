@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import html
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from symbounds.export.explain.abbreviations import abbreviated
@@ -14,8 +13,8 @@ from symbounds.kernel.certificates import Certificate, denial, replay
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Statement, Term
 from symbounds.support.messages import quoted
-from symbounds.syntax.write.latex import to_latex
-from symbounds.syntax.write.prose import prose_latex
+from symbounds.syntax.write.documents import blocks as b
+from symbounds.syntax.write.documents.latex import latex_body
 from symbounds.syntax.write.text import to_text
 
 __all__ = ["Explanation", "Line", "explain"]
@@ -24,7 +23,7 @@ MAX_INDENT = 12  # deeper lines are set at this depth, so that they stay on the 
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(b.Displayed):
     """The steps of a replayed certificate, and the axioms that they rest on.
 
     >>> from symbounds import check
@@ -39,15 +38,15 @@ class Explanation:
     axioms: Mapping[str, Statement]
 
     def text(self) -> str:
-        return "\n".join("  " * depth + sentence for depth, sentence in self._sentences(str, to_text))
+        return "\n".join("  " * line.depth + "".join(map(_plain, line.parts)) for line in self._with_axioms())
 
     def latex(self) -> str:
         """Paragraphs for the body of a document that loads amsmath and amssymb."""
-        sentences = self._sentences(_words_latex, lambda formula: f"${to_latex(formula)}$")
-        paragraphs = [
-            rf"\leftskip={2 * depth + 1}em \noindent\hskip-1em {sentence}\par" for depth, sentence in sentences
-        ]
-        return "\n".join([r"\par\begingroup\raggedright\parskip=0.6ex", *paragraphs, r"\endgroup"])
+        return latex_body([b.Proof(self.blocks())])
+
+    def blocks(self) -> list[b.Paragraph]:
+        """A paragraph for each line, and then one for each axiom."""
+        return [b.Paragraph(line.parts, line.depth) for line in self._with_axioms()]
 
     def __repr__(self) -> str:
         return self.text()
@@ -55,20 +54,10 @@ class Explanation:
     def _repr_latex_(self) -> str:
         return self.latex()
 
-    def _repr_html_(self) -> str:
-        from symbounds.syntax.write.mathml import formula_html
-
-        sentences = self._sentences(html.escape, formula_html)
-        return "\n".join(f'<p style="margin: 0.3em 0 0.3em {2 * depth}em">{text}</p>' for depth, text in sentences)
-
-    def _sentences(
-        self, words: Callable[[str], str], formula: Callable[[Term | Statement], str]
-    ) -> list[tuple[int, str]]:
+    def _with_axioms(self) -> list[Line]:
         axioms = [Line(0, (f"Axiom {name}: ", statement, ".")) for name, statement in self.axioms.items()]
-        return [
-            (min(line.depth, MAX_INDENT), "".join(words(x) if isinstance(x, str) else formula(x) for x in line.parts))
-            for line in (*self.lines, *(axioms or [Line(0, ("No axiom is used.",))]))
-        ]
+        lines = (*self.lines, *(axioms or [Line(0, ("No axiom is used.",))]))
+        return [Line(min(line.depth, MAX_INDENT), line.parts) for line in lines]
 
 
 def explain(certificate: Certificate, *, full: bool = False) -> Explanation:
@@ -97,6 +86,5 @@ def explain(certificate: Certificate, *, full: bool = False) -> Explanation:
     return Explanation(statement, certificate.verdict, tuple(abbreviated(lines, statement)), axioms)
 
 
-def _words_latex(words: str) -> str:
-    """Word by word, so that the spaces beside a formula are kept."""
-    return " ".join(map(prose_latex, words.split(" ")))
+def _plain(part: str | Term | Statement) -> str:
+    return part if isinstance(part, str) else to_text(part)

@@ -8,7 +8,6 @@ from functools import partial
 
 from flint import arb
 
-from symbounds.bounds.display import html_table
 from symbounds.bounds.domain import read_setting
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.errors import LimitError
@@ -21,13 +20,15 @@ from symbounds.numerics.values import value_text
 from symbounds.support.messages import quoted
 from symbounds.support.progress import Progress, unwatched
 from symbounds.syntax.read.timeouts import read_timeout
+from symbounds.syntax.write.documents import blocks as b
 
 MAX_TYPES = 10_000
 DEFAULT_TIMEOUT = 15
+_LOOSE = 1e-8
 
 
 @dataclass(frozen=True, repr=False)
-class WorstCase:
+class WorstCase(b.Displayed):
     """Some ε-DP algorithm leaks at least ``lower`` nats, and none leaks more than ``upper``.
 
     >>> worst = worst_case(N=8, Z=2, eps="log(3)", digits=6)
@@ -66,8 +67,17 @@ class WorstCase:
     def __repr__(self) -> str:
         return f"<WorstCase: {self.lower.text('down')} to {self.upper.text('up')} nats>"
 
-    def _repr_html_(self) -> str:
-        return html_table(self.heading, ["at least", "at most", "by"], [self.to_json().values()])
+    def blocks(self) -> list[b.Block]:
+        closed = self.method == "closed form"
+        ends = [
+            ("at least", self.lower.text("down"), "one mechanism leaks this"),
+            ("at most", self.upper.text("up"), "in closed form" if closed else "by a checked dual solution"),
+        ]
+        if not closed:
+            loose = self.width.upper > _LOOSE * self.upper.value
+            ends.append(("width", self.width.text("up"), "a longer timeout may narrow it" if loose else ""))
+        heading = f"The largest leakage of an ε-DP algorithm, in nats, at {self.heading}"
+        return [b.Paragraph(b.Emphasis(heading)), b.readings(ends)]
 
 
 def worst_case(

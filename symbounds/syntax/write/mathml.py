@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from html import escape, unescape
+from html import unescape
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
-from symbounds.kernel.terms import Statement, Term
 from symbounds.syntax.vocabulary import FUNCTIONS
-from symbounds.syntax.write.breaks import fitting_latex, pieces
-from symbounds.syntax.write.text import to_text
+from symbounds.syntax.write.breaks import pieces
 
 _COMMANDS = [row.latex.removeprefix(r"\operatorname") for row in FUNCTIONS.values() if row.latex]
 _FUNCTIONS = {re.findall(r"\w+", command)[0] for command in _COMMANDS}
@@ -28,12 +26,6 @@ _RESPELLINGS = {
     r":=": "≔",
     r"\\mathrm\{((?:\w|\\_|\?)+)\}": r"\\text{\1}",
 }
-
-
-def formula_html(formula: Term | Statement) -> str:
-    """A formula for a notebook: as mathematics, or as plain text if it is too large for that."""
-    latex = fitting_latex(formula)
-    return f"<code>{escape(to_text(formula))}</code>" if latex is None else to_mathml(latex)
 
 
 def to_mathml(latex: str, *, display: bool = False) -> str:

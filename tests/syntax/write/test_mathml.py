@@ -7,10 +7,15 @@ from symbounds.kernel.points import evaluate
 from symbounds.kernel.terms import number, variable
 from symbounds.syntax.reader import read_statement, read_term
 from symbounds.syntax.write.breaks import pieces
+from symbounds.syntax.write.documents.blocks import Paragraph
+from symbounds.syntax.write.documents.html import html_fragment
 from symbounds.syntax.write.latex import to_latex
-from symbounds.syntax.write.mathml import formula_html
 
 LONG = " + ".join(f"x^{power}/{power}" for power in range(2, 24))
+
+
+def formula_html(formula):
+    return html_fragment([Paragraph(formula)]).partition("<p>")[2].partition("</p>")[0]
 
 
 def shown(html):
