@@ -16,7 +16,7 @@ from symbounds.kernel.points import MAX_BITS
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import RELATIONS, Term, apply, difference, number, substitute
 from symbounds.prover.problems import Problem, variables_of
-from symbounds.prover.tactics.slopes import simplest, slopes
+from symbounds.prover.tactics.slopes import simplest
 from symbounds.sampling.signs import compile_balls, simplest_between
 
 
@@ -135,30 +135,20 @@ def touching_point(problem: Problem) -> Iterator[Script]:
             low, high = (low, right) if function(arb(left))[0].mid() < function(arb(right))[0].mid() else (left, high)
 
 
-def simple_end_piece(problem: Problem) -> Iterator[Script]:
-    """The same as ``end_piece``, for the simplest derivative only."""
-    if candidates := simplest(problem):
-        yield from _end_pieces(problem, [candidates[0].derivative])
-
-
 def end_piece(problem: Problem) -> Iterator[Script]:
-    """In one variable, cut off a stretch next to a delicate end, on which some derivative keeps its sign."""
-    rates = [slope.derivative for slope in slopes(problem)[: 2 + problem.effort]]
-    yield from _end_pieces(problem, [*rates, None] if problem.effort else [*rates])
-
-
-def _end_pieces(problem: Problem, rates: list[Term | None]) -> Iterator[Script]:
-    if not problem.is_univariate or len(problem.evidence.points) < 4:
+    """In one variable, cut off a stretch next to a delicate end, on which the simplest derivative keeps its sign."""
+    candidates = simplest(problem)
+    if not candidates or not problem.is_univariate or len(problem.evidence.points) < 4:
         return
     x = problem.variables[0]
     low, high = problem.span(x)
     if low is None and high is None:
         yield partial(Draft.split, relation=apply(">=", x, 0))
         return
-    cuts: dict[fmpq, None] = {}
+    cuts = []
     for edge, side in ((low, 1), (high, -1)):
         if edge is None or problem.evidence.signs(substitute(problem.term, {x: edge.place})) != {1}:
-            cuts = dict.fromkeys(cut for rate in rates for cut in _before_turning(problem, rate, side))
+            cuts = _before_turning(problem, candidates[0].derivative, side)
             break
     for cut in cuts:
         whole = fmpq(cut.floor()) if x.op == "int" else cut
@@ -166,13 +156,11 @@ def _end_pieces(problem: Problem, rates: list[Term | None]) -> Iterator[Script]:
             yield partial(Draft.split, relation=apply("<=", x, whole))
 
 
-def _before_turning(problem: Problem, rate: Term | None, side: int) -> list[fmpq]:
+def _before_turning(problem: Problem, rate: Term, side: int) -> list[fmpq]:
     """A plain number somewhat short of where a derivative first changes sign, coming from one end."""
     points = [point[0].mid().fmpq() for point in problem.evidence.points][::side]
-    turn = len(points) // 2
-    if rate is not None:
-        signs = [(k, found) for k, value in enumerate(problem.evidence.values(rate)[::side]) if (found := sign(value))]
-        turn = next((k for (k, a), (_, b) in pairwise(signs) if a != b), 0)
+    signs = [(k, found) for k, value in enumerate(problem.evidence.values(rate)[::side]) if (found := sign(value))]
+    turn = next((k for (k, a), (_, b) in pairwise(signs) if a != b), 0)
     if turn < 2:
         return []
     return [simplest_between(*sorted((points[max(turn - 4, 1)], points[turn - 1])))]
