@@ -10,6 +10,7 @@ from .api.checking import check as check
 from .api.checking import check_batch as check_batch
 from .api.destinations import check_destination as check_destination
 from .api.formulas import exact as exact
+from .api.formulas import formula as formula
 from .api.verifying import assert_claim as assert_claim
 from .api.verifying import verify as verify
 from .bounds.bound import Bound as Bound

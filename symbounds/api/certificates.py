@@ -24,6 +24,7 @@ def replay(
     where: object = (),
     integers: object = (),
     exists: object = (),
+    define: object = (),
     timeout: float | str = REPLAY_TIMEOUT,
     fork: bool = False,
 ) -> Verdict:
@@ -36,14 +37,16 @@ def replay(
     >>> replay(check("x^2 >= 0").certificate, claim="x^2 >= 0").verdict
     'proved'
     """
-    if claim is None and (where or integers or exists):
-        raise InputError("where, integers and exists describe a claim: give it as claim=")
+    if claim is None and (where or integers or exists or define):
+        raise InputError("where, integers, exists and define describe a claim: give it as claim=")
     claimed, doubts = None, list[str]()
     if claim is not None:
         from symbounds.bounds.names import NAMES
+        from symbounds.claims.definitions import vocabulary
         from symbounds.syntax.reader import read_statement
 
-        claimed = read_statement(claim, where=where, integers=integers, exists=exists, names=NAMES, warnings=doubts)
+        names = vocabulary(NAMES, define).names
+        claimed = read_statement(claim, where=where, integers=integers, exists=exists, names=names, warnings=doubts)
     # A fork reads the file itself, within its limits. A kept worker may have another folder and other streams.
     task = partial(_replay_stored, certificate if fork else _stored(certificate), claimed)
     try:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, fields
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import partial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from symbounds.bounds import translation
-from symbounds.bounds.domain import EPS, Domain, OutsideDomainError, in_order
+from symbounds.bounds.domain import EPS, Domain, OutsideDomainError, by_name, in_order
 from symbounds.bounds.sweeps import Sweep, sweep
 from symbounds.kernel.errors import InputError, LimitError, UndecidedError, UndefinedError
 from symbounds.kernel.terms import ZERO, Term, substitute, variable
@@ -18,7 +18,7 @@ from symbounds.numerics.minimum import Minimum, minimise
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for, certify
 from symbounds.numerics.values import describe
 from symbounds.support.messages import quoted, unknown_name
-from symbounds.support.progress import Progress, unwatched
+from symbounds.support.progress import unwatched
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.reader import Definition
 from symbounds.syntax.symbolic import from_sympy
@@ -78,6 +78,7 @@ class Bound:
     over: str | None = None
     at_eps_zero: Any = None
     abbreviations: Mapping[str, Any] = field(default_factory=dict)
+    warnings: tuple[str, ...] = field(default=(), init=False)  # about how its text was read
     _written: Any = field(init=False)
     _formula: Formula = field(init=False)
     _limit: Formula | None = field(init=False)
@@ -149,6 +150,10 @@ class Bound:
         """What the bound's name stands for in a claim."""
         return Definition(tuple(self.variables.values()), self.term, self.conditions, is_built_in=True)
 
+    def narrowed(self, conditions: Sequence[Any]) -> Bound:
+        """The same record, on the part of its domain where these conditions hold too."""
+        return replace(self, expression=self._written, domain=(*self.domain, *conditions))
+
     def point(self, /, *, partial: bool = False, **parameters: object) -> dict[Term, Term]:
         """The parameters' exact values, checked against the domain. With ``partial``, any may be missing."""
         point = self._domain.read(parameters)
@@ -179,14 +184,20 @@ class Bound:
 
     def sweep(
         self,
+        grid: Mapping[str, object] = MappingProxyType({}),
         /,
         *,
         digits: int = DEFAULT_DIGITS,
-        progress: Progress = unwatched,
+        progress: Any = unwatched,
         **parameters: object,
     ) -> Sweep:
-        """Values over a grid: any parameter may be a list, a range, or text such as "1e-3:1:20:log"."""
-        return sweep(self, parameters, digits=digits, progress=progress)
+        """Values over a grid: any parameter may be a list, a range, or text such as "1e-3:1:20:log".
+
+        Parameters may also come in one mapping. A ``progress`` that is no function is the value of a parameter.
+        """
+        if not callable(progress):
+            progress, parameters = unwatched, {**parameters, "progress": progress}
+        return sweep(self, by_name(grid, parameters), digits=digits, progress=progress)
 
     def latex(self, **options: Any) -> str:
         """The formula in LaTeX, for math mode. The options are those of ``symbounds latex``."""

@@ -123,6 +123,16 @@ class Domain:
         )
 
 
+def by_name(*given: Mapping[str, object]) -> dict[str, object]:
+    """Values under their variables' own names, whichever way those were spelt. None is no value."""
+    values: dict[str, object] = {}
+    for spelling, value in (item for mapping in given for item in mapping.items() if item[1] is not None):
+        if (name := canonical_name(str(spelling))) in values:
+            raise InputError(f"{name} is given twice")
+        values[name] = value
+    return values
+
+
 def read_value(name: Term, value: object) -> Term:
     """A value for a variable: an integer if that is one, and plain 0 if it is zero."""
     if name.op == "int":

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq, fmpz
 
-from symbounds.bounds.domain import SETTING, OutsideDomainError, read_value
+from symbounds.bounds.domain import SETTING, OutsideDomainError, by_name, read_value
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import Term, apply, number, variable
 from symbounds.numerics.compiled import Formula
@@ -23,7 +23,6 @@ from symbounds.numerics.values import value_text
 from symbounds.support.files import FilePath, write_atomically
 from symbounds.support.messages import quoted
 from symbounds.support.progress import Progress, unwatched
-from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.numbers import read_integer, read_number
 from symbounds.syntax.read.tables import as_text, csv_text
 from symbounds.syntax.write.documents import blocks as b
@@ -94,7 +93,7 @@ def number_json(value: Number) -> dict[str, Any]:
 
 def sweep(bound: Bound, parameters: Mapping[str, object], *, digits: int, progress: Progress = unwatched) -> Sweep:
     """The values at every combination of the parameters. A grid that misses the domain altogether is refused."""
-    given = {canonical_name(name): value for name, value in parameters.items() if value is not None}
+    given = by_name(parameters)
     axes = {name: read_axis(_variable(bound, name), value) for name, value in given.items()}
     total = math.prod(map(len, axes.values()))
     _require_size(total)

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from symbounds.claims.checking import check_statement
+from symbounds.claims.definitions import vocabulary
 from symbounds.claims.verdict import Verdict
 from symbounds.kernel.errors import InputError, LimitError, SymboundsError
 from symbounds.support.escapes import refuse_eaten_json
@@ -23,7 +24,7 @@ from symbounds.syntax.reader import Definition, read_statement
 MAX_ROWS = 1_000_000
 _READING_SECONDS = 5
 _LISTS = ("where", "integers", "exists")
-_KEYS = ("id", "claim", *_LISTS)
+_KEYS = ("id", "claim", *_LISTS, "define")
 _SHORT_FORMS = {"int": "integers", "ints": "integers", "thereexists": "exists"}
 # These may as well be a user's own keys, so they count as "where" only if they hold a relation.
 _LIKE_WHERE = re.compile(
@@ -104,7 +105,7 @@ def _formulas(fields: Mapping[str, Any], place: int) -> dict[str, Any]:
     if not isinstance(fields.get("claim"), str):
         raise InputError(f'line {place} needs a "claim", as text')
     formulas = {"claim": fields["claim"]}
-    for key in _LISTS:
+    for key in (*_LISTS, "define"):
         value = [] if fields.get(key) is None else fields[key]
         if not is_of_kind("texts", value):
             raise InputError(f'"{key}" on line {place} must be a list of texts')
@@ -125,7 +126,8 @@ def check_batch(
             raise InputError(row.problem)
         doubts: list[str] = []
         options = {key: row.fields[key] for key in _LISTS}
-        statement = read_statement(row.fields["claim"], **options, names=names, warnings=doubts)
+        scope = vocabulary(names, row.fields["define"]).names
+        statement = read_statement(row.fields["claim"], **options, names=scope, warnings=doubts)
         return Verdict("unknown", statement, warnings=tuple(doubts))
 
     def answer(row: Row) -> dict[str, Any]:

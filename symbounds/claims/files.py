@@ -45,9 +45,10 @@ class ClaimFile(NamedTuple):
     title: str
     variables: Mapping[str, Variable]
     claims: tuple[Claim, ...]
+    definitions: Mapping[str, object]
 
 
-def read_claim_file(path: FilePath) -> ClaimFile:
+def read_claim_file(path: FilePath, *, needs_claims: bool = True) -> ClaimFile:
     document = read_toml(path, prose=_PROSE)
     with within(str(path)):
         if document.get("version") != VERSION:
@@ -55,13 +56,13 @@ def read_claim_file(path: FilePath) -> ClaimFile:
             raise InputError(f"it {found}; a claim file begins with the line `version = {VERSION}`")
         check_record(document, _FILE)
         rows, definitions = document.get("claims", []), document.get("definitions", {})
-        if not rows:
+        if needs_claims and not rows:
             raise InputError("it has no claims; begin each with the line [[claims]]")
         if len(rows) > MAX_CLAIMS:
             raise LimitError(f"it has {len(rows)} claims, and the limit is {MAX_CLAIMS}")
         check_record({"definitions": definitions}, {"definitions": "values"})
         claims = tuple(_claim(row, place, definitions) for place, row in enumerate(rows, 1))
-        return ClaimFile(document.get("title", ""), _variables(document.get("variables", {})), claims)
+        return ClaimFile(document.get("title", ""), _variables(document.get("variables", {})), claims, definitions)
 
 
 def _variables(table: Mapping[str, Any]) -> dict[str, Variable]:

@@ -112,7 +112,7 @@ def read_ledger(path: FilePath) -> Ledger:
     if path.suffix.lower() == ".py" or os.path.isfile(path / "__init__.py"):
         with _blaming(str(path)):
             return replace(_ledger_of(_import_path(path), path.stem, path), reload=partial(read_ledger, path))
-    title, variables, claims = read_claim_file(path)
+    title, variables, claims, _ = read_claim_file(path)
     with within(str(path)):
         return Ledger(title or path.name, claims, _folder_beside(path), path=path, variables=variables)
 

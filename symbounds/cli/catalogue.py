@@ -9,6 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from symbounds import InputError
+from symbounds.cli.formulas import (
+    ClaimFile,
+    Define,
+    FormulaCommand,
+    Integers,
+    Name,
+    Settings,
+    Where,
+    read_formula,
+    read_parameters,
+)
 from symbounds.cli.output import Alphabet, AsJson, Digits, Epsilon, Records, print_blocks, print_json, progress, warn
 
 if TYPE_CHECKING:
@@ -16,9 +27,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Name = Annotated[str, typer.Argument(help="A bound, as `symbounds list` names it.", show_default=False)]
 Cells = Annotated[str | None, typer.Option("--t", "-t", metavar="NUMBER", help="Left out, the best t is found.")]
-Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any other parameter.")]
 
 
 @app.command("list")
@@ -47,7 +56,7 @@ def bound_json(bound: Bound | MixtureBound) -> dict[str, Any]:
     return {**{name: getattr(bound, name) for name in fields}, "formula": bound.text(), "domain": bound.domain_text()}
 
 
-@app.command("eval")
+@app.command("eval", cls=FormulaCommand)
 def evaluate(
     name: Name,
     records: Records = None,
@@ -55,18 +64,22 @@ def evaluate(
     eps: Epsilon = None,
     t: Cells = None,
     settings: Settings = None,
+    where: Where = None,
+    integers: Integers = None,
+    define: Define = None,
+    file: ClaimFile = None,
     mixture: Annotated[Path | None, typer.Option(help="A TOML or JSON file, for eq7, eq8 and lemma3.")] = None,
     digits: Digits = 15,
     as_json: AsJson = False,
 ) -> None:
     """Evaluate a bound, every digit certified: at its best t, unless one is given."""
-    from symbounds import MIXTURE_BOUNDS, Minimum, bound
+    from symbounds import MIXTURE_BOUNDS, Minimum
 
     values = read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
     if name in MIXTURE_BOUNDS:
         value = _on_mixture(MIXTURE_BOUNDS[name], mixture, values, digits)
     else:
-        record = bound(name)
+        record = read_formula(name, where, integers, define, file)
         if mixture is not None:
             raise InputError(f"--mixture is for {', '.join(MIXTURE_BOUNDS)}, not {name}")
         value = record.evaluate(digits=digits, **values)
@@ -81,7 +94,7 @@ def evaluate(
         print(f"{value}\nleast at {value.place}" if isinstance(value, Minimum) else value)
 
 
-@app.command()
+@app.command(cls=FormulaCommand)
 def sweep(
     name: Name,
     records: Records = None,
@@ -89,6 +102,10 @@ def sweep(
     eps: Epsilon = None,
     t: Cells = None,
     settings: Settings = None,
+    where: Where = None,
+    integers: Integers = None,
+    define: Define = None,
+    file: ClaimFile = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write; .json gives JSON.")] = None,
     digits: Digits = 15,
     as_json: AsJson = False,
@@ -97,11 +114,10 @@ def sweep(
 
     Any parameter may be a,b,c or START:STOP:COUNT or START:STOP:COUNT:log; an integer may be START:STOP.
     """
-    from symbounds import bound
-
-    record, values = bound(name), read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
+    record = read_formula(name, where, integers, define, file)
+    values = read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
     with progress(f"Evaluating {name}") as advance:
-        table = record.sweep(digits=digits, progress=advance, **values)
+        table = record.sweep(values, digits=digits, progress=advance)
     _warn_if_flagged(record)
     if outside := sum(row.value is None for row in table.rows):
         warn(f"{outside} of the points lie outside the domain ({record.domain_text()}), and have no value")
@@ -109,23 +125,6 @@ def sweep(
         print(json.dumps(table.to_json()) + "\n" if as_json else table.to_csv(), end="")
     else:
         table.write(output, as_json=as_json)
-
-
-def read_parameters(settings: list[str] | None, **options: str | None) -> dict[str, Any]:
-    """The parameters that a command was given, by their own options and by --set."""
-    from symbounds import canonical_name
-    from symbounds.support.messages import quoted
-
-    values = {name: value for name, value in options.items() if value is not None}
-    for setting in settings or []:
-        spelling, equals, value = setting.partition("=")
-        name = canonical_name(spelling)
-        if not (equals and name) or name in ("digits", "progress"):
-            raise InputError(f"--set {quoted(setting)} is not allowed: give a parameter and its value, as in sigma=1/2")
-        if name in values:
-            raise InputError(f"{name} is given twice")
-        values[name] = value
-    return values
 
 
 def _warn_if_flagged(bound: Bound) -> None:

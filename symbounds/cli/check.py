@@ -14,6 +14,7 @@ import typer
 
 import symbounds
 from symbounds import InputError, ProofError
+from symbounds.cli.formulas import Define, Integers, Where
 from symbounds.cli.output import AsJson, print_blocks, print_json, print_text, progress, warn
 
 if TYPE_CHECKING:
@@ -22,10 +23,19 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _STATUS = {"error": 2, "refuted": 1, "undefined": 1, "unknown": 3, "proved": 0}  # the worst first
-_OPTIONS = ("--where", "--int", "--exists", "--timeout", "--certificate", "--batch", "--jobs", "--explain", "--json")
+_OPTIONS = (
+    "--where",
+    "--int",
+    "--exists",
+    "--define",
+    "--timeout",
+    "--certificate",
+    "--batch",
+    "--jobs",
+    "--explain",
+    "--json",
+)
 
-Where = Annotated[list[str] | None, typer.Option("--where", metavar="COND", help="A condition, such as '0 < p < 1'.")]
-Integers = Annotated[list[str] | None, typer.Option("--int", metavar="VAR", help="A variable that is an integer.")]
 Exists = Annotated[
     list[str] | None, typer.Option("--exists", metavar="VAR", help="A variable that need only have some value.")
 ]
@@ -42,6 +52,7 @@ def check(
     where: Where = None,
     integers: Integers = None,
     exists: Exists = None,
+    define: Define = None,
     timeout: Timeout = None,
     certificate: Annotated[Path | None, typer.Option(help="Save the proof or the counterexample here.")] = None,
     batch: Annotated[Path | None, typer.Option(help="Check each line of a JSON Lines file.")] = None,
@@ -56,11 +67,13 @@ def check(
     text, limit = _only_claim(claim or []), _time_limit(timeout)
     if batch is not None:
         if text is not None or where or integers or exists or certificate or explain:
-            raise InputError("--batch takes each claim from the file: it goes only with --timeout, --jobs and --json")
-        raise typer.Exit(_check_batch(batch, limit, jobs, as_json or not sys.stdout.isatty()))
+            raise InputError(
+                "--batch takes each claim from the file: it goes only with --define, --timeout, --jobs and --json"
+            )
+        raise typer.Exit(_check_batch(batch, limit | {"define": define}, jobs, as_json or not sys.stdout.isatty()))
     if text is None:
         raise InputError("give a claim, such as: symbounds check 'log(1+x) <= x' --where 'x > -1'; or --batch FILE")
-    verdict = symbounds.check(text, where=where, integers=integers, exists=exists, fork=True, **limit)
+    verdict = symbounds.check(text, where=where, integers=integers, exists=exists, define=define, fork=True, **limit)
     _save_certificate(verdict, certificate)
     _show(verdict, as_json, explain=explain)
     raise typer.Exit(_STATUS[verdict.verdict])
@@ -73,6 +86,7 @@ def replay(
     where: Where = None,
     integers: Integers = None,
     exists: Exists = None,
+    define: Define = None,
     timeout: Timeout = None,
     explain: Explain = False,
     as_json: AsJson = False,
@@ -81,11 +95,18 @@ def replay(
 
     Exits 0 if it is valid, 1 if it doesn't check, 2 if it can't be read. It gets 120 seconds by default.
     """
-    if claim is None and (where or integers or exists):
-        raise InputError("--where, --int and --exists describe a claim: give it with --claim")
+    if claim is None and (where or integers or exists or define):
+        raise InputError("--where, --int, --exists and --define describe a claim: give it with --claim")
     try:
         verdict = symbounds.replay(
-            file, claim=claim, where=where, integers=integers, exists=exists, fork=True, **_time_limit(timeout)
+            file,
+            claim=claim,
+            where=where,
+            integers=integers,
+            exists=exists,
+            define=define,
+            fork=True,
+            **_time_limit(timeout),
         )
     except ProofError as error:
         for doubt in getattr(error, "__notes__", ()):
@@ -134,11 +155,11 @@ def _show(verdict: Verdict, as_json: bool, *, explain: bool, replayed: bool = Fa
         print_blocks(verdict.blocks(proof=explain, replayed=replayed), wrap=False)
 
 
-def _check_batch(path: Path, limit: dict[str, Any], jobs: int | None, as_json: bool) -> int:
+def _check_batch(path: Path, options: dict[str, Any], jobs: int | None, as_json: bool) -> int:
     tally, held = Counter[str](), []
     with (
         progress("Checking") as advance,
-        closing(symbounds.check_batch(path, jobs=jobs, progress=advance, **limit)) as results,
+        closing(symbounds.check_batch(path, jobs=jobs, progress=advance, **options)) as results,
     ):
         for result in results:
             tally[result["verdict"]] += 1

@@ -10,7 +10,7 @@ import typer
 
 import symbounds
 from symbounds import InputError
-from symbounds.cli.catalogue import read_parameters
+from symbounds.cli.formulas import read_parameters
 from symbounds.cli.output import AsJson, print_json, print_text, progress, warn
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from symbounds import InputError
-from symbounds.cli.catalogue import Name, Settings, read_parameters
+from symbounds.cli.formulas import Name, Settings, read_parameters
 from symbounds.cli.output import Alphabet, AsJson, Epsilon, Records, print_json, warn
 
 app = typer.Typer()

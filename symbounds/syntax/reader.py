@@ -18,7 +18,15 @@ from symbounds.syntax.read.scope import Definition, Scope
 from symbounds.syntax.vocabulary import CONSTANTS
 from symbounds.syntax.write.text import to_text
 
-__all__ = ["Definition", "read_definition", "read_relations", "read_statement", "read_term"]
+__all__ = [
+    "Definition",
+    "listed_items",
+    "listed_names",
+    "read_definition",
+    "read_relations",
+    "read_statement",
+    "read_term",
+]
 
 _NO_NAMES: Mapping[str, Definition] = MappingProxyType({})
 
@@ -39,18 +47,18 @@ def read_statement(
     >>> read_statement("n! >= 2^(n-1)", where="n ≥ 1", integers="n")
     Statement(hypotheses=(n >= 1,), conclusions=(factorial(n) >= pow(2, add(n, neg(1))),), exists=())
     """
-    integer_names, bound_names = _names(integers), _names(exists)
+    integer_names, bound_names = listed_names(integers), listed_names(exists)
     reading = _Reading(names, [*integer_names, *bound_names])
     reading.integers |= set(integer_names)
     read = Clauses(exists=bound_names)
-    items = [reading.claim(item) for item in _items(claim)]
+    items = [reading.claim(item) for item in listed_items(claim)]
     for item in items:
         read.hypotheses += item.hypotheses
         read.conclusions += item.conclusions
         read.exists = [*read.exists, *item.exists]
     if not read.conclusions:
         raise InputError("the claim is empty; give a relation such as log(x) <= x - 1")
-    given = [relation for item in _items(where) for relation in reading.relations(item)]
+    given = [relation for item in listed_items(where) for relation in reading.relations(item)]
     conditions = reading.finish([*read.hypotheses, *given], read.conclusions)
     if len(items) > 1:
         reading.keep_apart(items, [*given, *(integrality(variable(name)) for name in integer_names)])
@@ -84,7 +92,7 @@ def read_relations(
     (0 < p, p <= 1)
     """
     reading = _Reading(names, known=variables)
-    relations = [relation for item in _items(text) for relation in reading.relations(item)]
+    relations = [relation for item in listed_items(text) for relation in reading.relations(item)]
     reading.finish([], relations)
     return tuple(map(reading.typed, relations))
 
@@ -94,6 +102,7 @@ def read_definition(
     *,
     parameters: Iterable[str] = (),
     where: object = (),
+    integers: object = (),
     variables: Iterable[Term] = (),
     names: Mapping[str, Definition] = _NO_NAMES,
 ) -> Definition:
@@ -102,10 +111,12 @@ def read_definition(
     >>> read_definition("-p log p", parameters=["p"], where="p > 0")
     Definition(parameters=(p,), body=neg(mul(p, log(p))), domain=(p > 0,))
     """
-    parameter_names = _names(parameters)
-    reading = _Reading(names, parameter_names, variables)
+    parameter_names, integer_names = listed_names(parameters), listed_names(integers)
+    reading = _Reading(names, [*parameter_names, *integer_names], variables)
+    reading.integers |= set(integer_names)
     body = reading.term(text)
-    domain = reading.finish([relation for item in _items(where) for relation in reading.relations(item)], [body])
+    domain = reading.finish([relation for item in listed_items(where) for relation in reading.relations(item)], [body])
+    _check_declarations([reading.typed(body), *domain], integer_names, [])
     typed_parameters = tuple(reading.typed(variable(name)) for name in parameter_names)
     return Definition(typed_parameters, reading.typed(body), tuple(domain), warnings=tuple(reading.scope.warnings))
 
@@ -268,16 +279,16 @@ def _integer_variables(relations: Iterable[Term]) -> set[str]:
     return {subject.name for subject in subjects if subject is not None and subject.name}
 
 
-def _items(value: object) -> list[object]:
+def listed_items(value: object) -> list[object]:
     if value is None:
         return []
     return list(value) if isinstance(value, Iterable) and not isinstance(value, (str, bytes)) else [value]
 
 
-def _names(value: object) -> list[str]:
+def listed_names(value: object) -> list[str]:
     """Variables' names from text ("n, k"), symbols or terms."""
     names = []
-    for item in _items(value):
+    for item in listed_items(value):
         text = item if isinstance(item, str) else getattr(item, "name", None)
         if not isinstance(text, str):
             raise InputError(f"expected the name of a variable, not {quoted(item)}")
