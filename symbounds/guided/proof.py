@@ -109,8 +109,8 @@ class GuidedProof:
     'proved'
     """
 
-    def __init__(self, draft: Draft, setting: _Setting) -> None:
-        self._root = self._draft = draft
+    def __init__(self, node: Draft, setting: _Setting) -> None:
+        self._root = self._draft = node
         self._setting = setting
 
     @property

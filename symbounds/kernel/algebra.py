@@ -34,7 +34,7 @@ from symbounds.kernel.polynomials import (
     scaled,
     total,
 )
-from symbounds.kernel.terms import PI, RELATIONS, Term, apply, difference, is_integer, number
+from symbounds.kernel.terms import BINDERS, PI, RELATIONS, Term, apply, difference, is_integer, number, with_args
 
 MAX_PRODUCT = 100_000  # pairs of monomials in one multiplication
 _MAX_EXPANSION = 1000
@@ -160,6 +160,8 @@ class Algebra:
             return self.normal(DEFINITIONS[op](*term.args))
         if not term.args:
             return of_atom(term)
+        if op == "at" or op in BINDERS:
+            return of_atom(with_args(term, *map(self._index, term.args)))
         if op == "if":
             condition, then, otherwise = term.args
             signs, wanted = self.signs(difference(condition)), RELATIONS[condition.op]
@@ -176,6 +178,10 @@ class Algebra:
         if op == "abs":
             return self._abs(term.args[0])
         return self._function(op, [self.normal(arg) for arg in term.args])
+
+    def _index(self, term: Term) -> Term:
+        plain = as_term(self.normal(term)) if term.args else term
+        return plain if is_integer(plain) else term
 
     def _function(self, op: str, args: list[Poly]) -> Poly:
         if op == "add":

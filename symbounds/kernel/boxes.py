@@ -98,7 +98,7 @@ class Box:
     def _evaluate(self, term: Term) -> Interval:
         if term.op == "num":
             return point(term.value)
-        if term.name:
+        if term.name or term.op == "at" or term.body is not None:
             return WHOLE
         if _is_linear(term):
             found = self._sum(summands_of(term))

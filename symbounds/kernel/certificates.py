@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from flint import fmpq
 
@@ -12,11 +12,11 @@ from symbounds.kernel.effort import STEP_EFFORT, TOTAL_EFFORT, at_most
 from symbounds.kernel.encoding import Reader, Writer, expect, fields
 from symbounds.kernel.errors import InputError, LimitError, ProofError, UndecidedError, UndefinedError
 from symbounds.kernel.points import evaluate, holds
-from symbounds.kernel.rules import BITS, RULES, Proof, opening, reduce
-from symbounds.kernel.terms import RELATIONS, Statement, Term, is_integer, negation, substitute
+from symbounds.kernel.rules import BITS, RULES, Proof, opening, take
+from symbounds.kernel.terms import Statement, Term, apply, is_integer, kind, negation, substitute
 
 FORMAT = "symbounds-certificate"
-VERSION = 1
+VERSION = 2
 MAX_CHARACTERS = 32_000_000
 MAX_STEPS = 200_000
 _SEAL = object()
@@ -47,12 +47,13 @@ class Certificate:
             raise LimitError(f"a certificate may have {MAX_STEPS} steps at most")
 
     def to_json(self) -> str:
-        writer = Writer()
-        head = {"format": FORMAT, "version": VERSION, "verdict": self.verdict}
+        """Format 2 if the steps record their open side conditions, as they do after a replay; else format 1."""
+        writer, version = Writer(), 1 if any(step.owed is None for step in self.proof) else VERSION
+        head = {"format": FORMAT, "version": version, "verdict": self.verdict}
         body = {
             "statement": writer.statement(self.statement),
             "point": [writer.terms(*pair) for pair in self.point.items()],
-            "steps": [writer.step(step) for step in self.proof],
+            "steps": [writer.step(step, version) for step in self.proof],
         }
         return json.dumps({**head, **body, "terms": writer.rows}, separators=(",", ":")) + "\n"
 
@@ -64,11 +65,11 @@ class Certificate:
             data = expect(json.loads(text), dict, "a certificate")
         except (ValueError, RecursionError) as error:
             raise InputError(f"not a certificate: {error}") from None
-        if data.get("format") != FORMAT or expect(data.get("version"), int, "'version'") != VERSION:
-            raise InputError(f"not a certificate of format {FORMAT!r}, version {VERSION}")
+        if data.get("format") != FORMAT or expect(data.get("version"), int, "'version'") not in (1, VERSION):
+            raise InputError(f"not a certificate of format {FORMAT!r}, version 1 or {VERSION}")
         fields(data, ("format", "version", "verdict", "statement", "point", "steps", "terms"), "the certificate")
         with at_most(STEP_EFFORT):
-            reader = Reader(data.get("terms"))
+            reader = Reader(data.get("terms"), data["version"])
             statement = reader.main_statement(data.get("statement"))
             verdict = expect(data.get("verdict"), str, "'verdict'")
             return Certificate(statement, verdict, reader.proof(data.get("steps")), reader.point(data.get("point")))
@@ -76,7 +77,7 @@ class Certificate:
 
 @dataclass(frozen=True)
 class Checked:
-    """A certificate that the kernel has replayed."""
+    """A certificate that the kernel has replayed, and whose steps now record their open side conditions."""
 
     certificate: Certificate
     _seal: object = field(default=None, repr=False, compare=False)
@@ -105,55 +106,66 @@ class Checked:
 def denial(statement: Statement, point: Mapping[Term, Term]) -> Statement:
     """At this point, no values of the variables said to exist make every conclusion true."""
     *others, last = (substitute(conclusion, point) for conclusion in statement.conclusions)
-    return Statement(tuple(others), (negation(last),))
+    entries = [apply("==", key, value) for key, value in point.items() if key.op == "at"]
+    return Statement((*entries, *others), (negation(last),))
 
 
 def replay(certificate: Certificate) -> Checked:
     with at_most(TOTAL_EFFORT):
         if certificate.verdict != "proved":
-            _check_counterexample(certificate)
+            proof = _check_counterexample(certificate)
         elif certificate.point:
             raise ProofError("a proof has no use for a point")
         else:
-            _check_proof(certificate.statement, certificate.proof)
-    return Checked(certificate, _SEAL)
+            proof = _check_proof(certificate.statement, certificate.proof)
+    return Checked(replace(certificate, proof=proof), _SEAL)
 
 
-def _check_counterexample(certificate: Certificate) -> None:
+def _check_counterexample(certificate: Certificate) -> Proof:
     statement, point = certificate.statement, certificate.point
     try:
         _check_domain(statement, point)
         if statement.exists and certificate.verdict == "refuted":
-            _check_proof(denial(statement, point), certificate.proof)
-        elif certificate.proof:  # or steps that nobody checked would be shown as part of the evidence
+            return _check_proof(denial(statement, point), certificate.proof)
+        if certificate.proof:  # or steps that nobody checked would be shown as part of the evidence
             raise ProofError("step 1: no goal is left for it")
-        elif statement.exists or certificate.verdict not in {_verdict_at(c, point) for c in statement.conclusions}:
+        if statement.exists or certificate.verdict not in {_verdict_at(c, point) for c in statement.conclusions}:
             raise ProofError(f"the statement is not {certificate.verdict} at the point")
-    except (UndecidedError, UndefinedError) as error:
+    except LimitError:
+        raise
+    except (UndecidedError, InputError) as error:
         raise ProofError(f"the point can't be confirmed: {error}") from None
+    return ()
 
 
-def _check_proof(statement: Statement, proof: Proof) -> None:
-    goals = [opening(statement)]
+def _check_proof(statement: Statement, proof: Proof) -> Proof:
+    goals, taken = [opening(statement)], []
     for place, step in enumerate(proof, 1):
         try:
             if not goals:
                 raise ProofError("no goal is left for it")
-            goals += reversed(reduce(goals.pop(), step))
+            subgoals, recorded = take(goals.pop(), step)
+            goals += reversed(subgoals)
+            taken.append(recorded)
         except (ProofError, InputError) as error:
-            kind = LimitError if isinstance(error, LimitError) else ProofError
-            raise kind(f"step {place} ({step.rule if step.rule in RULES else '?'}): {str(error)[:500]}") from None
+            fault = LimitError if isinstance(error, LimitError) else ProofError
+            raise fault(f"step {place} ({step.rule if step.rule in RULES else '?'}): {str(error)[:500]}") from None
     if goals:
         raise ProofError(f"the proof ends after step {len(proof)} with {len(goals)} goal(s) still open")
+    return tuple(taken)
 
 
 def _check_domain(statement: Statement, point: Mapping[Term, Term]) -> None:
-    if set(point) != set(statement.variables) or any(c.variables or c.op in RELATIONS for c in point.values()):
+    entries = {key for key in point if key.op == "at" and all(index.op == "num" for index in key.args[1:])}
+    scalars = {variable for variable in statement.variables if kind(variable) == "v"}
+    if set(point) - entries != scalars or any(value.variables or kind(value) != "v" for value in point.values()):
         raise ProofError("the point must give each variable of the statement a constant value")
-    for variable, value in point.items():
+    if not {entry.args[0] for entry in entries} <= set(statement.variables):
+        raise ProofError("the point has an entry of a table that is not the statement's to choose")
+    for key, value in point.items():
         found = evaluate(value, {}, 8 * BITS)
-        if variable.op == "int" and not (is_integer(value) or (isinstance(found, fmpq) and found.q == 1)):
-            raise ProofError(f"{variable} is an integer, and {value} is not")
+        if is_integer(key) and not (is_integer(value) or (isinstance(found, fmpq) and found.q == 1)):
+            raise ProofError(f"{key} is an integer, and {value} is not")
     for hypothesis in statement.hypotheses:
         if not holds(hypothesis, point):
             raise ProofError(f"the point breaks the hypothesis {hypothesis}")

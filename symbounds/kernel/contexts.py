@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from copy import copy
 
 from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.boxes import Box
@@ -10,20 +11,24 @@ from symbounds.kernel.effort import spend
 from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.intervals import NONNEGATIVE, POSITIVE, negate, point
 from symbounds.kernel.polynomials import as_term
-from symbounds.kernel.terms import RELATIONS, Term, difference
+from symbounds.kernel.terms import RELATIONS, Term, difference, evaluated_parts
 
 MAX_HYPOTHESES = 1000
 _ALLOWED = {">": POSITIVE, ">=": NONNEGATIVE, "==": point(0), "<=": negate(NONNEGATIVE), "<": negate(POSITIVE)}
 
 
 class Context:
-    """The points at which every hypothesis is defined and true. The box holds them all."""
+    """The points at which every hypothesis is defined and true. The box holds them all.
+
+    ``defined`` holds indexed terms that are known to be defined at all these points, so that nobody need show it again.
+    """
 
     def __init__(self, *hypotheses: Term, within: Context | None = None) -> None:
         self.hypotheses: tuple[Term, ...] = tuple(dict.fromkeys((*(within.hypotheses if within else ()), *hypotheses)))
         if len(self.hypotheses) > MAX_HYPOTHESES:
             raise LimitError(f"a goal may have {MAX_HYPOTHESES} hypotheses at most")
         spend(20 + len(self.hypotheses))
+        self.defined: frozenset[Term] = _indexed_parts(hypotheses).union(within.defined if within else ())
         self.box: Box = Box(within.box.ranges.items() if within else ())
         self.box.is_empty = within is not None and within.box.is_empty
         self.algebra = Algebra(self.box)
@@ -37,8 +42,20 @@ class Context:
     def assume(self, *hypotheses: Term) -> Context:
         return Context(*hypotheses, within=self) if hypotheses else self
 
+    def knowing(self, *terms: Term) -> Context:
+        """The same points, for one who knows that these terms are defined at all of them."""
+        if (parts := _indexed_parts(terms)) <= self.defined:
+            return self
+        known = copy(self)
+        known.defined = self.defined | parts
+        return known
+
     def shows(self, relation: Term) -> bool:
-        """Whether intervals and normal forms show that a relation holds wherever it is defined."""
+        """Whether a relation evidently holds wherever it is defined. This may be made stronger, by "glance, or …"."""
+        return self.glance(relation)
+
+    def glance(self, relation: Term) -> bool:
+        """The same, by intervals and normal forms. It shapes goals, so stored proofs need it to stay as it is."""
         if self.box.is_empty or relation in self.hypotheses:
             return True
         gap, wanted = difference(relation), RELATIONS[relation.op]
@@ -56,3 +73,8 @@ class Context:
                 return
             op = "<" if -1 in signs else ">"
         self.box.restrict(gap, _ALLOWED[op])
+
+
+def _indexed_parts(terms: tuple[Term, ...]) -> frozenset[Term]:
+    seen = set[Term]()
+    return frozenset(p for term in terms if term.indexed for p in evaluated_parts(term, seen) if p.indexed)

@@ -1,14 +1,11 @@
 """Where terms are defined."""
 
-from collections.abc import Iterator
-
 from symbounds.kernel.contexts import Context
-from symbounds.kernel.effort import spend
-from symbounds.kernel.terms import Term, apply, is_integer
+from symbounds.kernel.terms import Term, apply, evaluated_parts, is_integer
 
 
 def conditions(term: Term, context: Context) -> list[Term]:
-    """Relations under which a term is defined, if its arguments are.
+    """Relations under which a term is defined, if its arguments are, and its body at each index.
 
     They are also necessary, but for a power with a varying exponent: (-1)^x is defined wherever x is whole.
     """
@@ -21,6 +18,8 @@ def conditions(term: Term, context: Context) -> list[Term]:
         return [apply(">=", args[0], 0)]
     if op == "div":
         return _nonzero(args[1])
+    if op in ("greatest", "least"):
+        return [apply("<=", *args)]
     if op != "pow":
         return []
     base, exponent = args
@@ -40,25 +39,26 @@ def _nonzero(term: Term) -> list[Term]:
     return [apply("!=", term, 0)]
 
 
-def evaluated_parts(term: Term, seen: set[Term]) -> Iterator[Term]:
-    """The parts that must be defined if the term is, innermost first: all but the branches of an ``if``."""
-    if term not in seen:
-        seen.add(term)
-        spend(2 + len(term.args))
-        for arg in term.args[:1] if term.op == "if" else term.args:
-            yield from evaluated_parts(arg, seen)
-        yield term
+def _implied(context: Context, terms: tuple[Term, ...]) -> list[Term]:
+    """What follows from terms being defined, and is not yet plain."""
+    seen = set[Term]()
+    return [
+        condition
+        for term in terms
+        for part in evaluated_parts(term, seen)
+        if part.op != "pow" or context.box.bounds(part.args[1]).only_value is not None
+        for condition in conditions(part, context)
+        if not context.glance(condition)
+    ]
 
 
 def context_of(hypotheses: tuple[Term, ...]) -> Context:
     """The hypotheses, with the facts that follow from their being defined."""
-    context, seen = Context(*hypotheses), set[Term]()
-    implied = [
-        condition
-        for hypothesis in hypotheses
-        for part in evaluated_parts(hypothesis, seen)
-        if part.op != "pow" or context.box.bounds(part.args[1]).only_value is not None
-        for condition in conditions(part, context)
-        if not context.shows(condition)
-    ]
+    context = Context(*hypotheses)
+    implied = _implied(context, hypotheses)
     return Context(*implied, *hypotheses) if implied else context
+
+
+def with_defined(context: Context, *terms: Term) -> Context:
+    """A context at all of whose points the terms are known to be defined, with the facts that follow from that."""
+    return context.assume(*_implied(context, terms)).knowing(*terms)

@@ -1,14 +1,29 @@
 """Terms, statements and steps as JSON data. A term is a row of one table, and refers only to rows before it."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from flint import fmpq, fmpz
 
 from symbounds.kernel.effort import spend
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.kernel.rules import Proof, Step
-from symbounds.kernel.terms import Statement, Term, apply, number, subterms, variable
+from symbounds.kernel.goals import Proof, Step
+from symbounds.kernel.terms import (
+    BINDERS,
+    TABLES,
+    Statement,
+    Term,
+    apply,
+    bind,
+    body_at,
+    fresh_index,
+    index_count,
+    number,
+    subterms,
+    table,
+    variable,
+)
 
 MAX_NUMBER_LENGTH = 100_000
 _NUMBER = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
@@ -25,18 +40,25 @@ class Writer:
     def terms(self, *terms: Term) -> list[int]:
         for part in subterms(*terms):
             if part not in self._places:
-                self._places[part] = len(self.rows)
-                leaf = [str(part.value)] if part.op == "num" else [part.name] if part.name else []
-                self.rows.append([part.op, *leaf, *(self._places[arg] for arg in part.args)])
+                self.rows.append([part.op, *self._head(part), *(self._places[arg] for arg in part.args)])
+                self._places[part] = len(self.rows) - 1
         return [self._places[term] for term in terms]
+
+    def _head(self, term: Term) -> Sequence[object]:
+        if term.body is not None:
+            index = fresh_index(term)
+            return self.terms(index, body_at(term, index))
+        if term.op in TABLES:
+            return [term.name, index_count(term)]
+        return [str(term.value)] if term.op == "num" else [term.name] if term.name else []
 
     def statement(self, statement: Statement) -> dict[str, object]:
         return {part: self.terms(*getattr(statement, part)) for part in _PARTS}
 
-    def step(self, step: Step) -> dict[str, object]:
+    def step(self, step: Step, version: int) -> dict[str, object]:
         inner = step.statement and self.statement(step.statement)
         data = {"rule": step.rule, "name": step.name, "statement": inner, "terms": self.terms(*step.terms)}
-        return {key: value for key, value in data.items() if value}
+        return {key: value for key, value in (data | {"open": version > 1 and step.owed}).items() if value}
 
 
 def expect(value: object, kind: type[T], what: str) -> T:
@@ -53,7 +75,8 @@ def fields(value: object, allowed: tuple[str, ...], what: str) -> dict[str, Any]
 
 
 class Reader:
-    def __init__(self, rows: object) -> None:
+    def __init__(self, rows: object, version: int) -> None:
+        self._version = version
         self._terms: list[Term] = []
         for place, row in enumerate(expect(rows, list, "'terms'")):
             try:
@@ -92,20 +115,27 @@ class Reader:
 
     def _step(self, value: object, place: int) -> Step:
         try:
-            data = fields(value, ("rule", "terms", "name", "statement"), "a step")
+            data = fields(value, ("rule", "terms", "name", "statement", *["open"] * (self._version > 1)), "a step")
+            owed = tuple(
+                expect(each, int, "an entry of 'open'") for each in expect(data.get("open", []), list, "'open'")
+            )
             inner = self.statement(data["statement"]) if "statement" in data else None
             rule, name = expect(data.get("rule"), str, "'rule'"), expect(data.get("name", ""), str, "'name'")
-            return Step(rule, self.terms(data.get("terms", [])), name, inner)
+            return Step(rule, self.terms(data.get("terms", [])), name, inner, owed if self._version > 1 else None)
         except InputError as error:
             raise type(error)(f"step {place}: {error}") from None
 
     def _term(self, row: list[object]) -> Term:
         op = expect(row[0] if row else None, str, "an operator")
-        if op not in ("num", "real", "int"):
+        if (op in BINDERS or op == "formula") and len(row) > 2:
+            return bind(op, *self.terms(row[1:]))
+        if op not in ("num", "real", "int", *TABLES):
             return apply(op, *self.terms(row[1:]))
-        text = expect(row[1] if len(row) == 2 else None, str, "a number or a name")
+        text = expect(row[1] if len(row) == (3 if op in TABLES else 2) else None, str, "a number or a name")
         if len(text) > MAX_NUMBER_LENGTH:
             raise LimitError(f"a number or a name may have {MAX_NUMBER_LENGTH} characters at most")
+        if op in TABLES:
+            return table(text, expect(row[2], int, "a table's number of indices"), integer=op == "ints")
         if op != "num":
             return variable(text, integer=op == "int")
         if (match := _NUMBER.fullmatch(text)) is None:

@@ -58,11 +58,11 @@ class _Finder:
         return {monomial.difference(moving): weight}, moving
 
     def _require(self, op: str, poly: Poly) -> None:
-        if not self.context.shows(apply(op, as_term(poly), 0)):
+        if not self.context.glance(apply(op, as_term(poly), 0)):
             raise ProofError(f"the limit needs {as_term(poly)} {op} 0, which is not evident")
 
     def _sign(self, poly: Poly) -> int:
-        if self.context.shows(apply(">", as_term(poly), 0)):
+        if self.context.glance(apply(">", as_term(poly), 0)):
             return 1
         self._require("<", poly)
         return -1
@@ -119,9 +119,10 @@ class _Finder:
             x = atom.args[0]
             tail = apply("exp", -(x**2)) / (x * apply("sqrt", PI))
             return self._leading(self.normal(tail) if self._sign(lead.weight) > 0 else constant(2))
-        # What is left is erfc, loggamma or polygamma, each continuous where it is defined.
+        if atom.op not in ("erfc", "loggamma", "polygamma"):  # these are continuous where they are defined
+            raise ProofError(f"the limit of {atom} is not evident")
         value = apply(atom.op, *atom.args[:-1], as_term(self.finite_limit(argument)))
-        if not all(map(self.context.shows, conditions(value, self.context))):
+        if not all(map(self.context.glance, conditions(value, self.context))):
             raise ProofError(f"the limit needs {value} to be defined, which is not evident")
         return Leading(self.normal(value), {})
 

@@ -9,13 +9,25 @@ from symbounds.kernel.balls import Value, compute, sign, working_precision
 from symbounds.kernel.boxes import Box, summands_of
 from symbounds.kernel.errors import InputError, LimitError, UndecidedError, UndefinedError
 from symbounds.kernel.polynomials import as_term
-from symbounds.kernel.terms import ONE, RELATIONS, Term, difference, substitute
+from symbounds.kernel.terms import (
+    BINDERS,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    apply,
+    body_at,
+    difference,
+    number,
+    substitute,
+)
 
 MAX_BITS = 1 << 14
+MAX_TERMS = 50_000  # of one sum
 
 
 def evaluate(term: Term, point: Mapping[Term, Term], bits: int) -> Value:
-    """The value at a point, which gives each variable a term without variables."""
+    """The value at a point, which gives a term without variables for each variable, and for each entry that is met."""
     with working_precision(bits):
         evaluation = _Evaluation(point)
         value = evaluation.value(term)
@@ -61,11 +73,56 @@ class _Evaluation:
         if self._may_sharpen:
             try:
                 algebra = Algebra(Box())
-                poly = algebra.reduced(algebra.normal(substitute(term, self._point)))
+                poly = algebra.reduced(algebra.normal(self._ground(term)))
                 return _Evaluation({}, may_sharpen=False).value(as_term(poly))
             except (LimitError, UndecidedError, UndefinedError):  # only the term itself can show that it is undefined
                 pass
         return self.value(term)
+
+    def _ground(self, term: Term) -> Term:
+        """A term without variables or binders that has the same value."""
+        if not term.indexed:
+            return substitute(term, self._point)
+        if term.op == "at":
+            return self._ground(self._given(term))
+        if term.op == "if":
+            return self._ground(term.args[1] if self.truth(term.args[0]) else term.args[2])
+        if term.op in BINDERS:
+            return self._ground(self._written_out(term))
+        return apply(term.op, *map(self._ground, term.args))
+
+    def _given(self, term: Term) -> Term:
+        """What the point has for a variable or an entry."""
+        key, name = term, term.name
+        if term.op == "at":
+            indices = [self._index(index) for index in term.args[1:]]
+            key, name = apply("at", term.args[0], *indices), f"{term.args[0].name}{indices}".replace(" ", "")
+        if key not in self._point or self._point[key].variables:
+            raise InputError(f"the point gives {name} no value")
+        return self._point[key]
+
+    def _index(self, term: Term) -> int:
+        value = self.value(term)
+        if not isinstance(value, fmpq) or value.height_bits() > 1000:
+            raise UndecidedError("an index is too large to be known exactly")
+        if value.q != 1:
+            raise InputError(f"an index must be an integer, and {term} is {value}")
+        return int(value.p)
+
+    def _written_out(self, binder: Term) -> Term:
+        low, high = map(self._index, binder.args)
+        if high - low >= MAX_TERMS:
+            raise LimitError(f"a sum is worked out for {MAX_TERMS} terms at most")
+        parts = [body_at(binder, number(index)) for index in range(low, high + 1)]
+        if binder.op in ("sum", "prod"):
+            op, neutral = ("add", ZERO) if binder.op == "sum" else ("mul", ONE)
+            return apply(op, neutral, *parts) if parts else neutral
+        if not parts:
+            raise UndefinedError("an empty range has no greatest or least value", binder)
+        op = "max" if binder.op == "greatest" else "min"
+        while len(parts) > 1:  # in pairs, so that the term stays shallow
+            parts = [apply(op, *parts[k : k + 2]) if k + 1 < len(parts) else parts[k] for k in range(0, len(parts), 2)]
+        return parts[0]
 
     def _sum(self, summands: Iterable[tuple[Term, fmpq]]) -> Value:
         return compute("add", fmpq(0), *(weight * self.value(part) for part, weight in summands))
@@ -73,10 +130,10 @@ class _Evaluation:
     def _compute(self, term: Term) -> Value:
         if term.op == "num":
             return term.value
-        if term.name:
-            if term not in self._point or self._point[term].variables:
-                raise InputError(f"the point gives {term.name} no value")
-            return self.value(self._point[term])
+        if term.name or term.op == "at":
+            return self.value(self._given(term))
+        if term.op in BINDERS:
+            return self.value(self._written_out(term))
         if term.op == "if":
             return self.value(term.args[1] if self.truth(term.args[0]) else term.args[2])
         values = [self.value(arg) for arg in term.args]

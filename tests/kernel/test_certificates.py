@@ -65,7 +65,7 @@ def named(name):
         ("[]", "must be a JSON dict"),
         ("[" * 50_000, "not a certificate"),
         ('{"version": ' + "1" * 5000 + "}", "not a certificate"),
-        (edited(version=2), "version 1"),
+        (edited(version=3), "version 1 or 2"),
         (edited(version=True), "'version'"),
         (edited(format="other"), "format"),
         (edited(verdict="true"), "verdict"),
