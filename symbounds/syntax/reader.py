@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import wraps
 from types import MappingProxyType
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import RELATIONS, Statement, Term, is_integer, substitute, subterms, variable
@@ -14,7 +15,7 @@ from symbounds.syntax.conditionals import integer_subject, integrality
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.conditions import branch_domains, implies, refuse_leaks, variables_of
 from symbounds.syntax.read.grammar.statements import Clauses, Parser
-from symbounds.syntax.read.scope import Definition, Scope
+from symbounds.syntax.read.scope import AlsoVariableError, Definition, Scope, WithFactor
 from symbounds.syntax.vocabulary import CONSTANTS
 from symbounds.syntax.write.text import to_text
 
@@ -29,8 +30,27 @@ __all__ = [
 ]
 
 _NO_NAMES: Mapping[str, Definition] = MappingProxyType({})
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
+def _rereading(read: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Only when all is read is it known whether Phi(x) is the function, or a variable times x."""
+
+    @wraps(read)
+    def reread(*args: Any, **options: Any) -> _Result:
+        args = tuple(list(arg) if isinstance(arg, Iterator) else arg for arg in args)
+        options = {key: list(value) if isinstance(value, Iterator) else value for key, value in options.items()}
+        while True:
+            try:
+                return read(*args, **options)
+            except AlsoVariableError as error:
+                options["names"] = WithFactor(options.get("names", _NO_NAMES), str(error))
+
+    return reread
+
+
+@_rereading
 def read_statement(
     claim: object,
     *,
@@ -83,6 +103,7 @@ def read_term(text: object, *, variables: Iterable[Term] = (), names: Mapping[st
     return read_definition(text, variables=variables, names=names).body
 
 
+@_rereading
 def read_relations(
     text: object, *, variables: Iterable[Term] = (), names: Mapping[str, Definition] = _NO_NAMES
 ) -> tuple[Term, ...]:
@@ -97,6 +118,7 @@ def read_relations(
     return tuple(map(reading.typed, relations))
 
 
+@_rereading
 def read_definition(
     text: object,
     *,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -11,6 +12,7 @@ from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term, substitute, variable
 from symbounds.support.messages import nearest_name, quoted, unknown_name
 from symbounds.syntax.conditionals import integer_subject, integrality, mirrored
+from symbounds.syntax.named import NAMED, Named
 from symbounds.syntax.names import GREEK
 from symbounds.syntax.read.lexer.shapes import Shapes
 from symbounds.syntax.read.lexer.source import Source, Token
@@ -33,6 +35,18 @@ class Definition:
     warnings: tuple[str, ...] = field(default=(), repr=False, compare=False)  # for each claim that uses it
 
 
+class AlsoVariableError(InputError):
+    """A name that was read as one of ``NAMED`` is a variable too, so the whole must be read again."""
+
+
+class WithFactor(ChainMap[str, Definition]):
+    """The same definitions, for a reading in which this name before a bracket is a factor."""
+
+    def __init__(self, definitions: Mapping[str, Definition], name: str) -> None:
+        super().__init__({}, definitions)  # type: ignore[arg-type]
+        self.factors: tuple[str, ...] = (*getattr(definitions, "factors", ()), name)
+
+
 class Scope:
     """Shared by the texts of one statement. All variables are real here; types are settled once all is read."""
 
@@ -50,6 +64,8 @@ class Scope:
         self.shapes = Shapes()
         self.differences: list[str] = []  # for each Δ, its text with the name that follows, if one does
         self.bare_definitions: dict[str, bool] = {}  # used without arguments: whether the name was given a range
+        self.named: list[str] = []  # those of NAMED that were called
+        self.miscalled: list[InputError] = []  # what is wrong with those calls, unless they prove to be products
         self.warnings: list[str] = []
 
     def warn(self, warning: str) -> None:
@@ -61,6 +77,16 @@ class Scope:
 
     def defines(self, name: str) -> bool:
         return name not in self.declared and name in self.definitions
+
+    def named_function(self, name: str) -> Named | None:
+        """The function that a name before a bracket stands for, unless the user has another use for the name."""
+        if name not in NAMED or any(spelling in self for spelling in NAMED[name].spellings):
+            return None
+        if name in getattr(self.definitions, "factors", ()):
+            self.warn(f"{name} is a variable here, so {name}(…) is read as a product, not as the function")
+            return None
+        self.named.append(name)
+        return NAMED[name]
 
     def instance(self, name: str, arguments: Mapping[str, Term]) -> Term:
         """A definition's formula at the arguments. A parameter without one stays the variable that it is."""
@@ -93,6 +119,11 @@ class Scope:
         """Refuse a name that may be an unknown function, or a product of other names. Warn of lesser doubts."""
         self.warn_of_names()
         variables = {*self.alone, *self.declared, *self.implied}
+        for name in self.named:
+            if name in variables:
+                raise AlsoVariableError(name)
+        for error in self.miscalled:
+            raise error
         for name, (source, token) in self.before_bracket.items():
             if name not in variables:
                 raise self.unknown_function(source, token)
@@ -169,7 +200,7 @@ class Scope:
 
     def unknown_function(self, source: Source, token: Token, *, may_be_factor: bool = True) -> InputError:
         is_letter = len(token.text) <= 2 or token.text in (*GREEK, "eps")
-        nearest = None if is_letter else nearest_name(token.text, [*FUNCTIONS, *self.definitions])
+        nearest = None if is_letter else nearest_name(token.text, [*FUNCTIONS, *NAMED, *self.definitions])
         message = f"unknown function {quoted(token.text)}" + (f"; did you mean {nearest}?" if nearest else "")
         if may_be_factor:
             message += f"{' For' if nearest else '; for'} a product, write {source.text[token.start : token.end]}*(…)"

@@ -10,6 +10,7 @@ from flint import fmpq
 
 from symbounds.kernel.terms import ONE, RELATIONS, Statement, Term, subterms
 from symbounds.syntax.conditionals import NO_VALUE, chained, integer_subject, is_indicator
+from symbounds.syntax.named import as_call
 from symbounds.syntax.names import GREEK
 from symbounds.syntax.vocabulary import FUNCTIONS
 from symbounds.syntax.write.text import ATOM, POWER, PRODUCT, SIGNED, SUM, decimal_parts, positional
@@ -111,6 +112,8 @@ class _Writer:
         if not args:
             symbol = self.symbols.get(term.name) or name_latex(term.name or op)
             return symbol, POWER if symbol.endswith("^{*}") else ATOM
+        if call := as_call(term):
+            return call[0].latex + _delimited(", ".join(map(self.write, call[1]))), POWER
         if op in RELATIONS:
             return self.relation(term), SUM
         if op == "add":
@@ -200,7 +203,7 @@ class _Writer:
 
     def cases(self, term: Term) -> str:
         rows = []
-        while term.op == "if":
+        while term.op == "if" and not as_call(term):
             rows.append(rf"{self.write(term.args[1])} & \text{{if }} {self.write(term.args[0])}")
             term = term.args[2]
         if term is not NO_VALUE:

@@ -6,6 +6,7 @@ from flint import fmpq, fmpz
 
 from symbounds.kernel.terms import ONE, RELATIONS, Statement, Term
 from symbounds.syntax.conditionals import chained, integer_subject, is_indicator
+from symbounds.syntax.named import as_call
 
 # How tightly each form binds.
 SUM, SIGNED, PRODUCT, POWER, ATOM = range(5)
@@ -80,6 +81,8 @@ def _form(term: Term) -> tuple[str, int]:
     op, args = term.op, term.args
     if op == "num":
         return _number(term.value)
+    if call := as_call(term):
+        return f"{call[0].name}({', '.join(map(to_text, call[1]))})", ATOM
     if op in RELATIONS:
         subject = integer_subject(term)
         return (f"{to_text(args[0])} {op} {to_text(args[1])}" if subject is None else f"{to_text(subject)} in Z"), SUM

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from symbounds.kernel.terms import ONE, Term, number
 from symbounds.support.messages import quoted
+from symbounds.syntax.named import NAMED
 from symbounds.syntax.names import GREEK
 from symbounds.syntax.read.decimals import decimal_value
 from symbounds.syntax.read.grammar.cursor import Cursor
@@ -130,7 +131,7 @@ class Ambiguities(Cursor):
         """Whether a name may be an English word or an unknown function, rather than a variable."""
         if token.kind != "name" or (self.source.is_latex and not _SPACED_TEXT.match(self.written(token))):
             return False
-        known = (GREEK, CONSTANTS, FUNCTIONS, ("eps",), self.scope)
+        known = (GREEK, CONSTANTS, FUNCTIONS, NAMED, ("eps",), self.scope)
         return len(token.text) > 1 and token.text.isalpha() and not any(token.text in table for table in known)
 
     def refuse_mixed_number(self, left: Term, right: Term, start: int) -> None:

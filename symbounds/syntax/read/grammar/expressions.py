@@ -21,6 +21,7 @@ from symbounds.kernel.terms import Term, apply, number, variable
 from symbounds.support.messages import unknown_name
 from symbounds.syntax import vocabulary
 from symbounds.syntax.conditionals import Case, by_cases, indicator
+from symbounds.syntax.named import Named
 from symbounds.syntax.read.decimals import decimal_value
 from symbounds.syntax.read.grammar.ambiguities import PARENTHESES, Ambiguities
 from symbounds.syntax.read.lexer.layout import OPERAND_STARTS
@@ -215,6 +216,8 @@ class ExpressionParser(Ambiguities, ABC):
             if not has_arguments:
                 self.note_bare_definition(token)
             return self.scope.instance(token.text, self.named_arguments(token) if has_arguments else {})
+        if called and (named := self.scope.named_function(token.text)):
+            return self.named_call(token, named)
         self.check_name(token, called=called)
         if token.text in CONSTANTS:
             return CONSTANTS[token.text]
@@ -224,6 +227,13 @@ class ExpressionParser(Ambiguities, ABC):
         uses = self.scope.before_bracket if called or inverted else self.scope.alone
         uses.setdefault(token.text, (self.source, token))
         return variable(token.text)
+
+    def named_call(self, token: Token, named: Named) -> Term:
+        arguments, count = self.arguments(token), len(named.places)
+        if len(arguments) != count:
+            self.scope.miscalled.append(self.error(f"{token.text} takes {count} argument{'s' * (count > 1)}", token))
+            return arguments[0]
+        return named.build(*arguments)
 
     def named_arguments(self, callee: Token) -> dict[str, Term]:
         """The arguments of a definition: all of them in order, or any of them by name."""

@@ -185,6 +185,8 @@ class _Scanner:
         if letters in ("ln", "pi") and not self.source.text.startswith("(", self.start + 2):
             self.position = self.start + 2
             raise self.error(f"'{letters}' is ambiguous in LaTeX; write \\{letters}, or part the letters with a space")
+        if "l" not in self.known and re.match(r"kl\s*(\\left)?\([^()]*,|xlogx\b", self.source.text[self.start :]):
+            return True  # as a product, neither could be read
         words = (FUNCTIONS, UNSUPPORTED, GREEK, spellings.KEYWORDS, ("eps", "not", "all"), LONG_WORDS)
         return letters in ("ln", "if", "or") or (len(letters) > 2 and any(letters in table for table in words))
 

@@ -9,6 +9,7 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
+from symbounds.syntax.named import NAMED
 from symbounds.syntax.names import GREEK
 from symbounds.syntax.read.lexer.layout import OPERAND_ENDS, OPERAND_STARTS, ends_row, nesting_change
 from symbounds.syntax.read.lexer.source import Source, Token
@@ -170,7 +171,8 @@ def _may_be_english(letters: str) -> bool:
 
 def is_english(name: str) -> bool:
     """Whether a name could as well be a word."""
-    return len(name) > 1 and name.isalpha() and not any(name in table for table in (GREEK, FUNCTIONS, ("eps", "pi")))
+    tables = (GREEK, FUNCTIONS, NAMED, ("eps", "pi"))
+    return len(name) > 1 and name.isalpha() and not any(name in table for table in tables)
 
 
 def _neighbours(tokens: list[Token], index: int, length: int = 1) -> tuple[Token, Token]:
