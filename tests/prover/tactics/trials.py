@@ -10,7 +10,7 @@ from symbounds.export.tree import Draft
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.certificates import replay
 from symbounds.kernel.rules import BITS, Step, opening
-from symbounds.prover import problems, search, strategy
+from symbounds.prover import problems, scalar, search, strategy
 from symbounds.syntax.reader import read_statement
 
 # Tactics overlap, so a long enough search often finds a way round a missing one. It gets this many times the work.
@@ -30,11 +30,11 @@ def assert_needed(name, case):
     statement, tactic, ticks = _read(case), strategy.named(name), count()
     clock = SimpleNamespace(monotonic=lambda: next(ticks))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "time", clock)
+        patch.setattr(scalar, "time", clock)
         patch.setattr(problems, "time", clock)
         assert replay(search.prove_statement(statement, timeout=math.inf)).verdict == "proved"
-        work, proposals = next(ticks), search._proposals
-        patch.setattr(search, "_proposals", lambda each, problem: () if each is tactic else proposals(each, problem))
+        work, proposals = next(ticks), scalar._proposals
+        patch.setattr(scalar, "_proposals", lambda each, problem: () if each is tactic else proposals(each, problem))
         with pytest.raises(search.Stuck):
             search.prove_statement(statement, timeout=ALLOWANCE * work)
 

@@ -1,0 +1,1 @@
+"""Proofs about sums, products, maxima and sequences. Every method ends in goals for the scalar prover."""

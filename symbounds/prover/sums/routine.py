@@ -1,0 +1,170 @@
+"""What settles a goal without an idea: the instances of "for all" that it mentions, and the signs of its sums."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from symbounds.export.tree import Draft, Script
+from symbounds.kernel.domains import with_defined
+from symbounds.kernel.indices import for_all, in_range, instance_of, universal_range
+from symbounds.kernel.polynomials import as_term
+from symbounds.kernel.rules import Goal
+from symbounds.kernel.terms import BINDERS, Term, apply, bind, body_at, fresh_index
+from symbounds.prover.sums import lemmas, steps
+from symbounds.prover.sums.abstraction import atoms_of, connected, entries_of, plain
+
+if TYPE_CHECKING:
+    from symbounds.prover.sums.search import SumSearch
+
+_MAX_INSTANCES = 16
+
+
+def scripts(search: SumSearch, draft: Draft) -> Iterator[Script]:
+    relation = draft.goal.relation
+    if universal_range(relation):
+        yield steps.every
+        return
+
+    def close(root: Draft, signed: list[Term]) -> None:
+        informed = with_instances(search, root)
+        informed = with_signs(search, informed, *signed) if signed else informed
+        if informed.goal.context.shows(relation):
+            informed.close()
+        else:
+            search.by_scalars(informed)
+
+    yield partial(close, signed=[])
+    if relation.nesting:
+        yield partial(close, signed=[relation])
+    others = set(atoms_of(*_in_play(draft))) - set(atoms_of(relation))
+    if not search.is_finding_signs and any(atom.op in BINDERS for atom in others):
+        yield partial(close, signed=_in_play(draft))
+
+
+def _in_play(draft: Draft) -> list[Term]:
+    relation = draft.goal.relation
+    return [relation, *connected(plain(draft.goal.context.hypotheses), relation)]
+
+
+def with_instances(search: SumSearch, draft: Draft, *terms: Term) -> Draft:
+    """Use each "for all" at the indices that the terms mention, or by default the goal and what bears on it."""
+    tried: set[Term] = set()
+    while len(tried) < _MAX_INSTANCES:
+        known = draft.goal.context.hypotheses
+        wanted = [
+            (universal, index)
+            for universal, index in _matches(draft, list(terms) or _in_play(draft))
+            if (fact := instance_of(universal, index)) not in known and fact not in tried
+        ]
+        if not wanted:
+            break
+        for universal, index in wanted[:_MAX_INSTANCES]:
+            tried.add(instance_of(universal, index))
+            draft = search.extend(draft, partial(steps.instance, universal=universal, index=index))
+    return draft
+
+
+def _matches(draft: Draft, terms: list[Term]) -> dict[tuple[Term, Term], None]:
+    context = draft.goal.context
+    relations = (*terms, *context.hypotheses)
+    free = {part for relation in relations for part in relation.variables}
+    entries = dict.fromkeys(entry for term in terms for entry in entries_of(term, *relations))
+    index, found = fresh_index(*relations, *entries), {}
+    for universal in filter(universal_range, context.hypotheses if entries else ()):
+        for pattern in entries_of(instance_of(universal, index), index, *relations):
+            for entry in (entry for entry in entries if entry.args[0] is pattern.args[0]):
+                for place, value in zip(pattern.args[1:], entry.args[1:], strict=True):
+                    if index in place.variables and value.variables <= free:
+                        solved = value if place is index else as_term(context.algebra.normal(value - place + index))
+                        if index not in solved.variables:
+                            found[universal, solved] = None
+    return found
+
+
+def with_signs(search: SumSearch, draft: Draft, *terms: Term) -> Draft:
+    """Learn that sums, products and maxima are positive, or not negative, where their terms plainly are."""
+    was_finding, search.is_finding_signs = search.is_finding_signs, True
+    try:
+        for atom in atoms_of(*terms):
+            if atom.op in BINDERS and draft.goal.context.box.bounds(atom).signs != {1}:
+                draft = _with_sign(search, draft, atom)
+    finally:
+        search.is_finding_signs = was_finding
+    return draft
+
+
+def term_sign(search: SumSearch, draft: Draft, binder: Term) -> str | None:
+    """How every term of a binder compares with 0, if routine shows that they are positive or not negative."""
+    index = steps.new_index(draft, binder)
+    context, term = in_range(draft.goal.context, index, binder.args), body_at(binder, index)
+    for sign in (">", ">="):
+        if search.settle(Draft(Goal(with_defined(context, term), apply(sign, term, 0)))):
+            return sign
+    return None
+
+
+def _with_sign(search: SumSearch, draft: Draft, binder: Term) -> Draft:
+    if binder not in draft.goal.context.knowing(draft.goal.relation).defined:
+        return draft
+    sign = term_sign(search, draft, binder)
+    if sign is None:
+        return draft
+    low, high = binder.args
+    if binder.op == "prod":
+        use = lemmas.PRODUCT_SIGNS[sign].use
+        return search.extend(draft, lambda root: use(root, a=steps.formula_of(binder), low=low, high=high))
+
+    def learn(root: Draft, sign: str) -> Draft:
+        proving, using = root.claim(apply(sign, binder, 0))
+        steps.termwise(proving, binder.args) if binder.op == "sum" else steps.extreme(proving, binder)
+        return using
+
+    if sign == ">" and (informed := search.extend(draft, partial(learn, sign=">"))) is not draft:
+        return informed
+    if -1 in draft.goal.context.box.bounds(binder).signs:
+        draft = search.extend(draft, partial(learn, sign=">="))
+    return draft if binder.op == "least" else _with_a_positive_term(search, draft, binder)
+
+
+def above_term(draft: Draft, binder: Term, index: Term) -> Draft:
+    """Learn that a maximum, or a sum of terms that are not negative, is at least its term at an index."""
+    if binder.op == "sum":
+        low, high = binder.args
+        return lemmas.term_below_sum.use(draft, a=steps.formula_of(binder), low=low, high=high, k=index)
+    bound = for_all(spare := fresh_index(binder), apply("<=", body_at(binder, spare), binder), *binder.args)
+    if bound not in draft.goal.context.hypotheses:
+        draft = steps.extreme(draft, binder, steps.new_index(draft, binder, index))
+    return steps.instance(draft, bound, index)
+
+
+def at_positive_term(draft: Draft, total: Term, index: Term) -> Draft:
+    """Name a new index at which a sum that is known to be positive has a positive term."""
+    draft = steps.extreme(draft, bind("greatest", index, body_at(total, index), *total.args), index)
+    nowhere, somewhere = draft.split(apply("<=", body_at(total, index), 0))
+    steps.summed(nowhere, apply("<=", total, 0), total.args)
+    return somewhere
+
+
+def _with_a_positive_term(search: SumSearch, draft: Draft, binder: Term) -> Draft:
+    """One positive term makes it positive: at an index in play, or where a positive sum, such as ΣP, has one."""
+    context = draft.goal.context
+
+    def learn(root: Draft, index: Term, weights: Term | None = None) -> Draft:
+        proving, using = root.claim(apply(">", binder, 0))
+        proving = proving if weights is None else at_positive_term(proving, weights, index)
+        search.require(proving.claim(apply(">", body_at(binder, index), 0))[0])
+        above_term(proving.children[-1], binder, index)
+        return using
+
+    low = binder.args[0]
+    indices = [h.args[1] for h in context.hypotheses if h.op == "<=" and h.args[0] is low and h.args[1].op == "int"]
+    scripts = [partial(learn, index=index) for index in indices if index in binder.variables]
+    scripts += [
+        partial(learn, index=steps.new_index(draft, binder), weights=atom)
+        for atom in atoms_of(*plain(context.hypotheses))
+        if atom.op == "sum" and atom.args == binder.args and context.box.bounds(atom).only_value
+        if atom.variables <= binder.variables and context.box.bounds(atom).signs == {1}
+    ]
+    return next((informed for script in scripts if (informed := search.extend(draft, script)) is not draft), draft)
