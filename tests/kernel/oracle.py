@@ -3,6 +3,7 @@
 import math
 import operator
 from fractions import Fraction
+from functools import cache
 
 import mpmath
 
@@ -120,9 +121,44 @@ FUNCTIONS = {
 }
 
 
+FOLDS = {
+    "sum": lambda values: sum(values, 0 if values else Fraction(0)),
+    "prod": lambda values: math.prod(values, start=1 if values else Fraction(1)),
+    "greatest": max,
+    "least": min,
+}
+
+
+def whole(x):
+    if not isinstance(x, Fraction):
+        raise Unsure
+    assert x.denominator == 1, "an index is not an integer"
+    return x
+
+
+@cache
+def nesting(term):
+    """How deeply binders nest in a term. This is what tells which index a binder binds."""
+    return max([0, *map(nesting, term.args), 0 if term.body is None else nesting(term.body) + 1])
+
+
 def value(term, point, wide=False):
-    """The value at a point of fractions; a bool for a relation. ``wide`` lets parts grow large, and cancel badly."""
+    """The value at a point; a bool for a relation. ``wide`` lets parts grow large, and cancel badly.
+
+    A point gives a fraction for a variable, and a function of the indices for a table. A binder's body is evaluated
+    as it is stored, with its index added to the point: nothing is ever substituted.
+    """
     known = dict(point)
+
+    def body_at(binder, index):
+        bound = {x: index for x in binder.body.variables if x.name == f"\0{nesting(binder.body)}"}
+        return value(binder.body, point | bound, wide)
+
+    def over_range(binder, low, high):
+        values = [body_at(binder, Fraction(index)) for index in range(int(low), int(low + moderate(high - low)) + 1)]
+        if not values and binder.op in ("greatest", "least"):
+            raise NoValue
+        return FOLDS[binder.op](alike(*values))
 
     def find(part):
         if part not in known:
@@ -134,7 +170,13 @@ def value(term, point, wide=False):
             return fraction(part.value)
         if part.op == "if":
             return find(part.args[1] if find(part.args[0]) else part.args[2])
+        if part.op == "formula":
+            return lambda first, *others: body_at(part, first)(*others) if others else body_at(part, first)
         args = [find(arg) for arg in part.args]
+        if part.op == "at":
+            return args[0](*map(whole, args[1:]))
+        if part.op in FOLDS:
+            return over_range(part, *map(whole, args))
         if part.op in COMPARE:
             return COMPARE[part.op](sign(gap(*args)), 0)
         result = FUNCTIONS[part.op](*args)

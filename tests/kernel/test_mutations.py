@@ -11,7 +11,7 @@ from flint import fmpq
 from symbounds.kernel.certificates import Certificate, replay
 from symbounds.kernel.errors import ProofError, SymboundsError
 from symbounds.kernel.rules import Step
-from symbounds.kernel.terms import RELATIONS, Statement, apply, number, substitute, subterms
+from symbounds.kernel.terms import RELATIONS, TABLES, Statement, apply, number, substitute, subterms
 from symbounds.prover.search import prove_statement
 from tests.kernel import samples
 from tests.kernel.oracle import NoValue, Unsure, is_true, value
@@ -51,10 +51,11 @@ def changed_everywhere(certificate, changes, steps_too):
 def mutated(rng, certificate):
     claim, proof = certificate.statement, certificate.proof
     parts = list(subterms(*claim.hypotheses, *claim.conclusions, *(term for step in proof for term in step.terms)))
+    parts += subterms(*(part.body for part in parts if part.body is not None))
     kind = rng.choice(["constant", "constant", "strictness", "strictness", "hypothesis", "branch", "circle", "verdict"])
     start = rng.randrange(len(proof) + 1)
     if kind == "constant":
-        old = rng.choice([part for part in parts if not part.args])
+        old = rng.choice([part for part in parts if not part.args and part.op not in (*TABLES, "formula")])
         new = number(old.value + fmpq(rng.choice([1, -1]), rng.choice([1, 10])))
         return changed_everywhere(certificate, {old: new}, rng.random() < 0.7)
     if kind == "strictness":
@@ -88,6 +89,8 @@ def outcomes(claim, point):
 def satisfied(claim, point):
     (bound,) = claim.exists or [None]
     tries = [Fraction(n) for n in range(-60, 60)] if bound is not None else [None]
+    if bound is not None and bound.op in TABLES:
+        tries = [lambda i, shift=shift: point.get(samples.A, Fraction)(i) + shift for shift in (2, 1, -1)]
     return any(all(outcomes(claim, {**point, bound: attempt})) for attempt in tries)
 
 
@@ -95,11 +98,13 @@ def require_true(rng, certificate):
     claim = certificate.statement
     if certificate.verdict != "proved":
         point = {x: value(term, {}) for x, term in certificate.point.items()}
+        point |= {x: lambda *i, x=x: point[apply("at", x, *i)] for x in claim.variables if x.op in TABLES}
         assert all(is_true(hypothesis, point) for hypothesis in claim.hypotheses) and not satisfied(claim, point)
         assert claim.exists or {"refuted": False, "undefined": None}[certificate.verdict] in outcomes(claim, point)
         return
     for _ in range(40):
         point = {x: Fraction(rng.randint(-3, 9)) if x.op == "int" else rng.choice(CANDIDATES) for x in claim.variables}
+        point |= {x: samples.sequence(rng) for x in claim.variables if x.op in TABLES}
         with suppress(Unsure):
             assert not all(is_true(h, point) for h in claim.hypotheses) or satisfied(claim, point), (claim, point)
 

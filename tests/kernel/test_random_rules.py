@@ -16,6 +16,7 @@ from tests.kernel.oracle import NoValue, Unsure, is_true, value
 from tests.kernel.samples import SMOOTH, N, X, Y, generators
 
 S, M = variable("s"), variable("m", integer=True)
+INDEXED_RULES = ("every", "instance", "termwise", "unroll", "extreme")  # see test_random_sums.py
 FAR = [Fraction(10) ** power for power in range(-12, 13, 2)]
 
 
@@ -87,7 +88,7 @@ def false_goal(rng, rule):
 
 
 @pytest.mark.fuzz
-@pytest.mark.parametrize("rule", sorted(RULES.keys() - {"witness"}))
+@pytest.mark.parametrize("rule", sorted(RULES.keys() - {"witness", *INDEXED_RULES}))
 def test_true_subgoals_never_yield_a_false_goal(rule):
     seen = Counter()
     for rng in generators(100):
