@@ -1,4 +1,4 @@
-"""Normal forms, by the laws of fields, powers, exp, log and Γ.
+"""Normal forms, by the laws of fields, powers, exp, log, Γ and trigonometry.
 
 ``normal(term)`` is defined, and equals the term, at every point of the box where the term is defined. A law that needs
 a sign is used only where the box shows that sign. Equal terms may still have different normal forms.
@@ -10,6 +10,7 @@ from functools import reduce
 
 from flint import fmpq
 
+from symbounds.kernel import trigonometry
 from symbounds.kernel.balls import EXACT_BITS
 from symbounds.kernel.boxes import Box
 from symbounds.kernel.definitions import DEFINITIONS
@@ -59,7 +60,10 @@ class Algebra:
         return found if len(found) == 1 else found & self.box.bounds(as_term(self.normal(term))).signs
 
     def is_zero(self, poly: Poly) -> bool:
-        return not self._cleared(poly)[0]
+        cleared = self._cleared(poly)[0]
+        if len(cleared) > 1 and any(atom.op in ("sin", "cos") for monomial in cleared for atom, _ in monomial):
+            cleared = self._cleared(trigonometry.linearised(self, cleared))[0]
+        return not cleared
 
     def times(self, left: Poly, right: Poly) -> Poly:
         if len(left) * len(right) > MAX_PRODUCT:
@@ -195,6 +199,10 @@ class Algebra:
         if op in ("loggamma", "polygamma"):
             order = -1 if op == "loggamma" else int(args[0].get(UNIT, 0))
             return self._gamma(order, self.reduced(args[-1]))
+        if op in ("sin", "cos"):
+            return trigonometry.wave(self, op, self.reduced(args[0]))
+        if op in ("asin", "atan"):
+            return trigonometry.inverse(self, op, self.reduced(args[0]))
         return {"exp": self._exp, "floor": self._floor, "erfc": self._erfc}[op](self.reduced(args[0]))
 
     def _reciprocal(self, term: Term) -> Poly:

@@ -153,6 +153,12 @@ def _polygamma(order: Value, x: Value) -> Value:
     return arb(n + 1).zeta(ball) * math.factorial(n) * (1 if n % 2 else -1)
 
 
+def _within_one(x: Value, function: str) -> arb:
+    if min(_known_sign(1 - x), _known_sign(1 + x)) < 0:
+        raise UndefinedError(f"{function} is outside its domain")
+    return arb(x)
+
+
 def _fold(op: Callable[[Value, Value], Value]) -> Callable[..., Value]:
     def folded(total: Value, *others: Value) -> Value:
         for other in others:
@@ -176,6 +182,12 @@ _OPERATORS: dict[str, Callable[..., Value]] = {
     "sinh": lambda x: arb(x).sinh(),
     "cosh": lambda x: arb(x).cosh(),
     "tanh": lambda x: arb(x).tanh(),
+    "sin": lambda x: arb(x).sin(),
+    "cos": lambda x: arb(x).cos(),
+    "tan": lambda x: _divide(arb(x).sin(), arb(x).cos()),
+    "asin": lambda x: _within_one(x, "asin").asin(),
+    "acos": lambda x: _within_one(x, "acos").acos(),
+    "atan": lambda x: arb(x).atan(),
     "abs": abs,
     "min": _least,
     "max": lambda x, y: -_least(-x, -y),

@@ -12,7 +12,7 @@ from symbounds.kernel import intervals
 from symbounds.kernel.definitions import DEFINITIONS
 from symbounds.kernel.effort import spend
 from symbounds.kernel.intervals import WHOLE, Interval, add, meet, multiply, negate, point, scale
-from symbounds.kernel.terms import ONE, RELATIONS, Term, apply, difference, is_integer, number
+from symbounds.kernel.terms import ONE, PI, RELATIONS, Term, apply, difference, is_integer, number
 
 Summands: TypeAlias = tuple[tuple[Term, fmpq], ...]
 View: TypeAlias = tuple[fmpq, Term, Summands]  # a term seen as weight * key + the rest
@@ -106,7 +106,9 @@ class Box:
                 if key in self.ranges:
                     found = _narrowed(found, add(scale(self.ranges[key], weight), self._sum(rest)))
             return found
-        if term.op in DEFINITIONS:
+        if term.op in ("sin", "cos"):
+            return self._sine(term.args[0], int(term.op == "cos"))
+        if term.op in DEFINITIONS and term.op not in intervals.OPERATORS:
             return self.bounds(DEFINITIONS[term.op](*term.args))
         if term.op == "if":
             condition, then, otherwise = term.args
@@ -116,6 +118,19 @@ class Box:
             return intervals.hull(self.bounds(then), self.bounds(otherwise))
         arguments = [self.bounds(arg) for arg in term.args]
         return reduce(multiply, arguments) if term.op == "mul" else intervals.OPERATORS[term.op](*arguments)
+
+    def _sine(self, angle: Term, quarters: int) -> Interval:
+        """No rational end is π, so each half of the range is measured from the multiple of π/2 nearest its end."""
+        whole = low, high = self.bounds(angle)
+        if low[0] or high[0] or max(-low[1], high[1]) > 1000:
+            return intervals.sine(whole, quarters)
+        middle, halves = (0, (low[1] + high[1]) / 2, 0), []
+        for end, half in ((low, Interval(low, middle)), (high, Interval(middle, high))):
+            nearest = int((end[1] * fmpq(226, 355) + fmpq(1, 2)).floor())  # any integer would be sound
+            shift = number(fmpq(-nearest, 2)) * PI
+            offset = _narrowed(add(half, self.bounds(shift)), self.bounds(angle + shift)) if nearest else half
+            halves.append(intervals.sine(offset, quarters + nearest))
+        return intervals.hull(*halves)
 
 
 def _narrowed(found: Interval, known: Interval) -> Interval:

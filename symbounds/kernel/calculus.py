@@ -9,6 +9,7 @@ from symbounds.kernel.errors import ProofError
 from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, rewrite
 
 _SMOOTH = {"real", "add", "mul", "neg", "div", "pow", "exp", "log", "erfc", "loggamma", "polygamma"}
+_SMOOTH |= {"sin", "cos", "asin", "atan"}
 
 
 def smoothed(term: Term, x: Term) -> Term:
@@ -51,6 +52,10 @@ def _partial(term: Term, op: str, args: tuple[Term, ...], place: int) -> Term:
         return ONE / args[1] if place == 0 else -(args[0] / u**2)
     if op == "pow":
         return args[1] * u ** (args[1].value - 1 if args[1].op == "num" else args[1] - 1)
+    if op in ("sin", "cos"):
+        return apply("cos", u) if op == "sin" else -apply("sin", u)
+    if op in ("asin", "atan"):
+        return ONE / ((ONE - u**2) ** fmpq(1, 2) if op == "asin" else ONE + u**2)
     if op == "erfc":
         return apply("mul", -2, PI ** fmpq(-1, 2), apply("exp", -(u**2)))
     if op in ("loggamma", "polygamma"):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from flint import fmpq
 
-from symbounds.kernel.terms import ONE, Term, apply
+from symbounds.kernel.terms import ONE, PI, Term, apply, number
 
 
 def _factorial(x: Term) -> Term:
@@ -17,6 +17,8 @@ DEFINITIONS: dict[str, Callable[..., Term]] = {
     "sinh": lambda x: (apply("exp", x) - apply("exp", -x)) / 2,
     "cosh": lambda x: (apply("exp", x) + apply("exp", -x)) / 2,
     "tanh": lambda x: ONE - apply("div", 2, apply("exp", x * 2) + 1),
+    "tan": lambda x: apply("sin", x) / apply("cos", x),
+    "acos": lambda x: number(fmpq(1, 2)) * PI - apply("asin", x),
     "ceil": lambda x: -apply("floor", -x),
     "erf": lambda x: ONE - apply("erfc", x),
     "factorial": _factorial,

@@ -16,6 +16,10 @@ def conditions(term: Term, context: Context) -> list[Term]:
         return [apply(">", x, -1) for x in (args if op == "factorial" else (*args, args[0] - args[1]))]
     if op == "sqrt":
         return [apply(">=", args[0], 0)]
+    if op in ("asin", "acos"):
+        return [apply(">=", args[0], -1), apply("<=", args[0], 1)]
+    if op == "tan":
+        return [apply("!=", apply("cos", *args), 0)]
     if op == "div":
         return _nonzero(args[1])
     if op in ("greatest", "least"):

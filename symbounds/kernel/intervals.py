@@ -6,6 +6,7 @@ Every operation encloses the values that it takes at those points of its argumen
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from flint import arb, ctx, fmpq
@@ -48,6 +49,7 @@ class Interval(NamedTuple):
 WHOLE = Interval(BOTTOM, TOP)
 POSITIVE = Interval((0, _NIL, 1), TOP)
 NONNEGATIVE = Interval(ORIGIN, TOP)
+_UNIT = Interval((0, fmpq(-1), 0), (0, fmpq(1), 0))
 
 
 def point(value: fmpq | int) -> Interval:
@@ -172,6 +174,39 @@ def polygamma(order: Interval, a: Interval) -> Interval:
     return scale(_increasing(lambda x: direction * compute("polygamma", n, x), a, POSITIVE, image), direction)
 
 
+def pi() -> Interval:
+    return Interval(_below(arb.pi(), 0), _mirror(_below(-arb.pi(), 0)))
+
+
+def sine(a: Interval, quarters: int) -> Interval:
+    """The values of sin(x + quarters·π/2). Between its crests and troughs it is strictly monotone."""
+    turns = integers(multiply(a, _quarters_per_radian()))
+    if turns.low[0] or turns.high[0]:
+        return _UNIT
+    op, way = (("sin", 1), ("cos", 1), ("sin", -1), ("cos", -1))[quarters % 4]
+    first, last = (end[1].p + quarters for end in turns)
+
+    def lower_end(direction: int) -> End:
+        if (-direction - first) % 4 <= last - first:  # it is -1 a quarter before each whole turn, and 1 after
+            return _UNIT.low
+        return min(_below(direction * way * compute(op, end[1]), abs(end[2])) for end in a)
+
+    return meet(Interval(lower_end(1), _mirror(lower_end(-1))), _UNIT)
+
+
+def _quarters_per_radian() -> Interval:
+    return Interval(_below(2 / arb.pi(), 0), _mirror(_below(-2 / arb.pi(), 0)))
+
+
+def _arc(op: str, a: Interval) -> Interval:
+    """asin and atan rise, within π/2 of zero. acos falls, from π to zero."""
+    half_turn = Interval(ORIGIN, pi().high)
+    if op == "acos":
+        return negate(_increasing(lambda x: -compute(op, x), a, _UNIT, negate(half_turn)))
+    image = scale(hull(negate(half_turn), half_turn), fmpq(1, 2))
+    return _increasing(lambda x: compute(op, x), a, _UNIT if op == "asin" else WHOLE, image)
+
+
 def absolute(a: Interval) -> Interval:
     return meet(greatest(a, negate(a)), NONNEGATIVE)
 
@@ -223,7 +258,7 @@ def power(base: Interval, exponent: Interval) -> Interval:
 
 
 OPERATORS: dict[str, Callable[..., Interval]] = {
-    "pi": lambda: Interval(_below(arb.pi(), 0), _mirror(_below(-arb.pi(), 0))),
+    "pi": pi,
     "div": lambda a, b: multiply(a, _constant_power(b, fmpq(-1))),
     "pow": power,
     "exp": exp,
@@ -235,4 +270,7 @@ OPERATORS: dict[str, Callable[..., Interval]] = {
     "erfc": erfc,
     "loggamma": loggamma,
     "polygamma": polygamma,
+    "sin": lambda a: sine(a, 0),
+    "cos": lambda a: sine(a, 1),
+    **{op: partial(_arc, op) for op in ("asin", "acos", "atan")},
 }

@@ -12,6 +12,7 @@ from symbounds.kernel.terms import PI, Term, apply
 
 # A product of exp(c / u^k) for levels k > 0, of (1/u)^c for level 0, and of log(1/u)^c for level -1, as {level: c}.
 Scale: TypeAlias = dict[Exponent, Poly]
+_CONTINUOUS = ("erfc", "loggamma", "polygamma", "sin", "cos", "asin", "atan")  # wherever they are defined
 
 
 class Leading(NamedTuple):
@@ -119,7 +120,13 @@ class _Finder:
             x = atom.args[0]
             tail = apply("exp", -(x**2)) / (x * apply("sqrt", PI))
             return self._leading(self.normal(tail) if self._sign(lead.weight) > 0 else constant(2))
-        if atom.op not in ("erfc", "loggamma", "polygamma"):  # these are continuous where they are defined
+        if atom.op in ("sin", "asin", "atan") and self._compare(lead.scale, {}) < 0:  # each is v to first order
+            return lead
+        if atom.op in ("sin", "cos") and self._compare(lead.scale, {}) > 0:  # what is bounded is o(log(1/u))
+            return Leading({}, {-1: constant(1)})
+        if atom.op == "atan" and self._compare(lead.scale, {}) > 0:
+            return Leading(self.normal(PI * self._sign(lead.weight) / 2), {})
+        if atom.op not in _CONTINUOUS:
             raise ProofError(f"the limit of {atom} is not evident")
         value = apply(atom.op, *atom.args[:-1], as_term(self.finite_limit(argument)))
         if not all(map(self.context.glance, conditions(value, self.context))):

@@ -7,6 +7,7 @@ from flint import arb, fmpq
 from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.balls import Value, compute, sign, working_precision
 from symbounds.kernel.boxes import Box, summands_of
+from symbounds.kernel.definitions import DEFINITIONS
 from symbounds.kernel.errors import InputError, LimitError, UndecidedError, UndefinedError
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.terms import (
@@ -74,7 +75,7 @@ class _Evaluation:
             try:
                 algebra = Algebra(Box())
                 poly = algebra.reduced(algebra.normal(self._ground(term)))
-                return _Evaluation({}, may_sharpen=False).value(as_term(poly))
+                return _Evaluation({}, may_sharpen=False).value(ZERO if algebra.is_zero(poly) else as_term(poly))
             except (LimitError, UndecidedError, UndefinedError):  # only the term itself can show that it is undefined
                 pass
         return self.value(term)
@@ -136,15 +137,16 @@ class _Evaluation:
             return self.value(self._written_out(term))
         if term.op == "if":
             return self.value(term.args[1] if self.truth(term.args[0]) else term.args[2])
-        values = [self.value(arg) for arg in term.args]
+        same = DEFINITIONS["tan"](*term.args) if term.op == "tan" else term  # so that a pole is seen exactly
+        values = [self.value(arg) for arg in same.args]
         if term.op == "log" and isinstance(values[0], arb) and term.args[0].op == "add":
             excess = self._sum(summands_of(term.args[0] - ONE))
             if -1 < 2 * excess < 1:  # in 1 + excess, a tiny one is rounded away
                 return arb(excess).log1p()
         try:
             try:
-                return compute(term.op, *values)
+                return compute(same.op, *values)
             except UndecidedError:
-                return compute(term.op, *map(self.sharpened, term.args))
+                return compute(same.op, *map(self.sharpened, same.args))
         except UndefinedError as error:
             raise UndefinedError(str(error), term) from None

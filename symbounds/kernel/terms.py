@@ -35,7 +35,7 @@ _UNARY = ["neg", "exp", "log", "sqrt", "sinh", "cosh", "tanh", "abs", "floor", "
 # polygamma(n, x) is the (n+1)-th derivative of loggamma, for a literal n.
 ARITY: dict[str, int | None] = {
     **dict.fromkeys(["e", "pi"], 0),
-    **dict.fromkeys([*_UNARY, "erfc"], 1),
+    **dict.fromkeys([*_UNARY, "erfc", "sin", "cos", "tan", "asin", "acos", "atan"], 1),
     **dict.fromkeys(["div", "pow", "min", "max", "binomial", "polygamma", *RELATIONS], 2),
     **dict.fromkeys(["add", "mul"]),
     "if": 3,

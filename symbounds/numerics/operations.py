@@ -16,7 +16,7 @@ from flint import arb, ctx, fmpq
 
 from symbounds.kernel.balls import EXACT_BITS, Value, compute, sign, working_precision
 from symbounds.kernel.errors import SymboundsError
-from symbounds.kernel.terms import ONE, RELATIONS, ZERO, Term, apply, number
+from symbounds.kernel.terms import ONE, PI, RELATIONS, ZERO, Term, apply, number
 from symbounds.numerics import folding, jets
 from symbounds.syntax.vocabulary import require_rows
 
@@ -153,6 +153,12 @@ OPERATIONS = {
     "sinh": Operation(math.sinh, arb.sinh, inverse=lambda y: [folding.log(y + apply("sqrt", y * y + 1))], direction=1),
     "cosh": Operation(math.cosh, arb.cosh, inverse=lambda y: [_arcosh(y), -_arcosh(y)]),
     "tanh": Operation(math.tanh, arb.tanh, inverse=lambda y: [folding.log((y + 1) / (-y + 1)) / 2], direction=1),
+    "sin": Operation(math.sin, arb.sin, inverse=lambda y: [apply("asin", y), PI - apply("asin", y)], cost=3, weight=5),
+    "cos": Operation(math.cos, arb.cos, inverse=lambda y: [apply("acos", y), -apply("acos", y)], cost=3, weight=5),
+    "tan": Operation(math.tan, arb.tan, inverse=lambda y: [apply("atan", y)], cost=5),
+    "asin": Operation(math.asin, arb.asin, inverse=lambda y: [apply("sin", y)], direction=1, cost=5, weight=7),
+    "acos": Operation(math.acos, arb.acos, inverse=lambda y: [apply("cos", y)], direction=-1, cost=5),
+    "atan": Operation(math.atan, arb.atan, inverse=lambda y: [apply("tan", y)], direction=1, cost=3, weight=7),
     "erf": Operation(math.erf, inverse=lambda y: [ZERO] if y is ZERO else [], direction=1, cost=30),
     "erfc": Operation(math.erfc, on_jets=jets.erfc, direction=-1, cost=40, weight=9),
     "factorial": Operation(_factorial, cost=30),

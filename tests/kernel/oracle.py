@@ -56,6 +56,12 @@ def positive(x):
     return real(x)
 
 
+def within_one(x):
+    if sign(abs(x) - 1) > 0:
+        raise NoValue
+    return real(x)
+
+
 def moderate(x, most=1000):
     if abs(x) > most:
         raise Unsure
@@ -112,6 +118,12 @@ FUNCTIONS = {
     "factorial": factorial,
     "binomial": binomial,
     "log": lambda x: mp.log(positive(x)),
+    "sin": lambda x: mp.sin(real(moderate(x, 10**50))),
+    "cos": lambda x: mp.cos(real(moderate(x, 10**50))),
+    "tan": lambda x: divide(FUNCTIONS["sin"](x), FUNCTIONS["cos"](x)),
+    "asin": lambda x: mp.asin(within_one(x)),
+    "acos": lambda x: mp.acos(within_one(x)),
+    "atan": lambda x: mp.atan(real(x)),
     "loggamma": lambda x: mp.loggamma(positive(x)),
     "polygamma": lambda n, x: mp.psi(int(n), positive(x)),
     **{
@@ -185,6 +197,14 @@ def value(term, point, wide=False):
         return result
 
     return find(term)
+
+
+def outcome(term, point):
+    """The value, or None if there is none."""
+    try:
+        return value(term, point)
+    except NoValue:
+        return None
 
 
 def is_true(relation, point):

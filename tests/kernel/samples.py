@@ -14,6 +14,8 @@ NUMBERS = [*map(Fraction, (0, 0, 1, 1, 1, -1, -1, 2, 2, -2, 3, 4, "1/2", "1/2", 
 PLACES = [*NUMBERS, *map(Fraction, ("1/1000", "-1/1000", "999/1000", "1001/1000", "7/3", "-7/3", -3, 10, -10))]
 SMOOTH = ["add", "mul", "pow"] * 3 + ["div", "exp", "log"] * 2
 SMOOTH += ["neg", "sqrt", "sinh", "cosh", "tanh", "erf", "erfc", "loggamma", "factorial", "polygamma"]
+CIRCULAR = ["sin", "cos", "tan", "asin", "acos", "atan"]
+SMOOTH += CIRCULAR
 EVERY = [*SMOOTH, "abs", "abs", "min", "max", "floor", "ceil", "binomial", "if"]
 
 

@@ -29,7 +29,7 @@ def with_constant(op, text, place):
 OPERATIONS = {
     **{
         op: (intervals.OPERATORS[op], oracle.FUNCTIONS[op], 1)
-        for op in ["exp", "log", "abs", "floor", "erfc", "loggamma"]
+        for op in ["exp", "log", "abs", "floor", "erfc", "loggamma", "sin", "cos", "asin", "acos", "atan"]
     },
     **{op: (intervals.OPERATORS[op], oracle.FUNCTIONS[op], 2) for op in ["div", "pow", "max", "min"]},
     "add": (intervals.add, operator.add, 2),

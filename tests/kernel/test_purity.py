@@ -10,7 +10,7 @@ from tests.helpers import ROOT
 
 SOURCES = sorted((ROOT / "symbounds" / "kernel").glob("*.py"))
 BANNED_NAMES = {"float", "complex", "eval", "exec", "compile", "open", "__import__"}
-EXACT_MATH = {"factorial", "comb", "lcm", "gcd", "floor"}
+EXACT_MATH = {"factorial", "comb", "lcm", "gcd", "floor", "prod"}
 
 
 @pytest.mark.parametrize("path", SOURCES, ids=lambda path: path.name)

@@ -15,17 +15,12 @@ from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Goal, Step, opening, reduce
 from symbounds.kernel.terms import ZERO, Statement, apply, difference, negation, number, substitute, subterms
 from tests.kernel import oracle, samples
-from tests.kernel.oracle import NoValue, Unsure, close, is_true, value
+from tests.kernel.oracle import NoValue, Unsure, close, is_true, outcome, value
 from tests.kernel.samples import NUMBERS, A, B, I, J, K, N, X, binder, comparison, generators, indexed, universal
 from tests.kernel.test_random_rules import INDEXED_RULES, fails_at
 
 pytestmark = pytest.mark.fuzz
 INDICES = [Fraction(k) for k in range(-4, 7)]
-
-
-def outcome(term, point):
-    with suppress(NoValue):
-        return value(term, point)
 
 
 def agree(first, second):
