@@ -17,7 +17,7 @@ from symbounds.support.records import within
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.numbers import read_number
 from symbounds.syntax.reader import Definition, read_definition, read_statement, read_term
-from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
+from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, OVERRIDABLE
 
 _HEAD = re.compile(r"\s*(\\?[^\W\d][\w{}]*)\s*(?:\(([^()]+)\))?\s*")
 
@@ -86,7 +86,7 @@ def _read_head(head: str) -> tuple[str, list[str]]:
         canonical_name(match[1]),
         [canonical_name(part) for part in re.findall(r"[^\s,]+", match[2] or "")],
     )
-    if name in FUNCTIONS or name in CONSTANTS:
+    if name in FUNCTIONS.keys() - OVERRIDABLE or name in CONSTANTS:
         raise InputError(f"{name} is built in, and can't be defined again")
     if len(set(parameters)) < len(parameters):
         raise InputError("two parameters share a name")

@@ -20,7 +20,7 @@ from symbounds.kernel.polynomials import (
     scaled,
     total,
 )
-from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, is_integer, number
+from symbounds.kernel.terms import ONE, PI, ZERO, apply, is_integer, number
 
 if TYPE_CHECKING:
     from symbounds.kernel.algebra import Algebra

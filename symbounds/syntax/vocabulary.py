@@ -136,6 +136,9 @@ require_rows([*FUNCTIONS, *CONSTANTS, *_GRAMMAR], "syntax/vocabulary.py")
 # These name a function before a bracket, and a variable elsewhere.
 ALSO_VARIABLES = frozenset(["Gamma", "sign", "square", "power", "minimum", "maximum", "comb", "choose", "digamma"])
 
+# Users could declare or define these before they were built in, so a user's own meaning comes first.
+OVERRIDABLE = frozenset("sin cos tan cot sec csc arcsin arccos arctan asin acos atan".split())  # noqa: SIM905
+
 # Refused by name, so that "sin x" is never taken for a product.
-_UNSUPPORTED = "sin cos tan cot sec csc arcsin arccos arctan asin acos atan sum prod int lim sup det mod lg nan NaN"
+_UNSUPPORTED = "sum prod int lim sup det mod lg nan NaN"
 UNSUPPORTED = frozenset(_UNSUPPORTED.split()).difference(FUNCTIONS)

@@ -15,6 +15,8 @@ OPERATORS = sorted(set(ARITY) - set(RELATIONS) - {"if"})
 
 
 def applied(op):
+    if op in ("asin", "acos"):
+        return apply(op, x / 4)
     return apply(op, 1, x) if op == "polygamma" else apply(op, *(x, y)[: ARITY[op]])
 
 

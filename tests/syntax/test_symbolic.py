@@ -63,7 +63,7 @@ def test_sympy_and_text_mix():
     [
         (x**2 >= 0, "collapsed to True"),
         (x == y, "collapsed to False"),
-        (sp.sin(x) <= 1 + y, "sin"),
+        (sp.zeta(x) <= 1 + y, "zeta"),
         (sp.Symbol("p", prime=True) > y, "assumption"),
         (sp.Symbol("x", positive=True) > x, "both called x"),
         (sp.Symbol("e") > 2, "constant"),

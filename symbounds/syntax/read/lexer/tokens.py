@@ -14,7 +14,7 @@ from symbounds.syntax.read.lexer import spellings
 from symbounds.syntax.read.lexer.layout import END_OF_DISPLAY, OPERAND_ENDS, OPERAND_STARTS
 from symbounds.syntax.read.lexer.source import Source, Token
 from symbounds.syntax.read.lexer.words import BEGINS_PROSE, LONG_WORDS, REMARK
-from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, UNSUPPORTED
+from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, OVERRIDABLE, UNSUPPORTED
 
 MAX_LENGTH = 100_000  # characters in one formula
 
@@ -211,7 +211,7 @@ class _Scanner:
             self.emit(spellings.KEYWORDS[word], word)
         elif word in ("all", "every", "any", "each") and self.previous == "for":
             pass
-        elif word in FUNCTIONS and word != "Gamma":
+        elif word in FUNCTIONS and word != "Gamma" and not (word in OVERRIDABLE and word in self.known):
             self.emit("name", word)
         else:
             self.name(word)
