@@ -1,9 +1,11 @@
-"""A bound in LaTeX: as it was written, at fixed parameters, near a limit, or less another bound."""
+"""A formula in LaTeX: as it was written, simplified, at fixed parameters, near a limit, or less another bound."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import sympy
@@ -12,23 +14,29 @@ from symbounds.bounds import translation
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.domain import EPS, SETTING
 from symbounds.bounds.printed_sums import without_sums
+from symbounds.bounds.written import Written
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, substitute, subterms, variable
+from symbounds.kernel.terms import ZERO, Term, apply, substitute, subterms, variable
 from symbounds.numerics.compiled import Formula, Point
 from symbounds.simplify.checks import check_equal, check_remainder, sample_points
-from symbounds.simplify.forms import Simplifier
-from symbounds.simplify.limits import Approach, Expansion
-from symbounds.simplify.series import CONSTANT, NoExpansionError, Series, TooShortError
+from symbounds.simplify.forms import Simplifier, requirements
+from symbounds.simplify.germs import Approach
+from symbounds.simplify.limits import Expansion, NoLimitError, Question
+from symbounds.simplify.series import NoExpansionError
+from symbounds.simplify.shortest import shortest
 from symbounds.simplify.sums import Sum
 from symbounds.support.messages import quoted, unknown_name
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.numbers import read_integer, read_number
+from symbounds.syntax.reader import read_term
 from symbounds.syntax.write.latex import ALPHABET_SIZE, name_latex, summands_latex, to_latex
 from symbounds.syntax.write.text import to_text
 
 MAX_TERMS = 6
 _LINE_WIDTH = 42  # about how many symbols fill a column of a two-column paper
-_INFINITY = ("oo", "+oo", "inf", "+inf", "infinity", "∞", r"\infty")
+_TENDS_TO = r"=|->|→|\\to\b"
+_INFINITY = r"([-+]?)\s*(?:oo|inf|infinity|∞|\\infty)"
+_ONE_SIDED = r"(.+?)\^?\{?([-+])\}?"
 
 
 def latex(
@@ -39,12 +47,15 @@ def latex(
     limit: Mapping[str, object] | str | None = None,
     terms: int | str | None = None,
     aligned: bool = False,
+    simplify: bool = False,
+    on_note: Callable[[str], object] = warnings.warn,
     **parameters: object,
 ) -> str:
     r"""Math-mode LaTeX for a bound, or for ``bound`` less ``minus``, with any parameters fixed.
 
     ``limit``, such as "eps=0" or {"N": "oo"}, gives the limit if that is finite, and else the leading terms with the
-    order of the rest. ``terms`` asks for so many leading terms in either case.
+    order of the rest. ``terms`` asks for so many leading terms in either case. "x=0+" is a limit from above.
+    ``simplify`` looks for the shortest form. ``on_note`` is given each caveat, such as that a form was not proved.
 
     >>> from symbounds.bounds.catalogue import bound
     >>> print(latex(bound("theorem4"), Z=2, t=1))
@@ -60,7 +71,16 @@ def latex(
     problem = _Problem.of(bounds, _read_point(bounds, parameters))
     form = problem.simplified()
     if limit is not None:
-        form = _near_limit(problem, form, _read_limit(limit, problem), _read_count(terms))
+        is_own = isinstance(bound, Written)
+        approaches = _read_limit(limit, problem, is_own=is_own)
+        form, notes = _near_limit(problem, form, approaches, _read_count(terms), is_own=is_own)
+        for note in notes if is_own else ():
+            on_note(note)
+    if simplify and form.order is None:
+        term, notes = shortest(form.term, problem.conditions)
+        form = replace(form, term=term)
+        for note in notes:
+            on_note(note)
     return _laid_out(form, problem.symbols, aligned=aligned)
 
 
@@ -96,7 +116,8 @@ class _Problem:
         original = _Form(first.term - others[0].term if others else first.term, sums, abbreviations)
         conditions = dict.fromkeys(substitute(condition, point) for bound in bounds for condition in bound.conditions)
         variables = {name: term for bound in bounds for name, term in bound.variables.items() if term not in point}
-        has_alphabet = any(SETTING["Z"].args[0] in bound.variables.values() for bound in bounds)
+        catalogued = [bound for bound in bounds if not isinstance(bound, Written)]
+        has_alphabet = any(SETTING["Z"].args[0] in bound.variables.values() for bound in catalogued)
         free_conditions = tuple(condition for condition in conditions if condition.variables)
         return cls(
             original,
@@ -120,10 +141,18 @@ class _Problem:
         abbreviations = [(name, simplify(substitute(part, self.point))) for name, part in original.abbreviations]
         return _Form(term, sums, abbreviations)
 
+    def check_near(self, found: Expansion) -> None:
+        others = set(self.variables.values()) - {found.approach.variable}
+        points = [{**self.point, **point} for point in sample_points(found.conditions, others)]
+        original, kept = map(self.original.formula, (self.original.term, found.kept))
+        order, following = (None if part is None else Formula(part) for part in (found.order, found.following))
+        check_remainder(original, kept, order, following, found.approach, points)
+
     def _check(self, original: Term, simplified: Term, conditions: tuple[Term, ...]) -> None:
         """Here a sum's stand-in is one more positive variable, since simplifying around it must hold for any value."""
         positive = [apply(">", name, 0) for name in self.original.sums]
-        points = sample_points([*conditions, *positive], original.variables - self.point.keys())
+        needs = [substitute(need, self.point) for need in requirements(original)]
+        points = sample_points([*conditions, *positive, *needs], original.variables - self.point.keys())
         check_equal(Formula(original), Formula(simplified), ({**self.point, **point} for point in points))
 
 
@@ -132,7 +161,7 @@ def _as_written(bound: Bound, point: Point) -> _Form:
     if point.get(EPS) is ZERO and bound.at_eps_zero is not None:
         expression, formula = translation.read_formula(bound.at_eps_zero, known)
         term, sums = without_sums(expression, bound.name) if formula.computed else (formula.term, {})
-    elif bound.expression.has(sympy.Sum):
+    elif not isinstance(bound, Written) and bound.expression.has(sympy.Sum):
         term, sums = without_sums(bound.expression, bound.name)
     else:
         term, sums = bound.term, {}
@@ -164,92 +193,58 @@ def _read_count(terms: int | str | None) -> int | None:
     return count
 
 
-def _read_limit(limit: Mapping[str, object] | str, problem: _Problem) -> Approach:
-    pairs = list(limit.items()) if isinstance(limit, Mapping) else [tuple(re.split("=|->|→", str(limit)))]
+def _read_limit(limit: Mapping[str, object] | str, problem: _Problem, *, is_own: bool) -> list[Approach]:
+    """The approach from each side that is asked for."""
+    pairs = list(limit.items()) if isinstance(limit, Mapping) else [tuple(re.split(_TENDS_TO, str(limit)))]
     if len(pairs) != 1 or len(pairs[0]) != 2:
         raise InputError(f"limit = {quoted(limit)} is not allowed: give one parameter and its limit, as eps=0 or N=oo")
     name, target = canonical_name(str(pairs[0][0])), pairs[0][1]
     if any(name == fixed.name for fixed in problem.point):
         raise InputError(f"{name} has a value, so it can't also tend to a limit")
-    if name not in problem.variables and name not in SETTING:
+    if name not in problem.variables and (is_own or name not in SETTING):
         raise unknown_name("parameter", name, problem.variables)
     moving = problem.variables[name] if name in problem.variables else SETTING[name].args[0]
-    if str(target).strip().lower() in _INFINITY:
-        return Approach(moving)
+    text = str(target).strip().replace("−", "-")
+    if infinite := re.fullmatch(_INFINITY, text, re.IGNORECASE):
+        return [Approach(moving, side=-1 if infinite[1] == "-" else 1)]
     if moving.op == "int":
         raise InputError(f"{name} = {quoted(target)} is no limit for an integer: give it that value, or let it be oo")
-    return Approach(moving, read_number(target, f"the limit of {name}"))
+    sides = [1, -1]
+    if one_sided := re.fullmatch(_ONE_SIDED, text):
+        target, sides = one_sided[1], [1 if one_sided[2] == "+" else -1]
+    return [Approach(moving, _read_target(target, moving, problem), side) for side in sides]
 
 
-def _near_limit(problem: _Problem, form: _Form, approach: Approach, count: int | None) -> _Form:
-    fixed = tuple(condition for condition in problem.conditions if approach.variable not in condition.variables)
-    simplify = Simplifier(fixed, keep=[form.term])
-    where = f"{approach.variable} tends to {'infinity' if approach.target is None else to_text(approach.target)}"
+def _read_target(target: object, moving: Term, problem: _Problem) -> Term:
+    """A number, or a formula in the other variables."""
+    if isinstance(target, str):
+        with suppress(InputError):
+            term = read_term(target, variables=problem.original.term.variables)
+            if term.variables and term.variables <= problem.original.term.variables - {moving}:
+                return substitute(term, problem.point)
+    return read_number(target, f"the limit of {moving.name}")
+
+
+def _near_limit(
+    problem: _Problem, form: _Form, approaches: list[Approach], count: int | None, *, is_own: bool
+) -> tuple[_Form, list[str]]:
+    moving, target, side = approaches[0].variable, approaches[0].target, approaches[0].side
+    place = to_text(target) if target is not None else "infinity" if side > 0 else "-infinity"
+    where = f"as {moving} tends to {place}"
     try:
-        approach, *other_side = _from_inside(approach, problem.conditions, simplify)
-        expansion, series = _leading_terms(form, approach, simplify, count)
-        for opposite in other_side:
-            _refuse_jump(series, _leading_terms(form, opposite, simplify, count)[1], simplify)
+        found, notes = Question(form.term, problem.conditions, count, problem.check_near, form.sums).answer(approaches)
+    except NoLimitError as error:
+        raise InputError(f"there is no limit {where}: {error}") from None
     except NoExpansionError as error:
-        raise InputError(f"the formula can't be expanded as {where}: {error}") from None
-    kept = expansion.summed(series)
-    order = None if series.error is None else expansion.written(series.error, shift=series.shift)
-    others = set(problem.variables.values()) - {approach.variable}
-    points = [{**problem.point, **point} for point in sample_points(fixed, others)]
-    original, leading, rest = map(
-        problem.original.formula, (problem.original.term, kept, ONE if order is None else order)
-    )
-    check_remainder(original, leading, rest, series.error or CONSTANT, approach, points)
-    if count is None and _converges(series, simplify):
-        return replace(form, term=series.terms.get(CONSTANT, ZERO) if series.shift is ZERO else ZERO)
-    return replace(form, term=kept, order=order)
-
-
-def _from_inside(approach: Approach, conditions: tuple[Term, ...], simplify: Simplifier) -> list[Approach]:
-    """The approach from each side on which the domain lies."""
-    inside, broken = [], []
-    for candidate in (approach,) if approach.target is None else (approach, replace(approach, side=-1)):
-        expansion = Expansion(candidate, {}, simplify, 4)
-        broken = [c for c in conditions if approach.variable in c.variables and not expansion.eventually(c)]
-        inside += [] if broken else [candidate]
-    if not inside:
-        raise NoExpansionError(f"that leaves its domain, which needs {to_text(broken[0])}")
-    return inside
-
-
-def _refuse_jump(above: Series, below: Series, simplify: Simplifier) -> None:
-    limits = [series.terms.get(CONSTANT, ZERO) for series in (above, below)]
-    if simplify(limits[0] - limits[1]) is not ZERO and simplify.decide(apply("==", *limits)) is not True:
-        raise NoExpansionError(f"it jumps there, from {to_text(limits[1])} to {to_text(limits[0])}")
-
-
-def _leading_terms(
-    form: _Form, approach: Approach, simplify: Simplifier, count: int | None
-) -> tuple[Expansion, Series]:
-    """So many terms, or else those that don't vanish. Terms cancel, so longer and longer series are tried."""
-    shortest = (count or 1) + 2
-    for length in (shortest, shortest + 2, shortest + 5):
-        expansion = Expansion(approach, form.sums, simplify, length)
-        try:
-            series = expansion.of(expansion.settled(form.term))
-        except TooShortError:
-            if length == shortest + 5:
-                raise
-            continue
-        if series.error is None or (len(series.terms) > count if count else series.error < CONSTANT):
-            break
-    lasting = sum(order >= CONSTANT for order in series.terms)
-    if series.shift is not ZERO or (series.error or CONSTANT) > CONSTANT:  # there is no end to those that don't vanish
-        lasting = 1
-    return expansion, series.first(count or lasting)
-
-
-def _converges(series: Series, simplify: Simplifier) -> bool:
-    if series.size is None:
-        return True
-    if series.shift is not ZERO:
-        return series.size.scale <= 0 and simplify.sign(series.shift + series.size.power) == -1
-    return series.size <= CONSTANT and series.error != CONSTANT
+        raise InputError(f"the formula can't be expanded {where}: {error}") from None
+    if count is None and found.limit is not None:
+        limit = shortest(found.limit, found.conditions, only_proved=True)[0] if is_own else found.limit
+        return replace(form, term=limit), notes
+    if count is None and found.doubt and is_own:
+        raise InputError(f"{where}, {found.doubt}; --terms gives its leading terms")
+    if count is None and found.infinity:
+        notes.append(f"the formula tends to {found.outcome} {where}; these are its leading terms")
+    return replace(form, term=found.kept, order=found.order), notes
 
 
 def _laid_out(form: _Form, symbols: Mapping[str, str], *, aligned: bool) -> str:

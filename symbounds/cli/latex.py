@@ -1,4 +1,4 @@
-"""The command that prints a bound in LaTeX."""
+"""The command that prints a formula or a bound in LaTeX."""
 
 from __future__ import annotations
 
@@ -7,7 +7,17 @@ from typing import Annotated
 import typer
 
 from symbounds import InputError
-from symbounds.cli.formulas import Name, Settings, read_parameters
+from symbounds.cli.formulas import (
+    ClaimFile,
+    Define,
+    FormulaCommand,
+    Integers,
+    Name,
+    Settings,
+    Where,
+    read_formula,
+    read_parameters,
+)
 from symbounds.cli.output import Alphabet, AsJson, Epsilon, Records, print_json, warn
 
 app = typer.Typer()
@@ -16,18 +26,19 @@ Cells = Annotated[str | None, typer.Option("--t", "-t", metavar="NUMBER", help="
 Limit = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="NAME=VALUE", help="Such as eps=0 or N=oo: the limit, or if that is infinite the leading terms."
+        metavar="NAME=VALUE", help="Such as x=0, x=0+ or n=-oo: the limit, or if it is infinite the leading terms."
     ),
 ]
 Terms = Annotated[
     str | None, typer.Option(metavar="COUNT", help="With --limit: so many terms, and the order of the rest.")
 ]
-Minus = Annotated[str | None, typer.Option(metavar="NAME", help="Subtract another bound.")]
+Minus = Annotated[str | None, typer.Option(metavar="FORMULA", help="Subtract another formula or bound.")]
 Aligned = Annotated[bool, typer.Option("--aligned", help="Break a long formula into aligned lines.")]
-_OPTIONS = ("minus", "limit", "terms", "aligned")
+Simplify = Annotated[bool, typer.Option("--simplify", help="Look for the shortest form that can be proved equal.")]
+_OPTIONS = ("minus", "limit", "terms", "aligned", "simplify", "on_note")
 
 
-@app.command()
+@app.command(cls=FormulaCommand)
 def latex(
     name: Name,
     records: Records = None,
@@ -35,14 +46,19 @@ def latex(
     eps: Epsilon = None,
     t: Cells = None,
     settings: Settings = None,
+    where: Where = None,
+    integers: Integers = None,
+    define: Define = None,
+    file: ClaimFile = None,
+    simplify: Simplify = False,
     limit: Limit = None,
     terms: Terms = None,
     minus: Minus = None,
     aligned: Aligned = False,
     as_json: AsJson = False,
 ) -> None:
-    """Print a bound as math-mode LaTeX, simplified for the parameters given."""
-    from symbounds import MIXTURE_BOUNDS, bound
+    """Print a formula or a bound as math-mode LaTeX: as it stands, simplified, or near a limit."""
+    from symbounds import MIXTURE_BOUNDS
 
     values = read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
     for option in values.keys() & _OPTIONS:
@@ -50,12 +66,21 @@ def latex(
     if len(limit or ()) > 1:
         raise InputError("only one parameter can tend to a limit; give the other a value")
     if name in MIXTURE_BOUNDS:
-        if values or limit or terms or minus:
+        if values or limit or terms or minus or simplify or where:
             raise InputError(f"{name} is a function of a finite mixture, and is printed only as it stands")
         formula = MIXTURE_BOUNDS[name].latex()
     else:
-        first, second = bound(name), None if minus is None else bound(minus)
-        formula = first.latex(minus=second, limit=limit[0] if limit else None, terms=terms, aligned=aligned, **values)
+        first = read_formula(name, where, integers, define, file)
+        second = None if minus is None else read_formula(minus, where, integers, define, file)
+        formula = first.latex(
+            minus=second,
+            limit=limit[0] if limit else None,
+            terms=terms,
+            aligned=aligned,
+            simplify=simplify,
+            on_note=warn,
+            **values,
+        )
         for shown in (first, second):
             if shown is not None and shown.flagged:
                 warn(f"{shown.name} is flagged. {shown.note}")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 
 from flint import arb
@@ -11,24 +12,25 @@ from flint import arb
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.errors import InputError, LimitError, ProofError, UndecidedError
 from symbounds.kernel.points import holds
-from symbounds.kernel.terms import Term, apply, number, subterms
+from symbounds.kernel.terms import Term, apply, number, substitute, subterms
 from symbounds.numerics.compiled import Formula, Point, size_in_bits
 from symbounds.numerics.values import describe
 from symbounds.sampling.points import sample_domain
-from symbounds.simplify.limits import Approach
-from symbounds.simplify.series import Order
+from symbounds.simplify.germs import Approach
 
 _POINTS = 8
 _BITS = 256
 _LARGEST_SAMPLE = 64  # asymptotics set in only well beyond the other variables, so these are kept moderate
+_MOST_BITS = 1 << 14
+_MODEST = [([256, 257], [2048, 2049]), ([20, 21], [60, 61]), ([5, 6], [8, 9]), ([2], [3])]
 MAX_LIMIT_BITS = 4000  # of the fixed values, when a limit is checked
 
 
-def sample_points(conditions: Sequence[Term], variables: Iterable[Term]) -> list[Point]:
+def sample_points(conditions: Sequence[Term], variables: Iterable[Term], count: int = _POINTS) -> list[Point]:
     """A few exact points of the domain, of moderate size if there are such."""
     names = sorted({*variables, *(name for c in conditions for name in c.variables)}, key=lambda name: name.name)
     moderate = [apply(op, name, sign * _LARGEST_SAMPLE) for name in names for op, sign in (("<=", 1), (">=", -1))]
-    samples = sample_domain([*conditions, *moderate], names, 4 * _POINTS) or sample_domain(conditions, names, _POINTS)
+    samples = sample_domain([*conditions, *moderate], names, 4 * count) or sample_domain(conditions, names, count)
     points: list[Point] = []
     for sample in samples if names else [()]:
         rounded = [Fraction(value).limit_denominator(_LARGEST_SAMPLE) for value in sample]
@@ -37,7 +39,7 @@ def sample_points(conditions: Sequence[Term], variables: Iterable[Term]) -> list
             if _inside(conditions, point):
                 points.append(point)
                 break
-    return sorted(points, key=lambda point: size_in_bits(point) > 16 * len(names))[:_POINTS]
+    return sorted(points, key=lambda point: size_in_bits(point) > 16 * len(names))[:count]
 
 
 def _inside(conditions: Iterable[Term], point: Point) -> bool:
@@ -59,30 +61,64 @@ def check_equal(original: Formula, simplified: Formula, points: Iterable[Point])
 
 
 def check_remainder(
-    original: Formula, kept: Formula, bound: Formula, order: Order, approach: Approach, points: Sequence[Point]
+    original: Formula,
+    kept: Formula,
+    order: Formula | None,
+    following: Formula | None,
+    approach: Approach,
+    points: Sequence[Point],
 ) -> None:
-    """Raise if (original - kept)/bound grows between a point near the limit and one far nearer."""
+    """Raise unless the remainder is seen to keep within its order, between a point near the limit and one far nearer.
+
+    Towers of exponentials have values only at modest distances, so those are tried where the others fail.
+    """
     checked = False
     for point in points[:3]:
         literals = sum(part.value.height_bits() for part in subterms(original.term))
         near = 40 + size_in_bits(point) + int(literals)
         if near > MAX_LIMIT_BITS:
             raise LimitError(f"to take a limit, the fixed values may have {MAX_LIMIT_BITS} bits in all, at most")
-        bits = _BITS + 4 * near * (4 + min(abs(int(order.power)), 12))
-        with working_precision(bits), suppress(InputError, UndecidedError):
-            before = max(ratio.abs_upper() for ratio in _ratios(original, kept, bound, approach, point, near))
-            after = max(ratio.abs_lower() for ratio in _ratios(original, kept, bound, approach, point, 4 * near))
-            if after > 2 * before:  # even one logarithm too few makes it four times as large
-                raise ProofError(f"the leading terms are not printed: they fail a check at {describe(point)}")
-            checked = True
+        remainder = _Remainder(original, kept, order, following, approach, point)
+        for distances, bits in [(_far(near), _BITS + 64 * near), *((each, _MOST_BITS) for each in _MODEST)]:
+            with working_precision(bits), suppress(InputError, UndecidedError):
+                if remainder.is_small(*distances):
+                    checked = True
+                    break
+                if distances not in _MODEST:
+                    where = f" at {describe(point)}" if point else ""
+                    raise ProofError(f"the leading terms are not printed: they fail a check{where}")
     if not checked:
-        raise InputError("the formula has no value near this limit that could be checked")
+        raise InputError("a limit was found but is not printed: no value near enough to check it could be computed")
 
 
-def _ratios(
-    original: Formula, kept: Formula, bound: Formula, approach: Approach, point: Point, bits: int
-) -> Iterator[arb]:
+def _far(bits: int) -> tuple[list[int], ...]:
     """At several places, since what a ceiling adds may be small at any one."""
-    for offset in (0, 1, 7, 2**bits // 3):
-        place = {**point, approach.variable: approach.position(number(2**bits + offset))}
-        yield (arb(original.enclose(place)) - arb(kept.enclose(place))) / arb(bound.enclose(place))
+    return tuple([2**n + offset for offset in (0, 1, 7, 2**n // 3)] for n in (bits, 4 * bits))
+
+
+@dataclass(frozen=True)
+class _Remainder:
+    original: Formula
+    kept: Formula
+    order: Formula | None
+    following: Formula | None
+    approach: Approach
+    point: Point
+
+    def is_small(self, near: Sequence[int], nearer: Sequence[int]) -> bool:
+        before = max(self._ratio(x).abs_upper() for x in near)
+        after = max(self._ratio(x).abs_lower() for x in nearer)
+        if self.order is None:
+            return bool(after == 0)
+        expected = 0 if self.following is None else abs(arb(self.following.enclose(self.point)))
+        return not (after > 2 * before and after > 2 * expected)  # one logarithm too few makes it four times as large
+
+    def _ratio(self, x: int) -> arb:
+        place = {**self.point, self.approach.variable: substitute(self.approach.position(number(x)), self.point)}
+        kept = arb(self.kept.enclose(place))
+        gap = arb(self.original.enclose(place)) - kept
+        order = arb(1 if self.order is None else self.order.enclose(place))
+        is_sharp = gap.rad() * 2**64 < abs(kept) or gap.rad() * 2**16 < abs(order) or gap.rad() * 2**_BITS < 1
+        if not (is_sharp and (gap / order).is_finite()):
+            raise UndecidedError("too many digits cancel")
+        return gap / order

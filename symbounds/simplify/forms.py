@@ -10,10 +10,29 @@ import sympy
 from flint import fmpq
 
 from symbounds.kernel.balls import working_precision
+from symbounds.kernel.certificates import replay
 from symbounds.kernel.contexts import Context
-from symbounds.kernel.errors import InputError, UndecidedError
+from symbounds.kernel.domains import conditions, evaluated_parts
+from symbounds.kernel.errors import InputError, LimitError, ProofError, UndecidedError, UndefinedError
 from symbounds.kernel.points import evaluate, holds
-from symbounds.kernel.terms import ONE, RELATIONS, ZERO, E, Term, apply, is_integer, negation, number, rewrite, subterms
+from symbounds.kernel.polynomials import as_term, product_term
+from symbounds.kernel.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    E,
+    Statement,
+    Term,
+    apply,
+    difference,
+    is_integer,
+    negation,
+    number,
+    rewrite,
+    substitute,
+    subterms,
+)
+from symbounds.prover.search import prove_statement
 from symbounds.syntax.conditionals import is_indicator
 from symbounds.syntax.symbolic import from_sympy, to_sympy
 from symbounds.syntax.write.text import to_text
@@ -22,6 +41,8 @@ _BITS = 512
 _LONGEST_NUMBER = 9  # characters; a power or a factorial that comes to more is left as written
 _MAX_EXPANDED = 500  # summands that SymPy may be made to multiply out
 _MAX_FACTORED_BITS = 128  # of a coefficient; to factor, SymPy first looks for a prime that is longer still
+_SECONDS_FOR_A_SIGN = 1
+_WITH_SPECIAL_VALUES = ("polygamma", "loggamma", "sin", "cos", "tan", "asin", "acos", "atan")
 _AFTER_FRACTION = ("log", "loggamma", "if", "tanh", "min", "max", "binomial", "exp")
 
 Powers = dict[Term, int]
@@ -31,12 +52,64 @@ class Simplifier:
     """Rewrites terms to equal ones, wherever the conditions hold. The parts of ``keep`` stay as they were written."""
 
     def __init__(self, conditions: Iterable[Term], keep: Iterable[Term] = ()) -> None:
+        self.conditions = tuple(conditions)
         with working_precision(_BITS):
-            self._context = Context(*conditions)
+            self._context = Context(*self.conditions)
         self._kept = set(subterms(*keep))
+        self._results: dict[Term, Term] = {}
+        self._signs: dict[Term, int | None] = {}
 
     def __call__(self, term: Term) -> Term:
-        return rewrite(term, self._step)
+        if term not in self._results:
+            self._results[term] = self._step(apply(term.op, *map(self, term.args)) if term.args else term)
+        return self._results[term]
+
+    def assuming(self, *conditions: Term) -> Simplifier:
+        return Simplifier((*self.conditions, *conditions), self._kept)
+
+    def solved(self, term: Term) -> Term:
+        """A term without the variables that an equation among the conditions gives in terms of others."""
+        for equation in (condition for condition in self.conditions if condition.op == "=="):
+            gap = difference(equation)
+            for name in sorted(gap.variables, key=lambda name: name.name):
+                with suppress(InputError):
+                    rest = self.normal(substitute(gap, {name: ZERO}))
+                    slope = self.normal((gap - rest) / name)
+                    if slope.op == "num" and slope is not ZERO:
+                        term = substitute(term, {name: self(-rest / slope)})
+                        break
+        return self(term)
+
+    def normal(self, term: Term) -> Term:
+        """The kernel's normal form, or the term itself if it has none."""
+        algebra = self._context.algebra
+        with working_precision(_BITS), suppress(LimitError, UndefinedError):
+            return self(as_term(algebra.reduced(algebra.normal(term))))
+        return term
+
+    def factorised(self, term: Term) -> Term:
+        """The kernel's factorisation, which sees that e^(2x) - 1 is a difference of squares."""
+        algebra = self._context.algebra
+        with working_precision(_BITS), suppress(LimitError, UndefinedError):
+            weight, powers = algebra.factor(algebra.normal(term))
+            return self(number(weight) * product_term(powers))
+        return term
+
+    def proves(self, relation: Term, timeout: float = _SECONDS_FOR_A_SIGN) -> bool:
+        """Whether the kernel accepts a proof that a relation is defined and true throughout the domain."""
+        with suppress(ProofError, InputError):
+            replay(prove_statement(Statement(self.conditions, (relation,)), timeout=timeout))
+            return True
+        return False
+
+    def proved_sign(self, term: Term) -> int | None:
+        """The sign throughout the domain, with the prover's help where it is not plain."""
+        if term not in self._signs:
+            sign = 0 if self.decide(apply("==", term, 0)) else self.sign(term)
+            if sign is None and term.variables:
+                sign = next((sign for sign, op in ((1, ">"), (-1, "<")) if self.proves(apply(op, term, 0))), None)
+            self._signs[term] = sign
+        return self._signs[term]
 
     def decide(self, relation: Term) -> bool | None:
         """Whether a relation holds throughout the domain, or fails throughout; None if neither is plain."""
@@ -59,7 +132,10 @@ class Simplifier:
         plain = self(term)
         if not plain.args or _expanded_length(plain) > _MAX_EXPANDED:
             return plain
-        shortest = min(map(self, _rearrangements(plain)), key=lambda form: form.size)
+        normal = self.normal(plain)
+        if not normal.args:
+            return normal
+        shortest = min(*map(self, _rearrangements(plain)), normal, key=lambda form: form.size)
         return shortest if 4 * shortest.size <= 3 * plain.size else plain
 
     def _step(self, term: Term) -> Term:
@@ -97,18 +173,32 @@ class Simplifier:
             return ONE if first is ONE else self._step(apply("sqrt", first))
         if op == "pow" and last.value < 0:
             return self._step(ONE / self._step(first ** number(-last.value)))
+        if op == "abs" and (sign := self.sign(first)):
+            return first if sign > 0 else self._step(-first)
+        if op in _WITH_SPECIAL_VALUES and not term.variables and term.size < 20:
+            return self._special_value(term)
         if op == "if" and term.args[1] is last:
             return last
         return self._exponential(first) if op == "exp" else term
+
+    def _special_value(self, term: Term) -> Term:
+        """Such as pi/4 for atan(1), from SymPy's tables."""
+        with suppress(InputError):
+            value = from_sympy(to_sympy(term))
+            if all(part.op not in _WITH_SPECIAL_VALUES for part in subterms(value)) and value.size < 12:
+                return value
+        return term
 
     def _exponential(self, exponent: Term) -> Term:
         """e to a power, with the logarithms in the power taken out as factors."""
         factors, rest = [], []
         for weight, summand in _summands(exponent):
             coefficient, powers = _factored(summand)
-            logarithms = [base for base in powers if base.op == "log"]
+            logarithms = [base for base in powers if base.op in ("log", "loggamma")]
             if len(logarithms) == 1 and powers.pop(logarithms[0]) == 1:
-                factors.append(self._step(logarithms[0].args[0] ** _product(weight * coefficient, powers)))
+                (base,) = logarithms[0].args
+                base = base if logarithms[0].op == "log" else self(apply("factorial", base - 1))
+                factors.append(self._step(base ** _product(weight * coefficient, powers)))
             else:
                 rest.append(summand if weight == 1 else -summand)
         if not factors:
@@ -116,6 +206,14 @@ class Simplifier:
         if rest:
             factors.append(self._exponential(_collected(apply("add", ZERO, *rest))))
         return _product(*_factored(apply("mul", ONE, *factors)))
+
+
+def requirements(term: Term) -> list[Term]:
+    """Relations that hold wherever a term is defined."""
+    context = Context()
+    parts = (part for part in evaluated_parts(term, set()) if part.op != "pow" or not part.args[1].variables)
+    with working_precision(_BITS):
+        return list(dict.fromkeys(need for part in parts for need in conditions(part, context) if need.variables))
 
 
 def _small_integer(term: Term) -> int | None:
@@ -229,6 +327,13 @@ def _expanded_length(term: Term) -> int:
     return sum(lengths) if term.op == "add" else math.prod(lengths)
 
 
+def in_usual_order(term: Term) -> Term:
+    """SymPy puts a number first in a sum; people put it last, and begin with a term that is added."""
+    if term.op != "add":
+        return term
+    return apply("add", *sorted(term.args, key=lambda arg: (_factored(arg)[0] < 0, arg.op == "num")))
+
+
 def _rearrangements(term: Term) -> list[Term]:
     """SymPy's expanded and factored forms. It sees only arithmetic: all else is hidden from it behind symbols."""
     atoms = [part for part in subterms(term) if not _is_arithmetic(part)]
@@ -236,12 +341,7 @@ def _rearrangements(term: Term) -> list[Term]:
     originals = {from_sympy(symbol): atom for atom, symbol in symbols.items()}
     expression = to_sympy(term, symbols)
 
-    def restored(part: Term) -> Term:
-        if part.op == "add":  # SymPy puts a number first; people put it last, and begin with a term that is added
-            return apply("add", *sorted(part.args, key=lambda arg: (_factored(arg)[0] < 0, arg.op == "num")))
-        return originals.get(part, part)
-
     forms = [sympy.expand(expression)]
     if all(part.value.height_bits() <= _MAX_FACTORED_BITS for part in subterms(term)):
         forms.append(sympy.factor(expression))
-    return [rewrite(from_sympy(form), restored) for form in forms]
+    return [rewrite(from_sympy(form), lambda part: originals.get(part, in_usual_order(part))) for form in forms]

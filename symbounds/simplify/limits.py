@@ -1,283 +1,259 @@
-"""The leading terms of a formula as one of its variables tends to a limit.
-
-SymPy's series stop at ceilings, minima and powers with a symbolic exponent, which most bounds have.
-"""
+"""The limit and the leading terms of a formula, from each side that its domain allows, and in each case of a sign."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import reduce
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import product
 
-from flint import fmpq
-
-from symbounds.kernel.calculus import derivative, smoothed
-from symbounds.kernel.contexts import Context
-from symbounds.kernel.definitions import DEFINITIONS
-from symbounds.kernel.domains import conditions
-from symbounds.kernel.terms import (
-    ONE,
-    PI,
-    RELATIONS,
-    ZERO,
-    Term,
-    apply,
-    difference,
-    number,
-    rewrite,
-    substitute,
-    variable,
-)
-from symbounds.simplify.forms import Simplifier
-from symbounds.simplify.series import (
-    CONSTANT,
-    LOG,
-    LOGLOG,
-    POWER,
-    NoExpansionError,
-    Order,
-    Series,
-    SeriesArithmetic,
-    TooShortError,
-    choose,
-    constant,
-    rational,
-)
+from symbounds.kernel.effort import at_most
+from symbounds.kernel.errors import InputError, LimitError
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, substitute
+from symbounds.simplify.checks import sample_points
+from symbounds.simplify.forms import Simplifier, requirements
+from symbounds.simplify.germs import Approach, Germs
+from symbounds.simplify.scales import Monomial
+from symbounds.simplify.series import NoExpansionError, NoValueError, OpenSignError, TooShortError
 from symbounds.simplify.sums import Sum
 from symbounds.syntax.write.text import to_text
 
-_LONGEST_PRODUCT = 12  # a binomial coefficient with more factors is expanded by Stirling's series
+MAX_EFFORT = 20_000_000
+_DEEPEST_SPLIT = 2
+
+
+class NoLimitError(InputError):
+    """There is no one limit: the sides differ, or the cases of a sign do."""
 
 
 @dataclass(frozen=True)
-class Approach:
-    """A variable on its way to infinity, or to ``target`` from one side."""
+class Expansion:
+    """kept + O(order), on one approach and under some conditions."""
 
-    variable: Term
-    target: Term | None = None
-    side: int = 1
+    approach: Approach
+    conditions: tuple[Term, ...]
+    kept: Term
+    order: Term | None
+    following: Term | None  # the coefficient of that order, where it is known
+    limit: Term | None  # if it is finite
+    infinity: int = 0  # its sign, if it is infinite
+    doubt: str = ""  # why it is neither
 
-    def position(self, x: Term) -> Term:
-        """The variable, in terms of an x that tends to infinity."""
-        return x if self.target is None else self.target + number(self.side) / x
-
-    def x_to(self, exponent: Term) -> Term:
-        """A power of that x, in terms of the variable."""
-        if self.target is None:
-            return self.variable**exponent
-        return (number(self.side) * (self.variable - self.target)) ** -exponent
+    @property
+    def outcome(self) -> str:
+        if self.limit is not None:
+            return to_text(self.limit)
+        return {1: "infinity", -1: "-infinity", 0: "no limit"}[self.infinity]
 
 
-class Expansion(SeriesArithmetic):
-    """Series for terms, with every other variable held fixed."""
+@dataclass(frozen=True)
+class Question:
+    """A formula near a limit. ``count`` asks for so many terms, and else those that don't vanish are found."""
 
-    def __init__(self, approach: Approach, sums: Mapping[Term, Sum], simplify: Simplifier, length: int) -> None:
-        super().__init__(simplify, length)
-        self.approach, self.sums = approach, sums
-        self.moving = {
-            approach.variable,
-            *(name for name, total in sums.items() if approach.variable in total.variables),
-        }
-        self.scale: Series | None = None  # the logarithm of the E of Order
-        self.known: dict[Term, Series] = {}
+    term: Term
+    conditions: tuple[Term, ...]
+    count: int | None
+    check: Callable[[Expansion], None]
+    sums: Mapping[Term, Sum] = field(default_factory=dict)
 
-    def of(self, term: Term) -> Series:
-        if term not in self.known:
-            self.known[term] = self._expand(term)
-        return self.known[term]
-
-    def settled(self, term: Term) -> Term:
-        """A term with each minimum and maximum replaced by the side that it takes in the end, where that is plain."""
-
-        def side(part: Term) -> Term:
-            if part.op not in ("min", "max") or self.moving.isdisjoint(part.variables):
-                return part
+    def answer(self, approaches: Sequence[Approach]) -> tuple[Expansion, list[str]]:
+        """The checked expansion, and what a reader should be told of it."""
+        found, refusals = [], []
+        for approach in approaches:
+            needs = [need for need in requirements(self.term) if need.variables.isdisjoint(self.sums)]
+            fixed = tuple(c for c in (*self.conditions, *needs) if approach.variable not in c.variables)
             try:
-                return part.args[0 if self.eventually(apply("<=" if part.op == "min" else ">=", *part.args)) else 1]
-            except NoExpansionError:
-                return part
+                found.append(self._in_every_case(approach, fixed, _DEEPEST_SPLIT))
+            except NoValueError as error:
+                refusals.append(error)
+        if not found:
+            raise refusals[0]
+        first, last = found[0], found[-1]
+        notes = [f"it is defined only from {_side(first)}, so the limit is one-sided"] * len(refusals)
+        if not _agree(first, last):
+            raise NoLimitError(f"it jumps there, from {last.outcome} to {first.outcome}; a + or - asks for one side")
+        if (first.limit is None or self.count) and not _equal(first.kept, last.kept, first.conditions):
+            notes.append("these are the terms from above; those from below differ")
+        return first, notes
 
-        return rewrite(term, side)
+    def _in_every_case(self, approach: Approach, fixed: tuple[Term, ...], splits: int) -> Expansion:
+        try:
+            expansion = self._expand(approach, fixed)
+        except OpenSignError as error:
+            if not splits:
+                raise
+            return self._split(approach, fixed, splits, error)
+        self.check(expansion)
+        return expansion
 
-    def eventually(self, relation: Term) -> bool:
-        return self.sign(self.of(difference(relation))) in RELATIONS[relation.op]
+    def _split(self, approach: Approach, fixed: tuple[Term, ...], splits: int, error: OpenSignError) -> Expansion:
+        """A sign was needed on the way, but the limit may be the same whatever it is."""
+        cases = {}
+        for op in (">", "==", "<"):
+            case = apply(op, error.term, 0)
+            if Simplifier(fixed).decide(case) is False or (op != "==" and not sample_points([*fixed, case], ())):
+                continue
+            try:
+                cases[case] = self._in_every_case(approach, (*fixed, case), splits - 1)
+            except NoValueError:
+                continue
+            except InputError:
+                raise error from None
+        if not cases:
+            raise error
+        for general in cases.values():
+            is_whole_answer = len(cases) == 1 or (self.count is None and general.limit is not None)
+            if is_whole_answer and all(_agree(general, other) for other in cases.values()):
+                return general
+        listed = "; ".join(f"{expansion.outcome} if {to_text(case)}" for case, expansion in cases.items())
+        raise NoExpansionError(f"it depends on the sign of {to_text(error.term)} ({listed}); add a condition or value")
 
-    def written(self, order: Order, coefficient: Term = ONE, shift: Term = ZERO) -> Term:
+    def _expand(self, approach: Approach, fixed: tuple[Term, ...]) -> Expansion:
+        """Terms cancel, so longer and longer series are tried."""
+        shortest = (self.count or 1) + 2
+        lengths = [shortest, shortest + 2, shortest + 5, shortest + 9]
+        simplify = Simplifier(fixed, keep=[self.term])
+        term = simplify.solved(self.term)
+        best: Expansion | None = None
+        try:
+            with at_most(MAX_EFFORT):
+                for length in lengths:
+                    with suppress(TooShortError):
+                        best, is_complete = self._attempt(Germs(approach, self.sums, simplify, length), term, fixed)
+                        if is_complete or length > lengths[0]:
+                            break
+        except LimitError:
+            if best is None:
+                raise NoExpansionError("its series take too much work") from None
+        if best is None:
+            raise TooShortError
+        return best
+
+    def _attempt(self, germs: Germs, term: Term, fixed: tuple[Term, ...]) -> tuple[Expansion, bool]:
+        try:
+            for condition in self.conditions:
+                if germs.approach.variable in condition.variables and not germs.eventually(condition):
+                    raise NoValueError(f"that leaves its domain, which needs {to_text(condition)}")
+            germ = germs.of(term)
+            for need in requirements(term):
+                if need.op == "!=" and germs.is_zero(germs.of(need.args[0])):
+                    raise NoValueError("it divides by zero")
+            return _Reading(germs, fixed, self.count).of(germ)
+        except OpenSignError as error:
+            if germs.wobbles.isdisjoint(error.term.variables):
+                raise
+            shown = to_text(_in_variable(germs, error.term))
+            raise NoExpansionError(f"it turns on the sign of {shown}, which oscillates") from None
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """Reads the leading terms off a germ."""
+
+    germs: Germs
+    fixed: tuple[Term, ...]
+    count: int | None
+
+    def of(self, germ: Term) -> tuple[Expansion, bool]:
+        """The expansion, and whether a longer series could add nothing to it."""
+        germs = self.germs
+        kept: list[tuple[Term, Monomial]] = []
+        rest: tuple[Term | None, Monomial] | None = None
+        for coefficient, monomial in germs.terms(germ):
+            steady = None if coefficient is None else self._steady(coefficient)
+            if steady is ZERO:
+                continue
+            if steady is None or (len(kept) >= self.count if self.count else self._is_enough(kept, monomial)):
+                rest = coefficient, monomial
+                break
+            kept.append((steady, monomial))
+        is_complete = rest is None or rest[0] is not None
+        if rest is not None and not is_complete and germs.order(rest[1], kept[-1][1] if kept else {}) >= 0:
+            raise TooShortError
+        if not self.count and rest is not None and len(kept) > 1 and self._is_endless(kept, rest[1]):
+            kept, rest, is_complete = kept[:1], kept[1], True
+        summands = [self._written(*pair) for pair in kept]
+        total = germs.simplify(apply("add", ZERO, ZERO, *summands))
+        order = None if rest is None else self._written(ONE, rest[1])
+        following = rest[0] if rest and rest[0] is not None and germs.wobbles.isdisjoint(rest[0].variables) else None
+        expansion = Expansion(germs.approach, self.fixed, total, order, following, None)
+        return self._with_limit(expansion, kept[0] if kept else rest), is_complete
+
+    def _is_enough(self, kept: list[tuple[Term, Monomial]], monomial: Monomial) -> bool:
+        if kept and self._is_endless(kept, {}):
+            return True
+        return self.germs.order(monomial) < 0 or len(kept) > self.germs.length + 2
+
+    def _is_endless(self, kept: list[tuple[Term, Monomial]], rest: Monomial) -> bool:
+        """Whether there may be no end to the terms that don't vanish, so that the first must do."""
+        power = kept[0][1].get(self.germs.x, ZERO)
+        return bool(power.variables) or self.germs.order(rest) > 0
+
+    def _steady(self, coefficient: Term) -> Term | None:
+        """A coefficient, unless it oscillates."""
+        germs = self.germs
+        parities = sorted(germs.parities & coefficient.variables, key=lambda name: name.name)
+        signs = product((ONE, number(-1)), repeat=len(parities))
+        first, *others = (germs.simplify(substitute(coefficient, dict(zip(parities, s, strict=True)))) for s in signs)
+        if not germs.wobbles.isdisjoint(first.variables):
+            first = germs.simplify.normal(germs.revealed(first))
+        is_steady = first.variables.isdisjoint([germs.x, *germs.wobbles, *germs.sums])
+        return first if is_steady and all(germs.is_zero(first - other) for other in others) else None
+
+    def _with_limit(self, expansion: Expansion, first: tuple[Term | None, Monomial] | None) -> Expansion:
+        germs = self.germs
+        try:
+            growth = -1 if first is None else germs.order(first[1])
+        except OpenSignError:
+            if self.count is None:
+                raise
+            return expansion
+        if first is None or first[0] is None or growth < 0:
+            return replace(expansion, limit=ZERO)
+        coefficient = first[0]
+        if growth == 0 and germs.wobbles.isdisjoint(coefficient.variables):
+            return replace(expansion, limit=germs.simplify.neatest(coefficient))
+        if growth > 0 and (sign := germs.simplify.proved_sign(coefficient)):
+            return replace(expansion, infinity=sign)
+        shown = to_text(_in_variable(germs, coefficient))
+        if germs.wobbles.isdisjoint(coefficient.variables):
+            return replace(expansion, doubt=f"it depends on the sign of {shown}, and is infinite unless that is 0")
+        return replace(expansion, doubt=f"no limit was found: it oscillates with {shown}")
+
+    def _written(self, coefficient: Term, monomial: Monomial) -> Term:
         """One term of a series, in the original variable."""
-        logarithm = apply("log", self.simplify(self.approach.x_to(ONE)))
-        factors = [coefficient, self.approach.x_to(shift + order.power)]
-        factors += [logarithm**order.log, apply("log", logarithm) ** order.loglog]
-        if order.scale and self.scale is not None:
-            factors.append(apply("exp", self.summed(self.scale) * order.scale))
-        return self.simplify(apply("mul", *factors))
-
-    def summed(self, series: Series) -> Term:
-        summands = [self.written(order, value, series.shift) for order, value in series.terms.items()]
-        return self.simplify(apply("add", ZERO, ZERO, *summands))
-
-    def _expand(self, term: Term) -> Series:
-        op, args = term.op, term.args
-        if self.moving.isdisjoint(term.variables):
-            return self.collect([(CONSTANT, term)], [])
-        if term in self.sums:
-            return self._sum(self.sums[term])
-        if not args:
-            target, side = self.approach.target, number(self.approach.side)
-            return self.collect(
-                [(POWER, ONE)] if target is None else [(CONSTANT, target), (POWER.raised(-1), side)], []
-            )
-        if op == "add":
-            return self.add(*map(self.of, args))
-        if op == "mul":
-            return reduce(self.multiply, map(self.of, args))
-        if op == "pow" and self.moving.isdisjoint(args[1].variables):
-            return self.power(self.of(args[0]), self.simplify(args[1]))
-        if op in ("min", "max"):
-            return self._extreme(term) if self.settled(term) is term else self.of(self.settled(term))
-        if op == "if":
-            return self.of(args[1] if self.eventually(args[0]) else args[2])
-        if op == "log" and args[0].op in ("binomial", "factorial"):
-            return self.of(_logarithm(args[0]))
-        if op in _IN_SIMPLER_TERMS:
-            return self.of(_IN_SIMPLER_TERMS[op](*args))
-        rules = {"exp": self._exp, "log": self._log, "floor": self._floor}
-        return rules[op](self.of(args[0])) if op in rules else self._smooth(term)
-
-    def _limit(self, series: Series) -> Term | None:
-        """The limit of a series; None if that is infinite."""
-        if series.shift is not ZERO:
-            raise NoExpansionError(f"the exponent {to_text(series.shift)} needs a value")
-        if series.terms and max(series.terms) > CONSTANT:
-            return None
-        if series.error is not None and series.error >= CONSTANT:
-            raise TooShortError("too many of its terms cancel, or it oscillates")
-        return series.terms.get(CONSTANT, ZERO)
-
-    def _log(self, series: Series) -> Series:
-        order, coefficient, rest = self.leading(series)
-        if order.loglog or self.sign(series) < 0:
-            raise NoExpansionError("it has a logarithm that is negative, or nested too deep")
-        logs = [(LOG, series.shift + order.power), (LOGLOG, number(order.log)), (CONSTANT, apply("log", coefficient))]
-        return self.add(
-            self.scaled(self.scale or Series(), number(order.scale)),
-            self.collect(logs, []),
-            self.compose(lambda n: number(Fraction((-1) ** (n + 1), n)) if n else ZERO, rest),
-        )
-
-    def _exp(self, series: Series) -> Series:
-        if self._limit(series) is None and series.error is not None and series.error > CONSTANT:
-            raise TooShortError("too many terms of an exponent cancel")
-        terms = dict(series.terms)
-        power, log_power, level = (terms.pop(order, ZERO) for order in (LOG, LOGLOG, CONSTANT))
-        growing = Series({order: value for order, value in terms.items() if order > CONSTANT})
-        if (growing.size or LOG) < LOG or log_power.op != "num":
-            raise NoExpansionError("it grows between the powers of a logarithm and those of the variable")
-        scale = self._in_scale(growing)
-        if scale is None:
-            return Series(error=POWER.raised(-self.length))
-        order = Order(scale, rational(power) or Fraction(0), rational(log_power) or Fraction(0))
-        shift = ZERO if power.op == "num" else power
-        if series.error == CONSTANT:
-            return Series(error=order, shift=shift)
-        tail = self.compose(lambda n: number(Fraction(1, math.factorial(n))), series.below(CONSTANT))
-        return self.multiply(Series({order: apply("exp", level)}, shift=shift), tail)
-
-    def _in_scale(self, exponent: Series) -> Fraction | None:
-        """The power of E that e^exponent is. None if it is none, but smaller than any power of x."""
-        sign = self.sign(exponent)
-        if exponent.size is None:
-            return Fraction(0)
-        if self.scale is None:
-            self.scale = self.scaled(exponent, number(sign))
-        ratio = self.simplify.neatest(exponent.terms[exponent.size] / next(iter(self.scale.terms.values())))
-        if ratio.op == "num" and self.add(exponent, self.scaled(self.scale, -ratio)).size is None:
-            return rational(ratio)
-        if sign > 0:
-            raise NoExpansionError("it has exponentials of different rates")
-        return None
-
-    def _extreme(self, term: Term) -> Series:
-        """A minimum or maximum whose side depends on the other variables. It is continuous, so its limit is known."""
-        sides = [self.of(arg) for arg in term.args]
-        limits = [limit for limit in map(self._limit, sides) if limit is not None]
-        if len(limits) < 2:
-            raise NoExpansionError(f"which side {to_text(term)} takes depends on a parameter; give that a value")
-        return self.collect([(CONSTANT, apply(term.op, *limits))], [side.below(CONSTANT).size for side in sides])
-
-    def _floor(self, series: Series) -> Series:
-        limit = self._limit(series)
-        if limit is None:
-            return self.add(series, Series(error=CONSTANT))
-        whole = self.simplify(apply("floor", limit))
-        on_edge = self.simplify.decide(apply("==", whole, limit))
-        if on_edge is not False and self.sign(series.below(CONSTANT)) < 0:
-            return constant(self.simplify(apply("ceil", limit) - 1))
-        return constant(whole)
-
-    def _smooth(self, term: Term) -> Series:
-        """Taylor's series for a function of its last argument, or Stirling's."""
-        *others, argument = term.args
-        series = self.of(argument)
-        limit = self._limit(series)
-        if limit is None and term.op == "loggamma" and self.sign(series) > 0:
-            main = (argument - Fraction(1, 2)) * apply("log", argument) - argument + apply("log", number(2) * PI) / 2
-            return self.add(self.of(main), self.compose(_stirling, self.power(series, number(-1))))
-        if limit is None or not self._is_inside_domain(apply(term.op, *others, limit)):
-            raise NoExpansionError(f"no series is known for {to_text(term)} there")
-        u = variable("u")
-        derivatives = [smoothed(apply(term.op, *others, u), u)]
-        for _ in range(self.length):
-            derivatives.append(self.simplify(derivative(smoothed(derivatives[-1], u), u)))
-        return self.compose(
-            lambda n: substitute(derivatives[n], {u: limit}) / math.factorial(n), series.below(CONSTANT)
-        )
-
-    def _is_inside_domain(self, term: Term) -> bool:
-        """Off its edge too, where there may be a value but no Taylor series."""
-        needs = conditions(term, Context())
-        return all(self.simplify.sign(difference(need)) in RELATIONS[need.op] - {0} for need in needs)
-
-    def _sum(self, total: Sum) -> Series:
-        """The sum of C(d + m, m) e^(-rate d) over d from 0 to n, as n grows or the rate vanishes."""
-        if total.shape is None or not self.moving.isdisjoint(total.shape[0].variables):
-            raise NoExpansionError("no series is known for its sum")
-        k, ratio, n = total.shape[0] + 1, apply("exp", -total.shape[1]), total.last
-        if self.moving.isdisjoint(ratio.variables) and self._limit(self.of(n)) is None:
-            if self.simplify.sign(total.shape[1]) == 1:
-                return replace(self.of((ONE - ratio) ** -k), error=POWER.raised(-self.length))
-        elif self.moving.isdisjoint(n.variables) and self._limit(self.of(ratio)) is ONE:
-            relative = self.compose(lambda j: k / (k + j) * choose(n, j), self.of(ratio - 1))
-            return self.scaled(relative, apply("binomial", n + k, k))
-        elif self.moving.isdisjoint(n.variables) and self._limit(self.of(ratio)) is ZERO:
-            return Series({CONSTANT: ONE}, self.of(ratio).size)
-        raise NoExpansionError("no series is known for its sum")
+        germs, simplify = self.germs, self.germs.simplify
+        powers, exponents = [], []
+        for scale in reversed(germs.ladder):
+            if scale in monomial and germs.meanings.get(scale, scale).op == "exp":
+                exponents.append(monomial[scale] * germs.logarithms[scale])
+            elif scale is germs.x and scale in monomial and germs.approach.target is not None:
+                powers.append(germs.approach.x.args[1] ** -monomial[scale])
+            elif scale in monomial:
+                powers.append(scale ** monomial[scale])
+        growth = apply("exp", apply("add", ZERO, ZERO, *exponents)) if exponents else ONE
+        return simplify(_in_variable(germs, apply("mul", coefficient, *powers, growth)))
 
 
-def _stirling(n: int) -> Term:
-    return number(fmpq.bernoulli(n + 1) / (n * (n + 1))) if n % 2 else ZERO
+def _in_variable(germs: Germs, germ: Term) -> Term:
+    return germs.simplify(substitute(germs.revealed(germ), {germs.x: germs.approach.x}))
 
 
-def _binomial(top: Term, bottom: Term) -> Term:
-    if bottom.op == "num" and bottom.value.q == 1 and 0 <= bottom.value <= _LONGEST_PRODUCT:
-        return choose(top, int(bottom.value.p))
-    return apply("exp", _logarithm(apply("binomial", top, bottom)))
+def _side(expansion: Expansion) -> str:
+    return "above" if expansion.approach.side > 0 else "below"
 
 
-def _logarithm(term: Term) -> Term:
-    """The logarithm of a factorial or of a binomial coefficient."""
-    if term.op == "factorial":
-        return apply("loggamma", term.args[0] + 1)
-    top, bottom = term.args
-    return apply("loggamma", top + 1) - apply("loggamma", top - bottom + 1) - apply("log", apply("factorial", bottom))
+def _equal(left: Term, right: Term, conditions: tuple[Term, ...]) -> bool:
+    simplify = Simplifier(conditions)
+    with suppress(InputError):
+        return left is right or simplify.proved_sign(simplify.solved(left - right)) == 0
+    return False
 
 
-_IN_SIMPLER_TERMS: dict[str, Callable[..., Term]] = {
-    **DEFINITIONS,
-    "neg": lambda u: u * -1,
-    "div": lambda u, v: u * v**-1,
-    "pow": lambda u, v: apply("exp", v * apply("log", u)),
-    "abs": lambda u: apply("if", apply(">=", u, 0), u, -u),
-    "binomial": _binomial,
-}
+def _agree(general: Expansion, other: Expansion) -> bool:
+    """Whether the first one's limit is right for the other's case too."""
+    if general.limit is None or other.limit is None:
+        return general.outcome == other.outcome
+    simplify = Simplifier(other.conditions)
+    is_defined = all(map(simplify.decide, set(requirements(general.limit)) - set(requirements(other.limit))))
+    return is_defined and _equal(general.limit, other.limit, other.conditions)

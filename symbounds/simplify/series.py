@@ -1,16 +1,14 @@
-"""Arithmetic on asymptotic series in a variable x that tends to infinity, with symbolic coefficients."""
+"""Arithmetic on series in falling powers of one large quantity. Exponents and coefficients are terms."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from fractions import Fraction
-from typing import NamedTuple
+from functools import cmp_to_key
 
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import ONE, ZERO, Term, apply
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, number
 from symbounds.simplify.forms import Simplifier
-from symbounds.support.rationals import as_fraction
 from symbounds.syntax.write.text import to_text
 
 
@@ -21,61 +19,42 @@ class NoExpansionError(InputError):
 class TooShortError(NoExpansionError):
     """Every known term of a series has cancelled; a longer one may do."""
 
-
-class Order(NamedTuple):
-    """The powers in E^scale x^power (log x)^log (log log x)^loglog, where E outgrows any power of x.
-
-    Tuples of them compare as the products do.
-    """
-
-    scale: Fraction = Fraction(0)
-    power: Fraction = Fraction(0)
-    log: Fraction = Fraction(0)
-    loglog: Fraction = Fraction(0)
-
-    def times(self, other: Order) -> Order:
-        return Order(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
-
-    def raised(self, exponent: Fraction | int) -> Order:
-        return Order(*(part * exponent for part in self))
+    def __init__(self, message: str = "too many of its terms cancel") -> None:
+        super().__init__(message)
 
 
-CONSTANT, POWER, LOG, LOGLOG = Order(), Order(power=Fraction(1)), Order(log=Fraction(1)), Order(loglog=Fraction(1))
+class NoValueError(NoExpansionError):
+    """A formula is not defined on the way to the limit."""
+
+
+class OpenSignError(NoExpansionError):
+    """The conditions leave open a sign that the answer may turn on."""
+
+    def __init__(self, term: Term) -> None:
+        super().__init__(f"it depends on the sign of {to_text(term)}; give more parameters a value")
+        self.term = term
 
 
 @dataclass(frozen=True)
 class Series:
-    """x^shift (the sum of the terms + O(error)), largest term first. Without an error it is exact."""
+    """Coefficients by exponent, largest first. ``error`` is the exponent from which on they are unknown, if any."""
 
-    terms: dict[Order, Term] = field(default_factory=dict)
-    error: Order | None = None
-    shift: Term = ZERO  # a power of x that is not a number
+    terms: dict[Term, Term] = field(default_factory=dict)
+    error: Term | None = None
 
     @property
-    def size(self) -> Order | None:
-        """An order that the series doesn't exceed; None if it is zero."""
+    def size(self) -> Term | None:
+        """An exponent that the series doesn't exceed; None if it is zero."""
         return next(iter(self.terms), self.error)
-
-    def below(self, order: Order) -> Series:
-        return Series({key: value for key, value in self.terms.items() if key < order}, self.error, self.shift)
-
-    def first(self, count: int) -> Series:
-        orders = list(self.terms)
-        error = orders[count] if len(orders) > count else self.error
-        return Series({order: self.terms[order] for order in orders[:count]}, error, self.shift)
 
 
 def constant(value: Term) -> Series:
-    return Series({} if value is ZERO else {CONSTANT: value})
+    return Series({} if value is ZERO else {ZERO: value})
 
 
 def choose(top: Term, count: int) -> Term:
     """A binomial coefficient, as a polynomial in its top."""
     return apply("mul", ONE, ONE, *((top - k) / (k + 1) for k in range(count)))
-
-
-def rational(term: Term) -> Fraction | None:
-    return as_fraction(term.value) if term.op == "num" else None
 
 
 class SeriesArithmetic:
@@ -84,90 +63,78 @@ class SeriesArithmetic:
     def __init__(self, simplify: Simplifier, length: int) -> None:
         self.simplify, self.length = simplify, length
 
-    def collect(
-        self, terms: Iterable[tuple[Order, Term]], errors: Iterable[Order | None], shift: Term = ZERO
-    ) -> Series:
-        error = max((order for order in errors if order is not None), default=None)
-        like: dict[Order, list[Term]] = {}
-        for order, coefficient in terms:
-            if error is None or order > error:
-                like.setdefault(order, []).append(coefficient)
-        kept: dict[Order, Term] = {}
-        for order in sorted(like, reverse=True):
+    def is_zero(self, term: Term) -> bool:
+        return term is ZERO if term.op == "num" else bool(self.simplify.decide(apply("==", term, 0)))
+
+    def constant_sign(self, term: Term) -> int:
+        sign = self.simplify.proved_sign(term)
+        if sign is None:
+            raise OpenSignError(self.simplify.neatest(term))
+        return sign
+
+    def compare(self, left: Term, right: Term) -> int:
+        if left.op == right.op == "num":
+            return (left.value > right.value) - (left.value < right.value)
+        return 0 if left is right else self.constant_sign(left - right)
+
+    def plus(self, left: Term, right: Term) -> Term:
+        return number(left.value + right.value) if left.op == right.op == "num" else self.simplify.neatest(left + right)
+
+    def collect(self, terms: Iterable[tuple[Term, Term]], errors: Iterable[Term | None]) -> Series:
+        by_size = cmp_to_key(self.compare)
+        error = max((exponent for exponent in errors if exponent is not None), key=by_size, default=None)
+        like: list[tuple[Term, list[Term]]] = []
+        known = [pair for pair in terms if error is None or self.compare(pair[0], error) > 0]
+        for exponent, coefficient in sorted(known, key=lambda pair: by_size(pair[0]), reverse=True):
+            if not like or self.compare(like[-1][0], exponent):
+                like.append((exponent, []))
+            like[-1][1].append(coefficient)
+        kept: dict[Term, Term] = {}
+        for exponent, parts in like:
             if len(kept) == self.length:
-                return Series(kept, order, shift)
-            parts = like[order]
+                return Series(kept, exponent)
             total = self.simplify(parts[0]) if len(parts) == 1 else self.simplify.neatest(apply("add", *parts))
-            if not self.simplify.decide(apply("==", total, 0)):
-                kept[order] = total
-        return Series(kept, error, shift)
+            if not self.is_zero(total):
+                kept[exponent] = total
+        return Series(kept, error)
 
     def add(self, *summands: Series) -> Series:
-        nonzero = [series for series in summands if series.size is not None]
-        shift = nonzero[0].shift if nonzero else ZERO
-        terms, errors = [], []
-        for series in nonzero:
-            gap = rational(self.simplify.neatest(series.shift - shift))
-            if gap is None:
-                raise NoExpansionError("it adds powers whose exponents depend on a parameter; give that a value")
-            terms += [(order.times(POWER.raised(gap)), value) for order, value in series.terms.items()]
-            errors.append(series.error and series.error.times(POWER.raised(gap)))
-        return self.collect(terms, errors, shift)
+        terms = [pair for series in summands for pair in series.terms.items()]
+        return self.collect(terms, [series.error for series in summands])
 
     def multiply(self, left: Series, right: Series) -> Series:
         if left.size is None or right.size is None:
             return Series()
-        terms = [(a.times(b), u * v) for a, u in left.terms.items() for b, v in right.terms.items()]
-        errors = [left.error and left.error.times(right.size), right.error and right.error.times(left.size)]
-        shift = self.simplify(left.shift + right.shift)
-        return self.collect(terms, errors, shift)
-
-    def scaled(self, series: Series, factor: Term) -> Series:
-        return self.multiply(constant(factor), series)
+        terms = [(self.plus(a, b), u * v) for a, u in left.terms.items() for b, v in right.terms.items()]
+        pairs = ((left.error, right.size), (right.error, left.size))
+        return self.collect(terms, [self.plus(error, size) for error, size in pairs if error is not None])
 
     def compose(self, coefficient: Callable[[int], Term], small: Series) -> Series:
-        """The sum of coefficient(n) small^n, for a series that tends to zero."""
+        """The sum of coefficient(n) small^n, for a series of negative powers."""
+        if small.size is None:
+            return constant(self.simplify(coefficient(0)))
         summands, power = [], constant(ONE)
+        horizon = self.simplify(small.size * self.length)
         for n in range(self.length):
-            summands.append(self.scaled(power, self.simplify(coefficient(n))))
+            summands.append(self.multiply(constant(self.simplify(coefficient(n))), power))
             power = self.multiply(power, small)
-            if small.size is None:
-                return summands[0]
-            power = self.collect(power.terms.items(), [power.error, small.size.raised(self.length)])
+            power = self.collect(power.terms.items(), [power.error, horizon])
         return self.add(*summands, Series(error=power.size))
 
-    def sign(self, series: Series) -> int:
-        """The sign that a series has for all large x."""
-        if series.size is None:
-            return 0
+    def split(self, series: Series) -> tuple[Term, Series]:
+        """The constant term, and the smaller ones, of a series that has no larger."""
+        if series.error is not None and self.compare(series.error, ZERO) >= 0:
+            raise TooShortError
+        sides = {exponent: self.compare(exponent, ZERO) for exponent in series.terms}
+        if 1 in sides.values():
+            raise TooShortError
+        level = next((value for exponent, value in series.terms.items() if not sides[exponent]), ZERO)
+        return level, Series({key: value for key, value in series.terms.items() if sides[key]}, series.error)
+
+    def factored(self, series: Series) -> tuple[Term, Term, Series]:
+        """The exponent and the coefficient of the first term, and the rest relative to that."""
         if not series.terms:
-            raise TooShortError("too many of its terms cancel")
-        leading = series.terms[series.size]
-        sign = self.simplify.sign(leading)
-        if sign is None:
-            raise NoExpansionError(f"it depends on the sign of {to_text(leading)}; give more parameters a value")
-        return sign
-
-    def leading(self, series: Series) -> tuple[Order, Term, Series]:
-        """The order and the coefficient of the first term, and the rest relative to that."""
-        if self.sign(series) == 0 or series.size is None:
-            raise NoExpansionError("it divides by zero, or takes the logarithm of zero")
-        order, coefficient = series.size, series.terms[series.size]
-        reciprocal = Series({order.raised(-1): ONE / coefficient}, shift=-series.shift)
-        return order, coefficient, self.multiply(series.below(order), reciprocal)
-
-    def power(self, base: Series, exponent: Term) -> Series:
-        value = rational(exponent)
-        if value == 2:
-            return self.multiply(base, base)
-        if value is not None and value > 0 and base.error is None and len(base.terms) <= 1:  # it may well be zero
-            raised = [(order.raised(value), coefficient**exponent) for order, coefficient in base.terms.items()]
-            return self.collect(raised, [], self.simplify(base.shift * exponent))
-        order, coefficient, rest = self.leading(base)
-        if value is not None:
-            front = Series({order.raised(value): coefficient**exponent}, shift=base.shift * exponent)
-        elif order == POWER.raised(order.power):
-            front = Series({CONSTANT: coefficient**exponent}, shift=(base.shift + order.power) * exponent)
-        else:
-            raise NoExpansionError(f"the exponent {to_text(exponent)} needs a value")
-        return self.multiply(front, self.compose(lambda n: choose(exponent, n), rest))
+            raise NoValueError("it divides by zero") if series.error is None else TooShortError()
+        (exponent, coefficient), *others = series.terms.items()
+        reciprocal = Series({self.simplify(-exponent): ONE / coefficient})
+        return exponent, coefficient, self.multiply(Series(dict(others), series.error), reciprocal)
