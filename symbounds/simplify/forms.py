@@ -135,7 +135,7 @@ class Simplifier:
         normal = self.normal(plain)
         if not normal.args:
             return normal
-        shortest = min(*map(self, _rearrangements(plain)), normal, key=lambda form: form.size)
+        shortest = min(map(self, _rearrangements(plain)), key=lambda form: form.size)
         return shortest if 4 * shortest.size <= 3 * plain.size else plain
 
     def _step(self, term: Term) -> Term:

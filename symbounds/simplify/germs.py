@@ -112,6 +112,8 @@ class Germs(Scales):
         is_fixed = self.top(exponent) is None and self.wobbles.isdisjoint(exponent.variables)
         if is_fixed and (is_whole or is_integer(exponent)):
             return self.simplify(base**exponent)
+        if is_fixed and exponent.value > 0 and self.simplify.decide(apply(">=", self.leading(base)[0], 0)):
+            return self.simplify(base**exponent)
         sign = self.sign(base)
         if sign == 0 and self.sign(exponent) > 0:
             return ZERO

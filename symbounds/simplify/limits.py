@@ -105,8 +105,11 @@ class Question:
             is_whole_answer = len(cases) == 1 or (self.count is None and general.limit is not None)
             if is_whole_answer and all(_agree(general, other) for other in cases.values()):
                 return general
-        listed = "; ".join(f"{expansion.outcome} if {to_text(case)}" for case, expansion in cases.items())
-        raise NoExpansionError(f"it depends on the sign of {to_text(error.term)} ({listed}); add a condition or value")
+        advice = f"the sign of {to_text(error.term)}; add a condition, or give more parameters a value"
+        if len(outcomes := {expansion.outcome for expansion in cases.values()}) == 1:
+            raise NoExpansionError(f"it tends to {outcomes.pop()}, but its leading terms depend on {advice}")
+        listed = ", ".join(f"{expansion.outcome} if {to_text(case)}" for case, expansion in cases.items())
+        raise NoExpansionError(f"its limit is {listed}. It depends on {advice}")
 
     def _expand(self, approach: Approach, fixed: tuple[Term, ...]) -> Expansion:
         """Terms cancel, so longer and longer series are tried."""

@@ -24,7 +24,7 @@ _SECONDS_TO_PROVE = 3
 _MOST_TRIED = 5
 _POINTS = 40
 _SIGNS = {">": "positive", "<": "negative", ">=": "nonnegative", "<=": "nonpositive"}
-_COSTS = {"neg": 0.5, "add": 0, "mul": 0, "exp": 1.5, "loggamma": 2, "if": 3}
+_COSTS = {"neg": 0.5, "add": 0, "mul": 0, "exp": 1.5, "log": 1.5, "sqrt": 1.5, "loggamma": 2, "if": 3}
 
 
 def _hyperbolic(expression: Any) -> Any:
@@ -39,6 +39,7 @@ _METHODS: list[Callable[[Any], Any]] = [
     _hyperbolic,
     lambda expression: sympy.factor(sympy.gammasimp(sympy.expand_func(expression))),
     lambda expression: sympy.logcombine(sympy.expand_log(expression)),
+    lambda expression: sympy.powsimp(expression, deep=True),
     lambda expression: sympy.powsimp(sympy.powdenest(sympy.factor_terms(sympy.expand(expression)))),
     lambda expression: sympy.radsimp(sympy.sqrtdenest(sympy.factor(expression, deep=True))),
 ]
@@ -106,6 +107,7 @@ def _part_by_part(simplify: Simplifier, term: Term) -> Term:
         if not part.args or part.op in RELATIONS:
             return part
         forms = [simplify(part), simplify.neatest(part), simplify.normal(part), simplify.factorised(part)]
+        forms += _joined_functions(simplify, part)
         if part.op in ("min", "max", "abs"):
             left, right = part.args if part.op != "abs" else (part.args[0], simplify(-part.args[0]))
             op = "<=" if part.op == "min" else ">="
@@ -113,6 +115,15 @@ def _part_by_part(simplify: Simplifier, term: Term) -> Term:
         return min(part, *(rewrite(form, in_usual_order) if form is not part else form for form in forms), key=length)
 
     return rewrite(term, best)
+
+
+def _joined_functions(simplify: Simplifier, term: Term) -> Iterator[Term]:
+    """log a - log b as log(a/b), and sqrt(a) sqrt(b) as sqrt(ab), which SymPy does only for plain symbols."""
+    if term.op == "add" and all(arg.op == "log" or (arg.op == "neg" and arg.args[0].op == "log") for arg in term.args):
+        factors = (arg.args[0] if arg.op == "log" else arg.args[0].args[0] ** -1 for arg in term.args)
+        yield simplify(apply("log", apply("mul", *factors)))
+    if term.op == "mul" and all(arg.op == "sqrt" for arg in term.args):
+        yield simplify(apply("sqrt", apply("mul", *(arg.args[0] for arg in term.args))))
 
 
 def _symbols(term: Term, simplify: Simplifier) -> dict[Term, Any]:
