@@ -16,7 +16,7 @@ from symbounds.bounds.domain import EPS, SETTING
 from symbounds.bounds.printed_sums import without_sums
 from symbounds.bounds.written import Written
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import ZERO, Term, apply, substitute, subterms, variable
+from symbounds.kernel.terms import TABLES, ZERO, Term, apply, substitute, subterms, variable
 from symbounds.numerics.compiled import Formula, Point
 from symbounds.simplify.checks import check_equal, check_remainder, sample_points
 from symbounds.simplify.forms import Simplifier, requirements
@@ -132,6 +132,8 @@ class _Problem:
         original = self.original
         simplify = Simplifier(self.conditions, keep=self.written)
         term = simplify(substitute(original.term, self.point))
+        if any(name.op in TABLES for name in term.variables):  # no point could check a simpler form
+            return replace(original, term=substitute(original.term, self.point))
         sums = {name: total.fixed(self.point, simplify) for name, total in original.sums.items()}
         if term is not original.term or self.point or sums:
             self._check(original.term, term, self.conditions)
@@ -152,7 +154,8 @@ class _Problem:
         """Here a sum's stand-in is one more positive variable, since simplifying around it must hold for any value."""
         positive = [apply(">", name, 0) for name in self.original.sums]
         needs = [substitute(need, self.point) for need in requirements(original)]
-        points = sample_points([*conditions, *positive, *needs], original.variables - self.point.keys())
+        free = original.variables - self.point.keys()
+        points = sample_points([*conditions, *positive, *needs], free) or sample_points([*conditions, *positive], free)
         check_equal(Formula(original), Formula(simplified), ({**self.point, **point} for point in points))
 
 

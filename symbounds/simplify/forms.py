@@ -12,7 +12,7 @@ from flint import fmpq
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.certificates import replay
 from symbounds.kernel.contexts import Context
-from symbounds.kernel.domains import conditions, evaluated_parts
+from symbounds.kernel.domains import conditions
 from symbounds.kernel.errors import InputError, LimitError, ProofError, UndecidedError, UndefinedError
 from symbounds.kernel.points import evaluate, holds
 from symbounds.kernel.polynomials import as_term, product_term
@@ -25,12 +25,14 @@ from symbounds.kernel.terms import (
     Term,
     apply,
     difference,
+    evaluated_parts,
     is_integer,
     negation,
     number,
     rewrite,
     substitute,
     subterms,
+    with_args,
 )
 from symbounds.prover.search import prove_statement
 from symbounds.syntax.conditionals import is_indicator
@@ -61,7 +63,7 @@ class Simplifier:
 
     def __call__(self, term: Term) -> Term:
         if term not in self._results:
-            self._results[term] = self._step(apply(term.op, *map(self, term.args)) if term.args else term)
+            self._results[term] = self._step(with_args(term, *map(self, term.args)) if term.args else term)
         return self._results[term]
 
     def assuming(self, *conditions: Term) -> Simplifier:
@@ -140,7 +142,7 @@ class Simplifier:
 
     def _step(self, term: Term) -> Term:
         op, args = term.op, term.args
-        if term.name and (only := self._context.box.bounds(term).only_value) is not None:
+        if op in ("real", "int") and (only := self._context.box.bounds(term).only_value) is not None:
             return number(only)
         if op == "if" and (truth := self.decide(args[0])) is not None:
             return args[1] if truth else args[2]
@@ -148,7 +150,7 @@ class Simplifier:
             for first, second in (args, args[::-1]):
                 if self.decide(apply("<=" if op == "min" else ">=", first, second)):
                     return first
-        if term in self._kept or op in RELATIONS or not args:
+        if term in self._kept or op in RELATIONS or not args or op == "at":
             return term
         if op == "add":
             return _collected(term)

@@ -95,14 +95,17 @@ class Germs(Scales):
         if op == "if":
             return self.of(args[1] if self.eventually(args[0]) else args[2])
         if op == "log" and args[0].op in ("binomial", "factorial", "exp"):
-            return self.of(_logarithm(args[0]))
-        if op in _IN_SIMPLER_TERMS:
-            return self.of(_IN_SIMPLER_TERMS[op](*args))
+            inner = apply(args[0].op, *map(self.of, args[0].args))
+            return self.of(_logarithm(inner)) if self._moves(inner) else self.simplify(apply("log", inner))
+        if term.body is not None or op == "at":
+            raise NoExpansionError("no closed form or series is known for its sum")
         germs = [self.of(arg) for arg in args]
         if op == "pow":
             return self._pow(germs[0], germs[1], is_whole=is_integer(args[1]))
         if all(self.top(germ) is None for germ in germs):
             return self.simplify(apply(op, *germs))
+        if op in _IN_SIMPLER_TERMS:
+            return self.of(_IN_SIMPLER_TERMS[op](*germs))
         if op in ("min", "max"):
             return self._extreme(op, *germs)
         rules = {"exp": self.exp, "log": self.log, "floor": self._floor, "abs": self._abs}

@@ -11,6 +11,7 @@ from symbounds.kernel.effort import at_most
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, substitute
 from symbounds.simplify.checks import sample_points
+from symbounds.simplify.closed_forms import closed_form
 from symbounds.simplify.forms import Simplifier, requirements
 from symbounds.simplify.germs import Approach, Germs
 from symbounds.simplify.scales import Monomial
@@ -116,7 +117,7 @@ class Question:
         shortest = (self.count or 1) + 2
         lengths = [shortest, shortest + 2, shortest + 5, shortest + 9]
         simplify = Simplifier(fixed, keep=[self.term])
-        term = simplify.solved(self.term)
+        term = simplify.solved(closed_form(self.term))
         best: Expansion | None = None
         try:
             with at_most(MAX_EFFORT):
@@ -229,7 +230,9 @@ class _Reading:
         powers, exponents = [], []
         for scale in reversed(germs.ladder):
             if scale in monomial and germs.meanings.get(scale, scale).op == "exp":
-                exponents.append(monomial[scale] * germs.logarithms[scale])
+                base = simplify.normal(apply("exp", monomial[scale]))
+                rate = apply("log", base) if base.op == "num" else monomial[scale]
+                exponents.append(rate * germs.logarithms[scale])
             elif scale is germs.x and scale in monomial and germs.approach.target is not None:
                 powers.append(germs.approach.x.args[1] ** -monomial[scale])
             elif scale in monomial:

@@ -78,6 +78,8 @@ class SeriesArithmetic:
         return 0 if left is right else self.constant_sign(left - right)
 
     def plus(self, left: Term, right: Term) -> Term:
+        if left is ZERO or right is ZERO:
+            return left if right is ZERO else right
         return number(left.value + right.value) if left.op == right.op == "num" else self.simplify.neatest(left + right)
 
     def collect(self, terms: Iterable[tuple[Term, Term]], errors: Iterable[Term | None]) -> Series:

@@ -11,9 +11,10 @@ import sympy
 
 from symbounds.kernel.errors import InputError, ProofError, UndecidedError
 from symbounds.kernel.points import evaluate
-from symbounds.kernel.terms import RELATIONS, Term, apply, is_integer, negation, rewrite, subterms
+from symbounds.kernel.terms import RELATIONS, TABLES, Term, apply, is_integer, negation, rewrite, subterms
 from symbounds.numerics.compiled import Formula
 from symbounds.simplify.checks import check_equal, sample_points
+from symbounds.simplify.closed_forms import closed_form
 from symbounds.simplify.forms import Simplifier, in_usual_order, requirements
 from symbounds.support.workers import run_each
 from symbounds.syntax.symbolic import from_sympy, to_sympy
@@ -23,6 +24,7 @@ _SECONDS_TO_PROPOSE = 5  # for each of SymPy's methods, some of which never retu
 _SECONDS_TO_PROVE = 3
 _MOST_TRIED = 5
 _POINTS = 40
+_COST_OF_A_SUM = 40
 _SIGNS = {">": "positive", "<": "negative", ">=": "nonnegative", "<=": "nonpositive"}
 _COSTS = {"neg": 0.5, "add": 0, "mul": 0, "exp": 1.5, "log": 1.5, "sqrt": 1.5, "loggamma": 2, "if": 3}
 
@@ -49,6 +51,8 @@ def length(term: Term) -> float:
     """About how much there is to read."""
     if term.op == "num":
         return 1 + (term.value.q != 1) * 1.5 + (term.value < 0) / 2 + term.value.height_bits() / 16
+    if term.body is not None:  # almost any closed form is to be preferred
+        return _COST_OF_A_SUM + sum(map(length, (term.body, *term.args)))
     signs = len(term.args) - 1 if term.op == "add" else (len(term.args) - 1) / 2 if term.op == "mul" else 0
     return _COSTS.get(term.op, 1) + signs + sum(map(length, term.args))
 
@@ -59,7 +63,8 @@ def shortest(term: Term, conditions: tuple[Term, ...], *, only_proved: bool = Fa
         return term, []
     simplify = Simplifier((*conditions, *requirements(term)))
     defined = simplify.assuming(apply("==", term, term))  # a hypothesis is assumed to be defined
-    points = sample_points(simplify.conditions, term.variables, _POINTS)
+    has_table = any(name.op in TABLES for name in term.variables)
+    points = None if has_table else sample_points(simplify.conditions, term.variables, _POINTS)
     forms = sorted(dict.fromkeys(_proposals(term, simplify)), key=length)
     plausible = (form for form in forms if length(form) < length(term) and _seems_equal(term, form, points))
     unproved: Term | None = None
@@ -68,7 +73,12 @@ def shortest(term: Term, conditions: tuple[Term, ...], *, only_proved: bool = Fa
             if unproved is None or length(form) <= length(unproved) + 1:
                 return form, list(_gains(term, form, conditions))
             break
-        if unproved is None and not only_proved and defined.proves(apply("==", form, form), _SECONDS_TO_PROVE):
+        if (
+            unproved is None
+            and points
+            and not only_proved
+            and defined.proves(apply("==", form, form), _SECONDS_TO_PROVE)
+        ):
             unproved = form
     if unproved is None:
         return term, []
@@ -76,7 +86,9 @@ def shortest(term: Term, conditions: tuple[Term, ...], *, only_proved: bool = Fa
     return unproved, [note, *_gains(term, unproved, conditions)]
 
 
-def _seems_equal(term: Term, form: Term, points: list[Any]) -> bool:
+def _seems_equal(term: Term, form: Term, points: list[Any] | None) -> bool:
+    if points is None:
+        return True
     with suppress(InputError, ProofError):
         check_equal(Formula(term), Formula(form), points)
         return True
@@ -85,8 +97,8 @@ def _seems_equal(term: Term, form: Term, points: list[Any]) -> bool:
 
 def _proposals(term: Term, simplify: Simplifier) -> Iterator[Term]:
     tidy = partial(_part_by_part, simplify)
-    seeds = list(dict.fromkeys([term, tidy(term)]))
-    yield from (simplify(term), seeds[-1], tidy(simplify.solved(term)))
+    seeds = list(dict.fromkeys([closed_form(term), tidy(closed_form(term))]))
+    yield from (simplify(term), *seeds, tidy(term), tidy(simplify.solved(term)))
     tasks = [(method, seed) for seed in seeds for method in _METHODS]
 
     def propose(task: tuple[Callable[[Any], Any], Term]) -> list[Term]:

@@ -4,7 +4,7 @@ import pytest
 
 from symbounds import Bound, InputError, ProofError, bound
 from symbounds.kernel.terms import ZERO
-from symbounds.simplify import forms, limits
+from symbounds.simplify import forms, germs
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def test_a_wrong_simplification_is_not_printed(monkeypatch):
 
 
 def test_a_wrong_series_is_not_printed(monkeypatch):
-    monkeypatch.setattr(limits, "_stirling", lambda n: ZERO)
+    monkeypatch.setattr(germs, "_stirling", lambda n: ZERO)
     with pytest.raises(ProofError, match="fail a check"):
         Bound("mine", "loggamma(x)", domain="x > 0").latex(limit="x=oo", terms=5)
 
