@@ -18,8 +18,8 @@ from symbounds.bounds.written import Written
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import TABLES, ZERO, Term, apply, substitute, subterms, variable
 from symbounds.numerics.compiled import Formula, Point
-from symbounds.simplify.checks import check_equal, check_remainder, sample_points
-from symbounds.simplify.forms import Simplifier, requirements
+from symbounds.simplify.checks import check_equal, check_remainder, points_of, sample_points
+from symbounds.simplify.forms import Simplifier
 from symbounds.simplify.germs import Approach
 from symbounds.simplify.limits import Expansion, NoLimitError, Question
 from symbounds.simplify.series import NoExpansionError
@@ -153,9 +153,7 @@ class _Problem:
     def _check(self, original: Term, simplified: Term, conditions: tuple[Term, ...]) -> None:
         """Here a sum's stand-in is one more positive variable, since simplifying around it must hold for any value."""
         positive = [apply(">", name, 0) for name in self.original.sums]
-        needs = [substitute(need, self.point) for need in requirements(original)]
-        free = original.variables - self.point.keys()
-        points = sample_points([*conditions, *positive, *needs], free) or sample_points([*conditions, *positive], free)
+        points = points_of(substitute(original, self.point), [*conditions, *positive])
         check_equal(Formula(original), Formula(simplified), ({**self.point, **point} for point in points))
 
 

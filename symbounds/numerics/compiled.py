@@ -58,6 +58,8 @@ def compile_term(term: Term, computed: Mapping[Term, Compiled]) -> Compiled:
         return lambda _: constant
     if term.name:
         return computed.get(term) or operator.itemgetter(term)
+    if term.body is not None or op == "at":
+        return _left_to_the_kernel
     if op == "if":
         return _choice(term, computed)
     if op == "log" and term.args[0].op == "factorial":
@@ -73,6 +75,10 @@ def compile_term(term: Term, computed: Mapping[Term, Compiled]) -> Compiled:
     if parts:
         return lambda values: reduce(function, [part(values) for part in parts])
     return lambda _: function()
+
+
+def _left_to_the_kernel(_: Values) -> Value:
+    raise UndecidedError("a sum or a table is not compiled")
 
 
 def _choice(term: Term, computed: Mapping[Term, Compiled]) -> Compiled:

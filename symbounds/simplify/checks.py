@@ -12,10 +12,11 @@ from flint import arb
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.errors import InputError, LimitError, ProofError, UndecidedError
 from symbounds.kernel.points import holds
-from symbounds.kernel.terms import Term, apply, number, substitute, subterms
+from symbounds.kernel.terms import Term, apply, number, rewrite, substitute, subterms
 from symbounds.numerics.compiled import Formula, Point, size_in_bits
 from symbounds.numerics.values import describe
 from symbounds.sampling.points import sample_domain
+from symbounds.simplify.forms import requirements
 from symbounds.simplify.germs import Approach
 
 _POINTS = 8
@@ -40,6 +41,14 @@ def sample_points(conditions: Sequence[Term], variables: Iterable[Term], count: 
                 points.append(point)
                 break
     return sorted(points, key=lambda point: size_in_bits(point) > 16 * len(names))[:count]
+
+
+def points_of(term: Term, conditions: Sequence[Term], count: int = _POINTS) -> list[Point]:
+    """Points that meet the conditions, among them some where the term has a value, however few those are."""
+    usual = rewrite(term, lambda part: part.args[2] if part.op == "if" and part.args[0].op == "==" else part)
+    needs = requirements(usual)
+    defined = sample_points([*conditions, *needs], term.variables, count) if needs else []
+    return defined + ([] if defined and usual is term else sample_points(conditions, term.variables, count))
 
 
 def _inside(conditions: Iterable[Term], point: Point) -> bool:

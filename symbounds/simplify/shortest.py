@@ -11,9 +11,9 @@ import sympy
 
 from symbounds.kernel.errors import InputError, ProofError, UndecidedError
 from symbounds.kernel.points import evaluate
-from symbounds.kernel.terms import RELATIONS, TABLES, Term, apply, is_integer, negation, rewrite, subterms
+from symbounds.kernel.terms import ONE, RELATIONS, TABLES, Term, apply, is_integer, negation, rewrite, subterms
 from symbounds.numerics.compiled import Formula
-from symbounds.simplify.checks import check_equal, sample_points
+from symbounds.simplify.checks import check_equal, points_of, sample_points
 from symbounds.simplify.closed_forms import closed_form
 from symbounds.simplify.forms import Simplifier, in_usual_order, requirements
 from symbounds.support.workers import run_each
@@ -50,7 +50,7 @@ _METHODS: list[Callable[[Any], Any]] = [
 def length(term: Term) -> float:
     """About how much there is to read."""
     if term.op == "num":
-        return 1 + (term.value.q != 1) * 1.5 + (term.value < 0) / 2 + term.value.height_bits() / 16
+        return 0.75 + (term.value.q != 1) * 1.5 + (term.value < 0) / 2 + term.value.height_bits() / 16
     if term.body is not None:  # almost any closed form is to be preferred
         return _COST_OF_A_SUM + sum(map(length, (term.body, *term.args)))
     signs = len(term.args) - 1 if term.op == "add" else (len(term.args) - 1) / 2 if term.op == "mul" else 0
@@ -64,7 +64,7 @@ def shortest(term: Term, conditions: tuple[Term, ...], *, only_proved: bool = Fa
     simplify = Simplifier((*conditions, *requirements(term)))
     defined = simplify.assuming(apply("==", term, term))  # a hypothesis is assumed to be defined
     has_table = any(name.op in TABLES for name in term.variables)
-    points = None if has_table else sample_points(simplify.conditions, term.variables, _POINTS)
+    points = None if has_table else points_of(term, conditions, _POINTS)
     forms = sorted(dict.fromkeys(_proposals(term, simplify)), key=length)
     plausible = (form for form in forms if length(form) < length(term) and _seems_equal(term, form, points))
     unproved: Term | None = None
@@ -126,7 +126,7 @@ def _part_by_part(simplify: Simplifier, term: Term) -> Term:
             forms += [a for a, b in ((left, right), (right, left)) if simplify.proves(apply(op, a, b))]
         return min(part, *(rewrite(form, in_usual_order) if form is not part else form for form in forms), key=length)
 
-    return rewrite(term, best)
+    return simplify(rewrite(term, best))
 
 
 def _joined_functions(simplify: Simplifier, term: Term) -> Iterator[Term]:
@@ -134,8 +134,10 @@ def _joined_functions(simplify: Simplifier, term: Term) -> Iterator[Term]:
     if term.op == "add" and all(arg.op == "log" or (arg.op == "neg" and arg.args[0].op == "log") for arg in term.args):
         factors = (arg.args[0] if arg.op == "log" else arg.args[0].args[0] ** -1 for arg in term.args)
         yield simplify(apply("log", apply("mul", *factors)))
-    if term.op == "mul" and all(arg.op == "sqrt" for arg in term.args):
-        yield simplify(apply("sqrt", apply("mul", *(arg.args[0] for arg in term.args))))
+    if term.op in ("mul", "div") and any(part.op == "sqrt" for part in subterms(term)) and simplify.sign(term) == 1:
+        square = simplify.normal(term**2)
+        is_reciprocal = square.op == "div" and square.args[0] is ONE
+        yield simplify(ONE / apply("sqrt", square.args[1]) if is_reciprocal else apply("sqrt", square))
 
 
 def _symbols(term: Term, simplify: Simplifier) -> dict[Term, Any]:

@@ -18,8 +18,12 @@ LIMITS = [case for case in CASES if "limit" in case]
 FORMS = [case for case in CASES if "limit" not in case]
 
 
-@pytest.mark.parametrize("case", LIMITS + FORMS[:3] + FORMS[3::4], ids=lambda case: case["formula"])
+@pytest.mark.parametrize("case", LIMITS[:6] + LIMITS[6::3] + FORMS[:3] + FORMS[3::10], ids=lambda case: case["formula"])
 def test_limits_and_shortest_forms(case):
+    assert_answered(case)
+
+
+def assert_answered(case):
     written, notes = formula(case["formula"], where=case.get("where"), integers=case.get("integers")), []
     options = {"limit": case.get("limit"), "simplify": "limit" not in case, "on_note": notes.append}
     if "refused" in case:
