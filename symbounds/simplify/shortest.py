@@ -69,16 +69,12 @@ def shortest(term: Term, conditions: tuple[Term, ...], *, only_proved: bool = Fa
     plausible = (form for form in forms if length(form) < length(term) and _seems_equal(term, form, points))
     unproved: Term | None = None
     for _, form in zip(range(_MOST_TRIED), plausible, strict=False):
-        if defined.proves(apply("==", term, form), _SECONDS_TO_PROVE):
-            if unproved is None or length(form) <= length(unproved) + 1:
-                return form, list(_gains(term, form, conditions))
+        if unproved is not None and length(form) > length(unproved) + 1:
             break
-        if (
-            unproved is None
-            and points
-            and not only_proved
-            and defined.proves(apply("==", form, form), _SECONDS_TO_PROVE)
-        ):
+        if defined.proves(apply("==", term, form), _SECONDS_TO_PROVE):
+            return form, list(_gains(term, form, conditions))
+        may_stand = unproved is None and points and not only_proved
+        if may_stand and defined.proves(apply("==", form, form), _SECONDS_TO_PROVE):  # it is defined
             unproved = form
     if unproved is None:
         return term, []
