@@ -14,9 +14,10 @@ from symbounds.kernel.errors import InputError, LimitError, ProofError
 from symbounds.kernel.rules import Goal, opening
 from symbounds.kernel.terms import ZERO, Statement, apply, number
 from symbounds.prover.search import Search, Stuck
+from symbounds.refuter.choice import refuter_for
 from symbounds.refuter.existence import refute_existence
 from symbounds.refuter.neighbourhood import failing_interval
-from symbounds.refuter.search import Refuter
+from symbounds.sampling.models.grounding import is_indexed
 from symbounds.support.workers import Failure, hard_limit, run_one
 from symbounds.syntax.read.timeouts import read_timeout
 from symbounds.syntax.write.text import to_text
@@ -65,18 +66,19 @@ class _Check:
     def __init__(self, statement: Statement, timeout: float) -> None:
         self.statement, self.timeout, self.deadline = statement, timeout, time.monotonic() + timeout
         self.absurdity = Statement(statement.hypotheses, (apply(">", ZERO, ZERO),))
-        self.refuter = Refuter(statement, self.deadline)
+        self.refuter = refuter_for(statement, self.deadline)
         self.searches: dict[Statement, Search] = {}
         self.left_open = "the whole claim: the time ran out"
 
     def verdict(self) -> Verdict:
         checked = None if self.statement.exists else self.refuter.quick_search()
         inhabited = checked is not None or self.domain_has_a_point()
+        early = 0.2 if is_indexed(self.statement) else 0.1  # there are many sizes of model to look through
         checked = (
             checked
             or self._prove(self.statement, 0.15)
-            or self._refute(0.1)
-            or self._prove(self.statement, 0.7)
+            or self._refute(early)
+            or self._prove(self.statement, 0.8 - early)
             or self._refute(0.4)
         )
         if checked is None:
@@ -88,7 +90,7 @@ class _Check:
         """Whether a point is known. Only on an empty domain does 0 > 0 hold, and any point refutes it."""
         if not self.statement.hypotheses or self.refuter.knows_domain_point():
             return True
-        finder = Refuter(self.absurdity, self.deadline)
+        finder = refuter_for(self.absurdity, self.deadline)
         for share in (0.005, 0.1):
             if finder.search(self.timeout * share / 2):
                 return True
@@ -120,6 +122,8 @@ class _Check:
 
     def stretch(self, verdict: Verdict) -> Stretch | None:
         if len(self.statement.variables) != 1 or self.statement.exists or verdict.certificate is None:
+            return None
+        if is_indexed(self.statement):
             return None
         ((name, witness),) = verdict.certificate.point.items()
         broken = broken_conclusion(verdict.certificate)

@@ -43,6 +43,7 @@ class ClaimLayout:
         if part.tests is not None and part.tests.witness not in (None, verdict.witness):
             facts.append(("tests found", _in_brief(part.tests)))
         yield b.Facts(facts)
+        yield from verdict.tables()
         if self._proofs and verdict.certificate is not None and verdict.certificate.proof:
             yield self._proof(verdict.certificate)
 
@@ -66,7 +67,7 @@ class ClaimLayout:
         return b.Code(result.claim.repair)
 
     def _facts(self, result: ClaimResult, part: PartResult) -> list[Fact]:
-        return [*part.details()]
+        return [*part.details(tables=False)]
 
     def _proof(self, certificate: Certificate) -> b.Proof:
         return b.Proof(explain(certificate, full=self._full).blocks())

@@ -45,9 +45,9 @@ class PartResult:
         """The verdict that holds this part's counts of cases."""
         return self.verdict if self.tests is None else self.tests
 
-    def details(self) -> list[tuple[str, str]]:
+    def details(self, *, tables: bool = True) -> list[tuple[str, str]]:
         """The labelled lines that follow the part's verdict wherever it is shown."""
-        lines = replace(self.verdict, cases=0).details()
+        lines = replace(self.verdict, cases=0).details(tables=tables)
         if self.verdict.verdict == "tested":
             lines = [("not proved", text) for _, text in lines]
         if self.counted.cases and self.verdict.verdict not in _FAILURES:

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
+from symbounds.claims.witnesses import point_tables, point_text
 from symbounds.export.explain.explanation import explain
 from symbounds.kernel.certificates import Certificate, Checked
 from symbounds.kernel.errors import ProofError
+from symbounds.kernel.indices import universal_range
 from symbounds.kernel.terms import Statement
 from symbounds.syntax.write.documents import blocks as b
 from symbounds.syntax.write.text import to_text
@@ -98,13 +100,19 @@ class Verdict(b.Displayed):
         document |= {name: list(value) for name in ("warnings", "premises") if (value := getattr(self, name))}
         return document | {name: value for name in ("reason", "cases", "undecided") if (value := getattr(self, name))}
 
-    def details(self) -> list[tuple[str, str]]:
-        """The labelled lines that follow the verdict wherever it is shown."""
-        point = {} if self.certificate is None else self.certificate.point
-        shown = {**(self.witness or {}), **{name.name: to_text(value) for name, value in point.items()}}
-        lines = [("at", ", ".join(f"{name} = {value}" for name, value in shown.items()))]
+    def tables(self) -> list[b.Block]:
+        """The sequences, distributions and random variables of the witness, laid out for people."""
+        return [] if self.certificate is None else point_tables(self.certificate.point)
+
+    def details(self, *, tables: bool = True) -> list[tuple[str, str]]:
+        """The labelled lines that follow the verdict wherever it is shown, with or without the witness's tables."""
+        if self.certificate is not None and (point := self.certificate.point):
+            lines = [("at", point_text(point, tables=tables))]
+        else:
+            lines = [("at", ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items()))]
         if self.sides is not None:
-            several = self.statement is not None and len(self.statement.conclusions) > 1
+            claimed = () if self.statement is None else self.statement.conclusions
+            several = len(claimed) > 1 or any(map(universal_range, claimed))
             lines.append(("fails", self.sides.relation if several else ""))
             lines += [("left", str(self.sides.left)), ("right", str(self.sides.right))]
             lines.append(("left - right", str(self.sides.difference)))
@@ -122,11 +130,11 @@ class Verdict(b.Displayed):
 
     def blocks(self, *, proof: bool = False, replayed: bool = False) -> list[b.Block]:
         """With ``proof``, the steps behind the verdict too. ``replayed`` adds that its certificate is valid."""
-        facts, steps = self.details(), []
+        facts, steps = self.details(tables=False), []
         if self.checked is not None and (count := len(self.checked.certificate.proof)):
             facts += [("proof", f"{count} steps, each checked by the kernel")]
             facts += [("axioms", ", ".join(self.checked.axioms))]
             steps = [b.Proof(explain(self.checked.certificate).blocks())] if proof else []
         facts.append(("certificate", "valid" if replayed else ""))
         head = b.verdict_line(self.verdict, "" if self.statement is None else self.statement)
-        return [head, b.Facts(facts), b.Warnings(self.warnings), *steps]
+        return [head, b.Facts(facts), *self.tables(), b.Warnings(self.warnings), *steps]

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 
 from flint import ctx
 
 from symbounds.claims.verdict import Sides, Verdict
+from symbounds.claims.witnesses import flat_witness
 from symbounds.kernel.balls import Value
 from symbounds.kernel.certificates import Certificate, Checked
 from symbounds.kernel.errors import ProofError, SymboundsError, UndecidedError, UndefinedError
+from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import evaluate, holds
-from symbounds.kernel.terms import Term, difference
+from symbounds.kernel.terms import Term, difference, number
 from symbounds.syntax.write.text import to_text
 
 
@@ -21,7 +24,7 @@ def verdict_of(checked: Checked) -> Verdict:
     certificate, statement = checked.certificate, checked.statement
     if checked.verdict == "proved":
         return Verdict("proved", statement, checked)
-    witness = {name.name: _exact_text(certificate.point[name]) for name in statement.variables}
+    witness = flat_witness(certificate.point)
     if checked.verdict == "undefined":
         return Verdict("undefined", statement, checked, witness, reason=_why_undefined(certificate))
     if statement.exists:
@@ -32,6 +35,9 @@ def verdict_of(checked: Checked) -> Verdict:
 
 def broken_conclusion(certificate: Certificate) -> Term:
     """The first conclusion that is false at the point of a refutation."""
+    *others, last = certificate.statement.conclusions
+    if not others and last.indexed and certificate.verdict == "refuted":  # a long sum is slow to work out again
+        return last
     for conclusion in certificate.statement.conclusions:
         with suppress(UndecidedError, UndefinedError):
             if not holds(conclusion, certificate.point):
@@ -39,8 +45,13 @@ def broken_conclusion(certificate: Certificate) -> Term:
     raise ProofError("no conclusion is false at the certificate's point")
 
 
-def _exact_text(value: Term) -> str:
-    return str(value.value) if value.op == "num" else to_text(value)
+def failing_instance(relation: Term, point: Mapping[Term, Term]) -> Term:
+    """What a false "for all" says at the first index where it is false. Any other relation is its own instance."""
+    if (ends := universal_range(relation)) is None:
+        return relation
+    low, high = (int(evaluate(end, point, 64)) for end in ends)  # type: ignore[arg-type]
+    instances = (instance_of(relation, number(index)) for index in range(low, high + 1))
+    return failing_instance(next(each for each in instances if not holds(each, point)), point)
 
 
 def _sides(certificate: Certificate) -> Sides | None:
@@ -49,7 +60,7 @@ def _sides(certificate: Certificate) -> Sides | None:
     def value(term: Term) -> Value:
         return evaluate(term, certificate.point, ctx.prec)
 
-    relation = broken_conclusion(certificate)
+    relation = failing_instance(broken_conclusion(certificate), certificate.point)
     try:
         return Sides(
             to_text(relation), *(certify(partial(value, term)) for term in (*relation.args, difference(relation)))

@@ -10,6 +10,7 @@ from symbounds.kernel.certificates import Checked
 from symbounds.kernel.errors import InputError, LimitError, ProofError
 from symbounds.kernel.rules import Proof, Step
 from symbounds.kernel.terms import Statement, Term
+from symbounds.sampling.models.grounding import entry_name
 from symbounds.syntax.write.text import to_text
 
 _REFUTING_SECONDS = 1.0
@@ -94,19 +95,19 @@ def _failure(draft: Draft, origin: str, reason: str, refutation: Checked | None 
         reason,
         goal=describe(draft.goal.conclusion),
         hypotheses=[to_text(hypothesis) for hypothesis in draft.goal.context.hypotheses],
-        counterexample={name.name: to_text(value) for name, value in point.items()},
+        counterexample={entry_name(name): to_text(value) for name, value in point.items()},
     )
 
 
 def search(draft: Draft, timeout: float, tactic: str | None = None) -> None:
     # Ledgers import this module for their annotations, and replaying them needs no search.
     from symbounds.prover.search import Stuck, prove_goal
-    from symbounds.refuter.search import Refuter
+    from symbounds.refuter.choice import refuter_for
 
     conclusion, refuter = draft.goal.conclusion, None
     if isinstance(conclusion, Term):
         deadline = time.monotonic() + timeout + 10 * _REFUTING_SECONDS
-        refuter = Refuter(Statement(draft.goal.context.hypotheses, (conclusion,)), deadline)
+        refuter = refuter_for(Statement(draft.goal.context.hypotheses, (conclusion,)), deadline)
     refutation = refuter.quick_search() if refuter else None
     if refutation is None:
         try:

@@ -160,7 +160,7 @@ def refutation(
     inside = [place for place, sample in enumerate(samples) if sample.fails is not None]
     if len(inside) < 2:
         raise InputError(f"the claim's conditions leave {along.variable} no room to move in this range")
-    witness = certificate.point.get(along.variable)
+    witness = None if certificate.statement.exists else along.point[along.variable]
     return Refutation(along, samples[inside[0] : inside[-1] + 1], witness, symbols or {}, title)
 
 

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flint import arb, fmpq
 
-from symbounds.claims.wording import broken_conclusion
+from symbounds.claims.wording import broken_conclusion, failing_instance
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import InputError, LimitError, SymboundsError, UndecidedError, UndefinedError
-from symbounds.kernel.points import holds
+from symbounds.kernel.points import evaluate, holds
 from symbounds.kernel.terms import ONE, Term, apply, difference, number, substitute
 from symbounds.numerics.compiled import Formula, spare_bits_at
+from symbounds.plots.models import moves
 from symbounds.plots.scales import position, positions, value_of
 from symbounds.plots.settings import read_range
 from symbounds.sampling.charts import Chart, charts
+from symbounds.sampling.models.grounding import is_indexed
 from symbounds.support.messages import unknown_name
 from symbounds.syntax.read.numbers import read_number
 
@@ -45,9 +47,11 @@ class Slice:
     hypotheses: tuple[Term, ...]
     variable: Term
     point: Mapping[Term, Term]
+    following: Mapping[Term, Term] = field(default_factory=dict)  # entries of tables, as terms in the variable
 
     def sample(self, at: Term) -> Sample:
         point = {**self.point, self.variable: at}
+        point |= {entry: substitute(term, {self.variable: at}) for entry, term in self.following.items()}
         try:
             if not all(holds(hypothesis, point, spare_bits_at(point)) for hypothesis in self.hypotheses):
                 return Sample(at)
@@ -91,7 +95,11 @@ def slices(certificate: Certificate, against: str | None) -> list[Slice]:
     statement = certificate.statement
     if len(statement.exists) > 1:
         raise InputError("this claim asks for several values to exist, so it has no two sides to draw")
-    if statement.exists:  # no value will do, so it is that value which moves
+    if is_indexed(statement) and not statement.exists:
+        relation = _failing(certificate)
+        relation = failing_instance(relation, certificate.point) if certificate.verdict == "refuted" else relation
+        found = [Slice(relation, statement.hypotheses, *move) for move in moves(statement, certificate.point, against)]
+    elif statement.exists:  # no value will do, so it is that value which moves
         (chosen,), (*conditions, relation) = statement.exists, statement.conclusions
         found = [Slice(relation, tuple(conditions), chosen, {**certificate.point, chosen: ONE})]
     else:
@@ -153,6 +161,6 @@ def _chart_through(certificate: Certificate) -> Chart:
 
 def _drawn(term: Term, point: dict[Term, Term]) -> arb | None:
     try:
-        return position(value_of(Formula(term), point))
+        return position(arb(evaluate(term, point, 256)) if term.indexed else value_of(Formula(term), point))
     except SymboundsError:
         return None

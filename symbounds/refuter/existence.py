@@ -12,9 +12,10 @@ from symbounds.kernel.errors import SymboundsError
 from symbounds.kernel.terms import Statement, Term
 from symbounds.numerics.floats import compile_float, to_float
 from symbounds.prover.search import prove_statement
+from symbounds.refuter.choice import refuter_for
 from symbounds.refuter.counterexamples import assignment_at
-from symbounds.refuter.search import Refuter
 from symbounds.sampling.charts import charts
+from symbounds.sampling.models.grounding import is_indexed
 from symbounds.sampling.places import simple_grid
 from symbounds.sampling.points import Sampler
 from symbounds.sampling.simple_numbers import rational, roundings
@@ -31,7 +32,7 @@ def refute_existence(statement: Statement, seconds: float, deadline: float) -> C
             break
         with suppress(SymboundsError):
             denied = denial(statement, point)
-            refuter = Refuter(denied, deadline)
+            refuter = refuter_for(denied, deadline)
             if refuter.quick_search() is None and refuter.search(0.03) is None:
                 proofs_left -= 1
                 proof = prove_statement(denied, timeout=min(seconds / _PROOFS, deadline - time.monotonic())).proof
@@ -40,6 +41,11 @@ def refute_existence(statement: Statement, seconds: float, deadline: float) -> C
 
 
 def _domain_points(statement: Statement, count: int) -> Iterator[dict[Term, Term]]:
+    if is_indexed(statement):
+        from symbounds.sampling.models.families import simple_models
+
+        yield from islice(simple_models(statement), count)
+        return
     for chart in charts(statement.hypotheses, statement.variables):
         tests = [compile_float(hypothesis, chart.free) for hypothesis in chart.hypotheses]
         drawn = islice(Sampler(chart).points(), count // 2)

@@ -9,7 +9,8 @@ from dataclasses import replace
 from symbounds.claims.claim import listed
 from symbounds.claims.layout import ClaimLayout, Fact, outcome
 from symbounds.claims.results import ClaimResult, PartResult, Verification
-from symbounds.claims.wording import broken_conclusion
+from symbounds.claims.witnesses import plain_values
+from symbounds.claims.wording import broken_conclusion, failing_instance
 from symbounds.export.explain.explanation import explain
 from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.certificates import Certificate
@@ -109,11 +110,11 @@ class LedgerSections(ClaimLayout):
         """The part's labelled lines, with mathematics in place of text wherever the kernel has the terms."""
         certificate, typeset_lines = part.verdict.certificate, {}
         if certificate is not None and certificate.point:
-            values = sorted(certificate.point.items(), key=lambda pair: pair[0].name)
+            values = plain_values(certificate.point).items()
             typeset_lines["at"] = b.joined(apply("==", *pair) for pair in values)
         if certificate is not None and part.verdict.sides is not None:
-            typeset_lines["fails"] = [broken_conclusion(certificate)]
-        for label, text in part.details():
+            typeset_lines["fails"] = [failing_instance(broken_conclusion(certificate), certificate.point)]
+        for label, text in part.details(tables=False):
             is_number = label in ("left", "right", "left - right") and text[-1].isdigit() and len(text) < 60
             plain: b.Words = b.Math(decimal_latex(text)) if is_number else b.shortened(text, MAX_PLAIN_LENGTH)
             yield label.replace("-", "−"), typeset_lines.get(label, plain)

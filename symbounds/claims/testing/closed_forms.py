@@ -8,13 +8,16 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice, pairwise, product
 
+from hypothesis.strategies import SearchStrategy
+
 from symbounds.claims.testing.generation import Outcome, Search
 from symbounds.claims.verdict import Verdict
 from symbounds.claims.wording import verdict_of
 from symbounds.kernel.certificates import Certificate, replay
-from symbounds.kernel.errors import LimitError, UndecidedError, UndefinedError
+from symbounds.kernel.errors import InputError, UndecidedError, UndefinedError
 from symbounds.kernel.points import holds
 from symbounds.kernel.terms import Statement, Term, number
+from symbounds.sampling.models.grounding import is_indexed
 from symbounds.sampling.strategies import MAX_BITS, all_hold, edges, points, simplest
 
 _MAX_CHOICES = 64  # of values for the variables said to exist, at each point
@@ -23,12 +26,20 @@ _MAX_CHOICES = 64  # of values for the variables said to exist, at each point
 def run_statement_tests(statement: Statement, *, cases: int, seed: str, take: Mapping[Term, Term]) -> Verdict:
     """``tested``, ``unknown`` if too little was decided, or the kernel's verdict on a shrunk counterexample."""
     search = Search(partial(_judge, statement, take))
-    search.run(points(statement), (), cases, seed)
+    search.run(_strategy(statement), (), cases, seed)
     if not search.failures:
         return replace(search.verdict(), statement=statement)
     point = search.failures[0]
     kind = "undefined" if "undefined" in _outcomes(statement, point) else "refuted"
     return replace(verdict_of(replay(Certificate(statement, kind, point=point))), cases=search.counts["held"])
+
+
+def _strategy(statement: Statement) -> SearchStrategy[dict[Term, Term]]:
+    if not is_indexed(statement):
+        return points(statement)
+    from symbounds.sampling.models.strategies import models  # other claims need not wait for NumPy
+
+    return models(statement)
 
 
 def _judge(statement: Statement, take: Mapping[Term, Term], point: dict[Term, Term]) -> Outcome:
@@ -60,7 +71,7 @@ def _outcomes(statement: Statement, point: Mapping[Term, Term]) -> Iterator[str]
             yield "held" if holds(conclusion, point, max_bits=MAX_BITS) else "failed"
         except UndefinedError:
             yield "undefined"
-        except (UndecidedError, LimitError):
+        except (UndecidedError, InputError):  # a limit, or an entry that the model lacks
             yield "undecided"
 
 
@@ -76,7 +87,8 @@ def _choices(statement: Statement, take: Mapping[Term, Term], point: dict[Term, 
 
 def _guesses(statement: Statement, name: Term, point: dict[Term, Term]) -> list[Term]:
     """Values at and beside the places where a conclusion changes, and the other variables' own."""
-    own = [conclusion for conclusion in statement.conclusions if conclusion.variables - point.keys() == {name}]
+    given = {key.args[0] if key.args else key for key in point}
+    own = [conclusion for conclusion in statement.conclusions if conclusion.variables - given == {name}]
     places = edges(own, name, point)
     guesses = [place.exact for place in places]
     guesses += [number(math.floor(place.near) + step) for place in places for step in (0, 1, -1, 2)]

@@ -1,0 +1,1 @@
+"""The search for a finite model in which a statement with sums fails."""
