@@ -14,10 +14,11 @@ from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term
 from symbounds.plots.canvas import Chart, add_grid, add_legend, check_target, curve_style
-from symbounds.plots.labels import equation, setting_label, symbol
+from symbounds.plots.labels import equation, literal, setting_label, symbol
 from symbounds.plots.scales import Scale, positions
 from symbounds.plots.settings import named, read_points
 from symbounds.plots.slices import Sample, Slice, most_telling, slices
+from symbounds.sampling.models.grounding import entry_name
 from symbounds.support.files import FilePath
 from symbounds.support.messages import quoted
 from symbounds.syntax.names import canonical_name
@@ -108,7 +109,9 @@ class Refutation(Chart):
     def _heading(self) -> str:
         held = {name.name: value for name, value in self.along.point.items() if name is not self.along.variable}
         claimed = f"Claimed: left ${RELATION_SIGNS[self.along.relation.op]}$ right"
-        if len(held) > _MAX_TITLED_VALUES:
+        if len(self.along.following) > 1:
+            return f"{claimed}, with {literal(entry_name([*self.along.following][1]))} taking up the change"
+        if len(held) > _MAX_TITLED_VALUES or any(key.args for key in self.along.point):
             return f"{claimed}, with the other variables at the witness"
         return claimed + (f", at {setting_label(held, self.symbols)}" if held else "")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from symbounds.claims.wording import broken_conclusion, failing_instance
 from symbounds.kernel.balls import working_precision
@@ -15,6 +15,7 @@ from symbounds.kernel.errors import InputError, LimitError, SymboundsError, Unde
 from symbounds.kernel.points import evaluate, holds
 from symbounds.kernel.terms import ONE, Term, apply, difference, number, substitute
 from symbounds.numerics.compiled import Formula, spare_bits_at
+from symbounds.numerics.number import certify
 from symbounds.plots.models import moves
 from symbounds.plots.scales import position, positions, value_of
 from symbounds.plots.settings import read_range
@@ -161,6 +162,8 @@ def _chart_through(certificate: Certificate) -> Chart:
 
 def _drawn(term: Term, point: dict[Term, Term]) -> arb | None:
     try:
-        return position(arb(evaluate(term, point, 256)) if term.indexed else value_of(Formula(term), point))
+        if term.indexed:
+            return position(certify(lambda: evaluate(term, point, ctx.prec), spare_bits=256))
+        return position(value_of(Formula(term), point))
     except SymboundsError:
         return None

@@ -1,4 +1,4 @@
-"""Differential evolution (Storn and Price, 1997) on islands, each of which measures the margin against its own scale."""
+"""Differential evolution (Storn and Price, 1997) on islands, each with its own scale for the margin."""
 
 from __future__ import annotations
 

@@ -52,7 +52,7 @@ def simpler_models(
 
 
 def _rounded(space: Space, model: Array, count: int, random: Generator) -> Array:
-    """Everything at once, to a few digits or to one denominator; also after a scaling, as many claims are homogeneous."""
+    """All at once, to a few digits or one denominator; also after scaling, since many claims are homogeneous."""
     models = np.repeat(model[:, None], count, axis=1)
     unit = np.min(abs(model[model != 0]), initial=np.inf)
     scaled = space.settle(models * random.choice([1 / unit, 2 / unit, 1 / (abs(model).max() or 1)], count))

@@ -61,7 +61,7 @@ def _profiles(length: int, random: Generator, spread: Array) -> Array:
 
 
 def _placed(space: Space, rows: slice, sizes: Array, random: Generator, squeezed: Array) -> Array:
-    """Sizes as distances from an end of the range, or from 0. Between two ends, ``squeezed`` ones never reach the far."""
+    """Sizes as distances from an end of the range, or from 0. ``squeezed`` ones never reach the other end."""
     low, high, count = space.low[rows, None], space.high[rows, None], sizes.shape[1]
     signs = np.where(random.random(sizes.shape if len(sizes) <= _SHORT else (len(sizes), 1)) < 0.5, 1, -1)
     alternating = 1 - 2 * (np.arange(len(sizes))[:, None] % 2)

@@ -50,7 +50,7 @@ class Networks:
         self.conditions = tuple(filter(self._is_independence, outline.conditions))
 
     def draw(self, *, least: bool) -> Network:
-        """As many links as the conditions allow. With ``least``, few nodes of two levels, and the best of a few tries."""
+        """As many links as the conditions allow. With ``least``, only the nodes needed, each of two levels."""
         named = {name for condition in self.conditions for name in condition.variables}
         others = not least and self._random.random() < 0.5
         nodes = tuple(name for name in self._outline.random_variables if name in named or others)

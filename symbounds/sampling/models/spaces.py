@@ -78,7 +78,7 @@ class Space:
         return Evaluation(self._floats, self.extents, models)
 
     def settle(self, models: Array, *, tidy: bool = False) -> Array:
-        """Models near these that meet the conditions, as far as that is easy. With ``tidy``, moves are to short numbers."""
+        """Models near these that meet the easy conditions. With ``tidy``, values move to short numbers."""
         models = self._confined(np.clip(np.nan_to_num(models), -_FARTHEST, _FARTHEST))
         for rows, value in self.totals:
             weights = models[rows]
@@ -271,12 +271,9 @@ class Space:
             models[self._joint] = models[np.array(self._factors)].prod(axis=0)
 
     def _solve(self, equalities: list[Term]) -> None:
-        """Each equality decides one value: if possible one that no earlier equality has met, so that terms stay short."""
+        """Each decides one value: if possible one that no earlier equality has met, so that terms stay short."""
         equalities = [each for each in equalities if not each.variables & self.outline.labels]
-        if (
-            not equalities
-            or max((max(each.shape, default=0) for each in self.extents.values()), default=0) > _MOST_SOLVED
-        ):
+        if not equalities or any(length > _MOST_SOLVED for each in self.extents.values() for length in each.shape):
             return
         grounding = Grounding(self.outline.point(self.sizes))
         names = [grounding.term(key) for key in self.keys]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 import numpy as np
 from hypothesis import reject, strategies
 from hypothesis.strategies import DrawFn, SearchStrategy
@@ -29,7 +27,7 @@ _DISTANCES = (_PLAIN, _PLAIN | _scaled(-2, -1), _scaled(-2, -1), _PLAIN | _scale
 
 
 def models(statement: Statement) -> SearchStrategy[dict[Term, Term]]:
-    """Points for a statement with sums. They meet the hypotheses that a ``Space`` can build in, and may break others."""
+    """Points for a statement with sums. They may break the hypotheses that a ``Space`` can't build in."""
     with np.errstate(all="ignore"):
         spaces = _spaces(Family(statement))
     return strategies.sampled_from(spaces).flatmap(_models_of) if spaces else strategies.nothing()
@@ -57,9 +55,11 @@ def _models_of(draw: DrawFn, space: Space) -> dict[Term, Term]:
             model[row] = draw(strategies.integers(0, 2))
         else:
             model[row] = _placed(draw, draw(distances), space.low[row], space.high[row])
-    with np.errstate(all="ignore"), suppress(TooLarge, SymboundsError):
-        return space.exact(space.settle(model, tidy=True)[:, 0])
-    reject()
+    try:
+        with np.errstate(all="ignore"):
+            return space.exact(space.settle(model, tidy=True)[:, 0])
+    except (TooLarge, SymboundsError):
+        reject()
 
 
 def _rows(space: Space, name: Term) -> range:
