@@ -10,7 +10,9 @@ from flint import fmpq
 from symbounds.kernel.errors import LimitError
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import evaluate
-from symbounds.kernel.terms import ONE, ZERO, Statement, Term, apply, body_at, number, substitute, variable
+from symbounds.kernel.terms import ONE, ZERO, Statement, Term, apply, body_at, number, substitute, table, variable
+
+ALPHABET, OUTCOMES, CHANCE = variable("alphabet", integer=True), variable("outcomes", integer=True), table("Pr")
 
 
 def is_indexed(statement: Statement) -> bool:
