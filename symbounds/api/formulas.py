@@ -64,7 +64,7 @@ def _is_meant_as_name(text: str, names: Mapping[str, Definition], declared: list
         return False
     joined = re.sub("[ -]", "_", text)
     if joined in names:
-        return names[joined].is_built_in and joined in NAMES
+        return joined in NAMES and (names is NAMES or names[joined].is_built_in)
     meaningful = {*GREEK, "eps", "epsilon", *CONSTANTS, *FUNCTIONS, *names, *declared}
     words = [word for word in re.findall(r"\w+", text) if re.match("[A-Za-z]{3}|eq", word)]
     if all(word in meaningful or word.partition("_")[0] in (*GREEK, "eps") for word in words):

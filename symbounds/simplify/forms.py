@@ -319,6 +319,14 @@ def _is_arithmetic(term: Term) -> bool:
     )
 
 
+def is_expandable(term: Term) -> bool:
+    """Whether SymPy could multiply every part out in good time."""
+    return not any(
+        _expanded_length(part) > _MAX_EXPANDED or (part.op == "pow" and part.args[0].args and part.args[1].value > 50)
+        for part in subterms(term)
+    )
+
+
 def _expanded_length(term: Term) -> int:
     """About how many summands a term has once it is multiplied out."""
     if not (term.args and _is_arithmetic(term)):

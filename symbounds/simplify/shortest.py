@@ -4,24 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from functools import partial
 from typing import Any
 
 import sympy
 
-from symbounds.kernel.errors import InputError, ProofError, UndecidedError
+from symbounds.kernel.effort import at_most
+from symbounds.kernel.errors import InputError, LimitError, ProofError, UndecidedError
 from symbounds.kernel.points import evaluate
 from symbounds.kernel.terms import ONE, RELATIONS, TABLES, Term, apply, is_integer, negation, rewrite, subterms
 from symbounds.numerics.compiled import Formula
 from symbounds.simplify.checks import check_equal, points_of, sample_points
 from symbounds.simplify.closed_forms import closed_form
-from symbounds.simplify.forms import Simplifier, in_usual_order, requirements
+from symbounds.simplify.forms import Simplifier, in_usual_order, is_expandable, requirements
 from symbounds.support.workers import run_each
 from symbounds.syntax.symbolic import from_sympy, to_sympy
 from symbounds.syntax.write.text import to_text
 
 _SECONDS_TO_PROPOSE = 5  # for each of SymPy's methods, some of which never return
 _SECONDS_TO_PROVE = 3
+_EFFORT_TO_TIDY = 1_000_000
 _MOST_TRIED = 5
 _POINTS = 40
 _COST_OF_A_SUM = 40
@@ -53,6 +54,8 @@ def length(term: Term) -> float:
         return 0.75 + (term.value.q != 1) * 1.5 + (term.value < 0) / 2 + term.value.height_bits() / 16
     if term.body is not None:  # almost any closed form is to be preferred
         return _COST_OF_A_SUM + sum(map(length, (term.body, *term.args)))
+    if term.op == "pow" and any(part.op == "if" for part in subterms(term.args[1])):  # short, but no simpler
+        return _COST_OF_A_SUM + sum(map(length, term.args))
     signs = len(term.args) - 1 if term.op == "add" else (len(term.args) - 1) / 2 if term.op == "mul" else 0
     return _COSTS.get(term.op, 1) + signs + sum(map(length, term.args))
 
@@ -65,6 +68,8 @@ def shortest(term: Term, conditions: tuple[Term, ...], *, only_proved: bool = Fa
     defined = simplify.assuming(apply("==", term, term))  # a hypothesis is assumed to be defined
     has_table = any(name.op in TABLES for name in term.variables)
     points = None if has_table else points_of(term, conditions, _POINTS)
+    if not (term.variables or _has_value(term, {})):
+        raise InputError("the formula has no value")
     forms = sorted(dict.fromkeys(_proposals(term, simplify)), key=length)
     plausible = (form for form in forms if length(form) < length(term) and _seems_equal(term, form, points))
     unproved: Term | None = None
@@ -92,10 +97,14 @@ def _seems_equal(term: Term, form: Term, points: list[Any] | None) -> bool:
 
 
 def _proposals(term: Term, simplify: Simplifier) -> Iterator[Term]:
-    tidy = partial(_part_by_part, simplify)
+    def tidy(form: Term) -> Term:
+        with suppress(LimitError), at_most(_EFFORT_TO_TIDY):
+            form = _part_by_part(simplify, form)
+        return form
+
     seeds = list(dict.fromkeys([closed_form(term), tidy(closed_form(term))]))
     yield from (simplify(term), *seeds, tidy(term), tidy(simplify.solved(term)))
-    tasks = [(method, seed) for seed in seeds for method in _METHODS]
+    tasks = [(method, seed) for seed in seeds for method in _METHODS if is_expandable(seed)]
 
     def propose(task: tuple[Callable[[Any], Any], Term]) -> list[Term]:
         method, seed = task

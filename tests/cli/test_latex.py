@@ -16,6 +16,10 @@ def test_long_formulas_are_broken_only_on_request(cli):
     assert cli("latex", "theorem6", "--aligned").out.count(r"\\") > cli("latex", "theorem6").out.count(r"\\") == 1
 
 
+def test_a_bound_with_a_sum(cli):
+    assert r"\sum_{d = 0}^{N}" in cli("latex", "ball_sum").out
+
+
 def test_a_mixture_bound(cli):
     assert r"\mathrm{KL}" in cli("latex", "lemma3").out
 

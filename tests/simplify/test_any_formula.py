@@ -70,6 +70,15 @@ def test_a_wrong_proposal_is_dropped(monkeypatch):
     assert formula("abs(x)").latex(simplify=True) == r"\lvert x\rvert"
 
 
+def test_a_huge_power_is_not_multiplied_out():
+    assert formula("(x+y+z)^200").latex(simplify=True) == "(x + y + z)^{200}"
+
+
+def test_a_formula_without_a_value_is_refused():
+    with pytest.raises(InputError, match="no value"):
+        formula("1/0").latex(simplify=True)
+
+
 def test_a_sum_gets_its_closed_form():
     k, n = variable("k", integer=True), variable("n", integer=True)
     conditions = formula("n", where="n >= 0", integers="n").conditions
