@@ -3,19 +3,32 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import wraps
 from types import MappingProxyType
 from typing import Any, ParamSpec, TypeVar
 
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import RELATIONS, Statement, Term, is_integer, substitute, subterms, variable
+from symbounds.kernel.terms import (
+    RELATIONS,
+    TABLES,
+    Statement,
+    Term,
+    index_count,
+    is_integer,
+    substitute,
+    subterms,
+    table,
+    variable,
+)
 from symbounds.support.messages import quoted, unknown_name
 from symbounds.syntax.conditionals import integer_subject, integrality
+from symbounds.syntax.indices import put, remember_index
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.conditions import branch_domains, implies, refuse_leaks, variables_of
+from symbounds.syntax.read.grammar.chance import holding_surely
 from symbounds.syntax.read.grammar.statements import Clauses, Parser
-from symbounds.syntax.read.scope import AlsoVariableError, Definition, Scope, WithFactor
+from symbounds.syntax.read.scope import Definition, RereadError, Scope, WithFindings
 from symbounds.syntax.vocabulary import CONSTANTS
 from symbounds.syntax.write.text import to_text
 
@@ -35,7 +48,7 @@ _Result = TypeVar("_Result")
 
 
 def _rereading(read: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    """Only when all is read is it known whether Phi(x) is the function, or a variable times x."""
+    """Only when all is read is it known whether Phi(x) is the function, or a variable times x, and what a_1 is."""
 
     @wraps(read)
     def reread(*args: Any, **options: Any) -> _Result:
@@ -44,8 +57,8 @@ def _rereading(read: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Res
         while True:
             try:
                 return read(*args, **options)
-            except AlsoVariableError as error:
-                options["names"] = WithFactor(options.get("names", _NO_NAMES), str(error))
+            except RereadError as error:
+                options["names"] = WithFindings(options.get("names", _NO_NAMES), error.findings)
 
     return reread
 
@@ -69,7 +82,7 @@ def read_statement(
     """
     integer_names, bound_names = listed_names(integers), listed_names(exists)
     reading = _Reading(names, [*integer_names, *bound_names])
-    reading.integers |= set(integer_names)
+    reading.declare(integer_names, [*listed_items(claim), *listed_items(where)])
     read = Clauses(exists=bound_names)
     items = [reading.claim(item) for item in listed_items(claim)]
     for item in items:
@@ -85,6 +98,8 @@ def read_statement(
     reading.integers |= _integer_variables(read.conclusions) & set(read.exists)
     conclusions = [reading.typed(relation) for relation in read.conclusions]
     _check_declarations([*conditions, *conclusions], integer_names, read.exists)
+    for name in set(read.exists) & reading.scope.indexing.tables.keys():
+        raise InputError(f"only a number can be said to exist, and {name} is a sequence")
     bound = tuple(reading.typed(variable(name)) for name in dict.fromkeys(read.exists))
     hypotheses = [relation for relation in conditions if relation.variables.isdisjoint(bound)]
     leading = [relation for relation in conditions if not relation.variables.isdisjoint(bound)]
@@ -113,7 +128,8 @@ def read_relations(
     (0 < p, p <= 1)
     """
     reading = _Reading(names, known=variables)
-    relations = [relation for item in listed_items(text) for relation in reading.relations(item)]
+    reading.declare([], listed_items(text))
+    relations = [reading.sure(relation) for item in listed_items(text) for relation in reading.relations(item)]
     reading.finish([], relations)
     return tuple(map(reading.typed, relations))
 
@@ -135,11 +151,13 @@ def read_definition(
     """
     parameter_names, integer_names = listed_names(parameters), listed_names(integers)
     reading = _Reading(names, [*parameter_names, *integer_names], variables)
-    reading.integers |= set(integer_names)
+    reading.declare(integer_names, listed_items(where))
     body = reading.term(text)
     domain = reading.finish([relation for item in listed_items(where) for relation in reading.relations(item)], [body])
     _check_declarations([reading.typed(body), *domain], integer_names, [])
-    typed_parameters = tuple(reading.typed(variable(name)) for name in parameter_names)
+    typed_parameters = tuple(
+        reading.typed(reading.scope.indexing.tables.get(name, variable(name))) for name in parameter_names
+    )
     return Definition(typed_parameters, reading.typed(body), tuple(domain), warnings=tuple(reading.scope.warnings))
 
 
@@ -154,6 +172,16 @@ class _Reading:
         self.integers: set[str] = set()
         self.expressions: list[Any] = []  # those from SymPy
         self.has_text_claim = False
+        self.scope.indexing.know(self.known.values())
+
+    def declare(self, integers: list[str], items: list[object]) -> None:
+        """Find what is a distribution or a random variable, before any text is read that may use it."""
+        self.integers |= set(integers)
+        self.scope.indexing.whole |= set(integers)
+        self.scope.declare([item for item in items if isinstance(item, str)])
+
+    def sure(self, relation: Term) -> Term:
+        return holding_surely(self.expanded(relation)) if self.scope.indexing.random else relation
 
     def claim(self, item: object) -> Clauses:
         if isinstance(item, str):
@@ -205,7 +233,7 @@ class _Reading:
         return [relation for relation in domain if relation in always or not relation.variables]
 
     def expanded(self, term: Term) -> Term:
-        return substitute(term, self.scope.abbreviations)
+        return self.scope.expanded(term)
 
     def relations(self, item: object) -> list[Term]:
         if isinstance(item, str):
@@ -232,15 +260,17 @@ class _Reading:
         return self.untyped(item)
 
     def untyped(self, term: Term) -> Term:
-        self.scope.implied |= {part.name for part in term.variables}
+        self.scope.implied |= {part.name for part in term.variables if part.op not in TABLES}
+        self.scope.indexing.tables |= {part.name: part for part in term.variables if part.op in TABLES}
         self.integers |= {part.name for part in term.variables if part.op == "int"}
-        return substitute(term, {part: variable(part.name) for part in term.variables})
+        return put(term, {part: variable(part.name) for part in term.variables if part.op not in TABLES})
 
     def finish(self, conditions: list[Term], formulas: list[Term]) -> list[Term]:
         """Settle the types, and return the conditions with those that symbols and definitions bring."""
         self.scope.refuse_guesses()
         self.scope.refuse_ranged_constants(conditions)
         conditions = [*conditions, *self.domain(conditions, formulas)]
+        conditions = [*map(self.sure, conditions)]
         self.scope.refuse_doubtful_naturals(conditions)
         if self.expressions:
             from symbounds.syntax.symbolic import assumptions_of
@@ -253,14 +283,43 @@ class _Reading:
                 undeclared = [integrality(variable(name)) for name in whole if name not in self.scope.declared]
                 self.scope.warn_of_assumptions([*assumptions, *undeclared])
         self.integers |= _integer_variables(conditions)
+        if any(term.indexed for term in map(self.expanded, (*conditions, *formulas))):
+            conditions = self.settle_indices([*map(self.expanded, conditions)], [*map(self.expanded, formulas)])
         return [relation for relation in dict.fromkeys(map(self.typed, conditions)) if not _says_nothing(relation)]
 
-    def typed(self, term: Term) -> Term:
+    def settle_indices(self, conditions: list[Term], formulas: list[Term]) -> list[Term]:
+        """A variable that ends a range is an integer. One that is only an index must be declared."""
+        indexing, terms = self.scope.indexing, [*conditions, *formulas]
+        indexing.refuse_clashes(terms, (short.name for short in self.scope.abbreviations))
+        self.integers |= {size.name for size in indexing.hidden_sizes()} | _integer_variables(
+            formulas
+        ) & self.scope.declared
+        for name in sorted({part.name for term in terms for part in term.variables if part.op == "int"}):
+            if name in self.known and self.known[name].op != "int":
+                raise InputError(f"{name} is not an integer, so it can't be an index or end a range; use floor({name})")
+            if name in self.known or name in self.integers:
+                continue
+            if name in indexing.loose and name not in indexing.ends:
+                raise indexing.loose[name]
+            self.integers.add(name)
+            if name not in self.scope.declared:
+                self.scope.warn(f"{name} is read as an integer, since it ends a range; declare it one to confirm that")
+        conditions = indexing.completed([*map(self.typed, conditions)])
+        indexing.refuse_entries_outside(conditions, self.typed)
+        for binder, name in indexing.binders:
+            remember_index(self.typed(binder, also=indexing.bound), name)
+        return conditions
+
+    def typed(self, term: Term, also: Container[str] = ()) -> Term:
+        """``also`` names the indices that are integers too."""
         term = self.expanded(term)
-        types = {
-            part: self.known.get(part.name, variable(part.name, integer=part.name in self.integers))
-            for part in term.variables
-        }
+        types = {}
+        for part in term.variables:
+            is_whole = part.name in self.integers or part.name in also or part.op in ("int", "ints")
+            if part.op in TABLES:
+                types[part] = table(part.name, index_count(part), integer=is_whole)
+            else:
+                types[part] = self.known.get(part.name, variable(part.name, integer=is_whole))
         return substitute(term, types)
 
 
@@ -282,7 +341,7 @@ def _is_integer_by(relation: Term, stated: list[Term]) -> bool:
     if subject is None:
         return False
     types = {part: variable(part.name, integer=part.name in integers) for part in relation.variables}
-    return _says_nothing(substitute(relation, types))
+    return not relation.indexed and _says_nothing(substitute(relation, types))
 
 
 def _unstated(relations: list[Term], stated: list[Term]) -> str:

@@ -5,28 +5,52 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import Term, negation, subterms
+from symbounds.kernel.indices import instance_of, universal_range
+from symbounds.kernel.terms import ONE, Term, body_at, fresh_index, negation, subterms, variable
 from symbounds.syntax.conditionals import integer_subject, mirrored
+from symbounds.syntax.folding import fold
 from symbounds.syntax.write.text import to_text
 
 ONE_STATEMENT = "Join claims with 'and' before 'for', and conditions with 'and' after it; or check each claim alone"
-_ARITHMETIC = ("add", "mul", "neg", "div")
+_ARITHMETIC = ("add", "mul", "neg", "div", "at")
 
 
 def variables_of(terms: Iterable[Term]) -> set[Term]:
-    return {part for term in terms for part in term.variables}
+    """Each with either type: until types are settled, a name is an integer only where it is an index."""
+    parts = {part for term in terms for part in term.variables}
+    return parts | {variable(part.name, integer=whole) for part in parts for whole in (False, True)}
+
+
+def mentions(term: Term, name: str) -> bool:
+    return any(part.name == name for part in term.variables)
+
+
+def _pointwise(relation: Term) -> Term:
+    """What a relation says at each index."""
+    while universal_range(relation):
+        relation = instance_of(relation, fresh_index(relation))
+    return relation
+
+
+def _is_setting(relation: Term) -> bool:
+    """Whether a relation normalises a sequence, or is a notation such as X -> Y -> Z."""
+    left, right = relation.args
+    is_total = relation.op == "==" and right is ONE and left.op == "sum" and body_at(left, fresh_index(left)).op == "at"
+    return is_total or fold(relation) is not None
 
 
 def is_range(relations: Iterable[Term]) -> bool:
     """Whether each relation only bounds a variable, or gives it a type, as nearly all conditions do."""
     return all(
         integer_subject(relation) is not None or any(_bounds(*form.args) for form in (relation, mirrored(relation)))
-        for relation in relations
+        for relation in (_pointwise(relation) for relation in relations if not _is_setting(relation))
     )
 
 
 def _bounds(side: Term, bound: Term) -> bool:
     side = side.args[0] if side.op == "abs" else side
+    if side.op == "at":
+        return side.args[0] not in bound.variables
     return bool(side.name) and (side is bound or side not in bound.variables)
 
 
@@ -37,7 +61,7 @@ def resembles_claim(relations: Sequence[Term], conclusions: Iterable[Term]) -> b
     sides = {side for conclusion in conclusions for side in conclusion.args if side.args and side.variables}
     return any(
         part in sides or (part.args and part.variables and part.op not in _ARITHMETIC)
-        for part in subterms(*(side for relation in relations for side in relation.args))
+        for part in subterms(*(side for relation in relations for side in _pointwise(relation).args))
     )
 
 

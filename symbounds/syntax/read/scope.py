@@ -5,22 +5,32 @@ from __future__ import annotations
 import re
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
-from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import Term, substitute, variable
+from symbounds.kernel.errors import InputError, LimitError
+from symbounds.kernel.terms import TABLES, Term, variable
 from symbounds.support.messages import nearest_name, quoted, unknown_name
 from symbounds.syntax.conditionals import integer_subject, integrality, mirrored
+from symbounds.syntax.indices import put
 from symbounds.syntax.named import NAMED, Named
 from symbounds.syntax.names import GREEK
+from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOMES
+from symbounds.syntax.read.indexing import Indexing, split_subscript
+from symbounds.syntax.read.lexer.operators import MAY_DECLARE, declarations
 from symbounds.syntax.read.lexer.shapes import Shapes
 from symbounds.syntax.read.lexer.source import Source, Token
+from symbounds.syntax.read.lexer.tokens import tokenize
 from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, UNSUPPORTED
 from symbounds.syntax.write.text import to_text
 
+MAX_RANDOM_VARIABLES = 10  # of one statement; and as many distributions
 MAX_WARNINGS = 20  # about the reading of one statement
 _RUN_TOGETHER = re.compile(r"([A-Za-z]?)(ln|log|exp|sqrt)([0-9]+|(?!$)\1)")  # as ln2 and xlogx are
+_NEEDS = {
+    **dict.fromkeys(["E", "Var", "Cov", "Pr", "H", "I"], "X, Y random"),
+    **dict.fromkeys(["KL", "TV", "chi2", "hellinger2", "renyi", "Dmax"], "P, Q distributions"),
+}
 _LONGEST_PRODUCT = 40  # letters; a longer name is not a slip of the hand
 
 
@@ -35,16 +45,29 @@ class Definition:
     warnings: tuple[str, ...] = field(default=(), repr=False, compare=False)  # for each claim that uses it
 
 
-class AlsoVariableError(InputError):
-    """A name that was read as one of ``NAMED`` is a variable too, so the whole must be read again."""
+@dataclass(frozen=True)
+class Findings:
+    """What an earlier reading of the same texts has shown."""
+
+    factors: frozenset[str] = frozenset()  # variables, so that a bracket after one makes a product
+    sequences: frozenset[str] = frozenset()  # so that a subscript on one picks an entry
+    indices: frozenset[str] = frozenset()  # so that a name with one for its subscript is a sequence
 
 
-class WithFactor(ChainMap[str, Definition]):
-    """The same definitions, for a reading in which this name before a bracket is a factor."""
+class RereadError(InputError):
+    """A name has proved to be something else than it was read as, so the whole must be read again."""
 
-    def __init__(self, definitions: Mapping[str, Definition], name: str) -> None:
+    def __init__(self, findings: Findings) -> None:
+        super().__init__("the text must be read again")
+        self.findings = findings
+
+
+class WithFindings(ChainMap[str, Definition]):
+    """The same definitions, for another reading."""
+
+    def __init__(self, definitions: Mapping[str, Definition], findings: Findings) -> None:
         super().__init__({}, definitions)  # type: ignore[arg-type]
-        self.factors: tuple[str, ...] = (*getattr(definitions, "factors", ()), name)
+        self.findings = findings
 
 
 class Scope:
@@ -52,6 +75,8 @@ class Scope:
 
     def __init__(self, definitions: Mapping[str, Definition], declared: Iterable[str]) -> None:
         self.definitions = definitions
+        self.findings: Findings = getattr(definitions, "findings", Findings())
+        self.indexing = Indexing()
         self.declared = set(declared)
         self.domain: list[Term] = []  # of the definitions used
         self.domains: dict[Term, list[Term]] = {}  # the same, by the formula that brought each part
@@ -68,6 +93,29 @@ class Scope:
         self.miscalled: list[InputError] = []  # what is wrong with those calls, unless they prove to be products
         self.warnings: list[str] = []
 
+    def declare(self, texts: list[str]) -> None:
+        indexing = self.indexing
+        for source in (Source(text) for text in texts if MAY_DECLARE.search(text)):
+            try:
+                tokens = tokenize(source, self, probability=True)
+            except InputError:  # and again when the text is read, unless the fault was to look for probability
+                continue
+            for phrase, names in declarations(tokens):
+                kind = {"distribution": indexing.distributions, "sequence": indexing.whole}.get(phrase, indexing.random)
+                for name in names:
+                    kind.add(name.text)
+                    is_both = name.text in indexing.distributions & indexing.random - indexing.known
+                    is_hidden = name.text in (ALPHABET.name, OUTCOMES.name, CHANCE.name)
+                    if is_both or is_hidden or name.text in (*CONSTANTS, *FUNCTIONS) or self.defines(name.text):
+                        raise source.error(f"{name.text} already has another meaning", name.start, name.end)
+        if (
+            max(len(indexing.random - indexing.known), len(indexing.distributions - indexing.known))
+            > MAX_RANDOM_VARIABLES
+        ):
+            raise LimitError(
+                f"a claim may have {MAX_RANDOM_VARIABLES} random variables, and as many distributions, at most"
+            )
+
     def warn(self, warning: str) -> None:
         if warning not in self.warnings and len(self.warnings) < MAX_WARNINGS:
             self.warnings.append(warning)
@@ -82,7 +130,7 @@ class Scope:
         """The function that a name before a bracket stands for, unless the user has another use for the name."""
         if name not in NAMED or any(spelling in self for spelling in NAMED[name].spellings):
             return None
-        if name in getattr(self.definitions, "factors", ()):
+        if name in self.findings.factors:
             self.warn(f"{name} is a variable here, so {name}(…) is read as a product, not as the function")
             return None
         self.named.append(name)
@@ -95,33 +143,43 @@ class Scope:
             self.warn(f"in the definition of {name}: {warning}")
         found = {part for term in (definition.body, *definition.domain) for part in term.variables}
         variables = sorted(found | set(definition.parameters), key=lambda part: part.name)
-        values = {part: arguments.get(part.name, variable(part.name)) for part in variables}
-        self.implied |= {part.name for part in variables if part.name not in arguments}
+        values = {
+            part: arguments.get(part.name, part if part.op in TABLES else variable(part.name)) for part in variables
+        }
+        self.indexing.tables |= {part.name: part for part in values.values() if part.op in TABLES}
+        self.implied |= {part.name for part in variables if part.name not in arguments and part.op not in TABLES}
         domain = [integrality(values[part]) for part in variables if part.op == "int"]
-        domain += [substitute(relation, values) for relation in definition.domain]
-        formula = substitute(definition.body, values)
+        domain += [put(relation, values) for relation in definition.domain]
+        formula = put(definition.body, values)
         self.domain += domain
         self.domains.setdefault(formula, []).extend(domain)
         return formula
 
+    def instance_of_names(self, term: Term) -> Term:
+        """A term with each defined name replaced by its formula."""
+        names = sorted(part.name for part in term.variables if self.defines(part.name))
+        return put(term, {variable(name): self.instance(name, {}) for name in names})
+
+    def expanded(self, term: Term) -> Term:
+        """A term without abbreviations."""
+        return _replaced(term, self.abbreviations)
+
     def abbreviate(self, source: Source, name: Token, formula: Term) -> None:
-        short, formula = variable(name.text), substitute(formula, self.abbreviations)
+        short, formula = variable(name.text), self.expanded(formula)
         taken = name.text in CONSTANTS or name.text in FUNCTIONS or name.text in self
         if taken or self.abbreviations.get(short, formula) is not formula:
             raise source.error(f"{name.text} already has a meaning, so it can't be defined", name.start, name.end)
-        if short in formula.variables:
+        if any(part.name == name.text for part in formula.variables):
             raise source.error(f"{name.text} is defined in terms of itself", name.start, name.end)
         self.implied.add(name.text)
-        self.abbreviations = {key: substitute(value, {short: formula}) for key, value in self.abbreviations.items()}
+        self.abbreviations = {key: _replaced(value, {short: formula}) for key, value in self.abbreviations.items()}
         self.abbreviations[short] = formula
 
     def refuse_guesses(self) -> None:
         """Refuse a name that may be an unknown function, or a product of other names. Warn of lesser doubts."""
         self.warn_of_names()
         variables = {*self.alone, *self.declared, *self.implied}
-        for name in self.named:
-            if name in variables:
-                raise AlsoVariableError(name)
+        self.reread_if_needed(variables)
         for error in self.miscalled:
             raise error
         for name, (source, token) in self.before_bracket.items():
@@ -146,6 +204,17 @@ class Scope:
                 advice = f"write {product}, or give" if product else "part the names with * or brackets, or give"
                 message = f"'{name}' is ambiguous: {advice} the variable another name"
                 raise source.error(message, token.start, token.end)
+
+    def reread_if_needed(self, variables: set[str]) -> None:
+        found, indexing = self.findings, self.indexing
+        numbers = variables - (indexing.known & indexing.tables.keys()) - indexing.always_tables
+        if factors := numbers & {*self.named, *indexing.bracketed} - found.factors:
+            raise RereadError(replace(found, factors=found.factors | factors))
+        wider = replace(
+            found, sequences=found.sequences.union(indexing.tables), indices=found.indices.union(indexing.bound)
+        )
+        if wider != found and any(split_subscript(name)[1] for name in (*self.alone, *self.before_bracket)):
+            raise RereadError(wider)
 
     def warn_of_names(self) -> None:
         for warning in self.shapes.warnings():
@@ -202,9 +271,19 @@ class Scope:
         is_letter = len(token.text) <= 2 or token.text in (*GREEK, "eps")
         nearest = None if is_letter else nearest_name(token.text, [*FUNCTIONS, *NAMED, *self.definitions])
         message = f"unknown function {quoted(token.text)}" + (f"; did you mean {nearest}?" if nearest else "")
+        if token.text in _NEEDS:
+            message += f" (if it is the usual one, add a condition such as '{_NEEDS[token.text]}')"
         if may_be_factor:
             message += f"{' For' if nearest else '; for'} a product, write {source.text[token.start : token.end]}*(…)"
         return source.error(message, token.start, token.end)
+
+
+def _replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Until types are settled, a name may occur as an integer too."""
+    if not values:
+        return term
+    named = ((part, values.get(variable(part.name))) for part in term.variables if part.op not in TABLES)
+    return put(term, {part: value for part, value in named if value is not None})
 
 
 def _says_positive(relation: Term) -> bool:

@@ -13,7 +13,8 @@ from itertools import pairwise
 from symbounds.kernel.errors import LimitError
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, substitute, variable
 from symbounds.syntax.conditionals import integrality
-from symbounds.syntax.read.grammar.expressions import ExpressionParser
+from symbounds.syntax.folding import finiteness
+from symbounds.syntax.read.grammar.chance import ChanceParser
 from symbounds.syntax.read.lexer.layout import OPERAND_ENDS, OPERAND_STARTS, nesting_change
 from symbounds.syntax.read.lexer.source import Token
 from symbounds.syntax.read.lexer.spellings import BRACKETS
@@ -26,7 +27,7 @@ _NATURAL_ZERO = "ambiguous: is 0 a natural number? Add 'and n >= 1', or write n 
 _WHICH_VARIABLES = "ambiguous: which variables does this word describe? Give each its own, as in n integer and x > 0"
 
 
-class ClauseParser(ExpressionParser):
+class ClauseParser(ChanceParser):
     def conjunction(self, *, commas: bool = True) -> list[Term]:
         relations = self.clause(commas=commas)
         while True:
@@ -61,6 +62,13 @@ class ClauseParser(ExpressionParser):
             raise self.error("ambiguous: if both variables lie in the range, give it for each; if not, write 'and'")
 
     def clause(self, *, commas: bool) -> list[Term]:
+        if self.at("binder") and self.next.text == "all":
+            with self.deeper():
+                return self.called_binder("all", lambda: self.inner_conjunction(commas=False))
+        if (dependence := self.dependence()) is not None:
+            return dependence
+        if self.at("name", "relation") and self.peek(1).text == "==" and self.at_listed_range(2):
+            return self.listed_membership()
         if self.at_bracketed_clause():
             with self.deeper():
                 closing = BRACKETS[self.advance().kind]
@@ -85,6 +93,12 @@ class ClauseParser(ExpressionParser):
         if self.at("word"):
             return self.described(subjects, self.words())
         return self.predicate(subjects, from_infinity=from_infinity)
+
+    def listed_membership(self) -> list[Term]:
+        """As in i = 1, …, n."""
+        subject = self.name()
+        self.advance()
+        return _between(subject, *self.listed_range())
 
     def predicate(self, subjects: list[Term], *, from_infinity: bool = False) -> list[Term]:
         if from_infinity and not self.at("relation"):
@@ -190,9 +204,10 @@ class ClauseParser(ExpressionParser):
 
     def membership(self, subject: Term) -> list[Term]:
         """The relations that put the subject in the set that comes next."""
+        if self.at("script") or self.at_listed_range(0):
+            return _between(subject, *self.integer_set())
         if self.at("[") and not self.encloses(","):
-            low, last = self.bracketed_range()
-            relations = [integrality(subject), apply("<=", low, subject), apply("<=", subject, last)]
+            relations = _between(subject, *self.bracketed_range())
         elif self.at("(") or self.at("["):
             relations = self.interval(subject)
         elif self.at("{") or self.at(r"\{"):
@@ -202,6 +217,20 @@ class ClauseParser(ExpressionParser):
         else:
             relations = self.number_set(subject)
         return relations or _defined([subject])
+
+    def integer_set(self) -> tuple[Term, Term]:
+        if self.at("script"):
+            return ONE, self.alphabet(self.advance())
+        if self.at("[") and not self.encloses(","):
+            return self.bracketed_range()
+        if self.at_listed_range(0):
+            return self.listed_range()
+        if self.next.kind not in ("{", r"\{"):
+            raise self.unexpected("a finite range of integers, such as [n] or {1, ..., n}")
+        low, high = self.integer_range()
+        if high is None:
+            raise self.error("a range must be finite", self.last)
+        return low, high
 
     def interval(self, subject: Term) -> list[Term]:
         relations = []
@@ -269,6 +298,10 @@ class ClauseParser(ExpressionParser):
         return None
 
 
+def _between(subject: Term, low: Term, high: Term) -> list[Term]:
+    return [integrality(subject), apply("<=", low, subject), apply("<=", subject, high)]
+
+
 def _defined(subjects: list[Term]) -> list[Term]:
     """All that x < ∞ or x in R says is that x has a value."""
-    return [apply("==", subject, subject) for subject in subjects]
+    return [finiteness(subject) for subject in subjects]

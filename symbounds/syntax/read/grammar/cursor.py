@@ -9,6 +9,7 @@ from symbounds.kernel.errors import InputError, LimitError
 from symbounds.support.messages import quoted
 from symbounds.syntax.read.lexer.layout import nesting_change, without_layout
 from symbounds.syntax.read.lexer.source import Source, Token
+from symbounds.syntax.read.lexer.spellings import REFUSED
 
 MAX_NESTING = 60  # brackets, signs and exponents inside one another
 
@@ -73,6 +74,8 @@ class Cursor:
         return self.source.error(message, token.start, token.end, kind)
 
     def unexpected(self, expected: str) -> InputError:
+        if self.written(self.next) in REFUSED:  # but for its use in probability
+            return self.error(REFUSED[self.written(self.next)])
         found = "the end" if self.at("end") else quoted(self.written(self.next) or "a gap")
         return self.error(f"expected {expected}, but found {found}")
 

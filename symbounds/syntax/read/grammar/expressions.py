@@ -33,7 +33,7 @@ from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS
 MAX_NUMBER_BITS = 4_000_000  # of all the numbers in one formula
 
 _ROOT_SIGNS = {"√": 2, "∛": 3, "∜": 4}
-_WHOLE_WITHOUT_BRACES = ("{", "number", "frac", "binom", "sqrt", "√", "⌊", "⌈", r"\lvert")
+_WHOLE_WITHOUT_BRACES = ("{", "number", "frac", "binom", "sqrt", "√", "⌊", "⌈", r"\lvert", "size")
 _BRACKET_FUNCTIONS = {r"\lvert": "abs", "⌊": "floor", "⌈": "ceil"}
 
 
@@ -63,7 +63,7 @@ class ExpressionParser(Ambiguities, ABC):
 
     def product(self) -> Term:
         factors, divided = [self.power()], False
-        while True:
+        while not self.at_end_of_body():
             if self.accept("*"):
                 factors.append(self.signed_power())
                 divided = False
@@ -77,7 +77,12 @@ class ExpressionParser(Ambiguities, ABC):
                 factors.append(self.power())
                 self.refuse_mixed_number(factors[-2], factors[-1], start)
             else:
-                return _product(factors)
+                break
+        return _product(factors)
+
+    def at_end_of_body(self) -> bool:
+        """Whether the body of a sum ends here, though a factor may follow."""
+        return False
 
     def quotient(self, above: Term, read_below: Callable[[], Term]) -> Term:
         start = self.index
@@ -247,9 +252,9 @@ class ExpressionParser(Ambiguities, ABC):
                     free = [name for name in parameters if name not in arguments]
                     raise self.error(str(unknown_name(f"parameter of {callee.text}", key.text, free)))
                 self.accept("name", "relation")
-                arguments[key.text] = self.inner_sum()
+                arguments[key.text] = self.argument_for(callee, key.text)
             elif in_order == len(arguments) < len(parameters):
-                arguments[parameters[in_order]] = self.inner_sum()
+                arguments[parameters[in_order]] = self.argument_for(callee, parameters[in_order])
                 in_order += 1
             else:
                 break
@@ -258,6 +263,9 @@ class ExpressionParser(Ambiguities, ABC):
                 f"write {callee.text}({', '.join(parameters)}), or name some arguments: {parameters[-1]}=1"
             )
         return arguments
+
+    def argument_for(self, callee: Token, parameter: str) -> Term:
+        return self.inner_sum()
 
     def call(self) -> Term:
         """A built-in function, perhaps with a base and a power as in log_2^3 x."""
@@ -334,7 +342,7 @@ class ExpressionParser(Ambiguities, ABC):
         divided = function != "√" and self.at("/")
         if divided or self.at_factor():
             self.index += divided
-            if not (self.is_function(self.next) or self.at("indicator") or self.at("√")):
+            if not (self.is_function(self.next) or self.next.kind in ("indicator", "√", "chance")):
                 raise self.error(f"ambiguous: where does the argument of {function} end? Put it in brackets")
             self.index -= divided
         return argument

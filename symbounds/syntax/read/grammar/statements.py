@@ -10,14 +10,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.kernel.terms import Term
+from symbounds.kernel.terms import ONE, Term, variable
 from symbounds.support.escapes import doubt_about_python_string
-from symbounds.syntax.read.conditions import ONE_STATEMENT, is_range, resembles_claim, variables_of
+from symbounds.syntax.conditionals import integrality
+from symbounds.syntax.read.conditions import ONE_STATEMENT, is_range, mentions, resembles_claim, variables_of
 from symbounds.syntax.read.grammar.clauses import MAX_LISTED_NAMES, ClauseParser
+from symbounds.syntax.read.grammar.sums import Range
 from symbounds.syntax.read.lexer.layout import (
     OPERAND_ENDS,
     ends_row,
@@ -52,6 +54,7 @@ class _Condition:
     first: int  # the places of its first token, and past its last
     end: int
     joints: tuple[str, ...]  # the kinds of the tokens between it and the condition before
+    is_quantifier: bool = False
 
 
 class Parser(ClauseParser):
@@ -61,7 +64,8 @@ class Parser(ClauseParser):
         source = Source(text)
         if doubt := doubt_about_python_string(text):
             scope.warn(doubt)
-        tokens = with_words_read(source, with_column_gaps(source, tokenize(source, scope)), scope)
+        tokens = tokenize(source, scope, probability=scope.indexing.has_probability)
+        tokens = with_words_read(source, with_column_gaps(source, tokens), scope)
         tokens, abbreviations = split_abbreviations(tokens)
         if len(abbreviations) > MAX_LISTED_NAMES:
             raise LimitError(f"a formula may define {MAX_LISTED_NAMES} names, at most")
@@ -78,7 +82,14 @@ class Parser(ClauseParser):
     def whole_conditions(self) -> list[Term]:
         self.accept("for")
         conditions = [] if self.at("end") else self.conditions()
+        if self.tokens[0].kind == "for" and self.accept(":"):
+            conditions += self.conditions()
+            if not any(self.quantifier(condition, is_stated=True) for condition in conditions):
+                raise self.error(
+                    "a condition has no conditions of its own, but for the range of an index", self.tokens[0]
+                )
         self.expect("end", "an operator, a relation or the end")
+        conditions, _ = self.quantified(conditions, [])
         return [relation for condition in conditions for relation in condition.relations]
 
     def whole_claim(self) -> Clauses:
@@ -101,6 +112,8 @@ class Parser(ClauseParser):
             self.refuse_comma_in_number()
             raise self.second_claim(self.next)
         self.expect("end", "an operator, a relation or the end")
+        leading, claim.conclusions = self.quantified(leading, claim.conclusions)
+        trailing, claim.conclusions = self.quantified(trailing, claim.conclusions)
         self.refuse_claims_among(leading, claim.conclusions, strictly=False)
         self.refuse_claims_among(trailing, claim.conclusions, strictly=bool(leading))
         self.refuse_rows_among(trailing, claim.conclusions)
@@ -122,7 +135,8 @@ class Parser(ClauseParser):
         joints: tuple[str, ...] = ()
         while True:
             first = self.index
-            relations = [] if self.accept_bare_names(joints) else self.clause(commas=True)
+            relations = [] if self.accept_bare_names(joints) else self.declaration()
+            relations = self.clause(commas=True) if relations is None else relations
             conditions.append(_Condition(relations, first, self.index, joints))
             self.refuse_wedge_as_minimum()
             if commas and self.at(",") and self.peek(1).kind != "then":
@@ -131,6 +145,73 @@ class Parser(ClauseParser):
             elif not (self.at("and") or self.at("for") or self.at(",", "and")):
                 return conditions
             joints = tuple(kind for kind in (",", "and", "for") if self.accept(kind))
+
+    def quantifier(self, condition: _Condition, *, is_stated: bool) -> list[Range]:
+        """The ranges of a condition such as i in 1..n, if that is of indices. A chain needs a "for" to be one."""
+        tokens, relations = self.tokens[condition.first : condition.end], condition.relations
+        indices = [token for token in tokens if token.kind == "name" and token.text in self.subscripts]
+        if not relations and is_stated and all(token.kind in ("name", ",", "and") for token in tokens):
+            return self.over_alphabet(indices) if indices else []
+        is_listed = any(token.kind == ".." for token in tokens) and is_stated and condition.joints == ("for",)
+        ranges = []
+        for token in tokens[:1] if is_listed and not indices else indices:
+            index = variable(token.text)
+            lows = [relation.args[0] for relation in relations if relation.op == "<=" and relation.args[1] is index]
+            highs = [relation.args[1] for relation in relations if relation.op == "<=" and relation.args[0] is index]
+            is_member = integrality(index) in relations
+            if len(lows) == len(highs) == 1 and (is_member or (is_stated and len(relations) == 2)):
+                ranges.append(Range(token, lows[0], highs[0]))
+        return ranges if len(relations) in (3 * len(ranges), 2) else []
+
+    def quantified(self, conditions: list[_Condition], claims: list[Term]) -> tuple[list[_Condition], list[Term]]:
+        """Each range of an index is taken out of the conditions, and put around the relations that use the index."""
+        conditions = list(conditions)
+        for place in reversed(range(len(conditions))):
+            is_stated = "for" in conditions[place].joints or (not claims and not place and self.tokens[0].kind == "for")
+            ranges = self.quantifier(conditions[place], is_stated=is_stated)
+            for over in reversed(ranges):
+                name = over.token.text
+                users = self.users(conditions, place, name)
+                in_claim = any(mentions(claim, name) for claim in claims)
+                if in_claim and users and not is_stated:
+                    break  # one index, as in "a[k] <= 1 for k in 1..n and a[k] <= 0"
+                if not users and not in_claim:
+                    break
+                over, start = self.opened(over), len(self.scope.domain)
+                self.ranges.pop()
+                for user in users:
+                    relations = [self.for_each(over, self.scope.expanded(term)) for term in conditions[user].relations]
+                    conditions[user] = replace(conditions[user], relations=relations)
+                if not users:
+                    claims = [self.for_each(over, self.scope.expanded(claim)) for claim in claims]
+                self.scope.domain[:start] = [self.for_each(over, relation) for relation in self.scope.domain]
+                self.indexing.unplaced = [
+                    entry
+                    for entry in self.indexing.unplaced
+                    if (entry[0], ONE, entry[1]) != (over.index, over.low, over.high)
+                ]
+                conditions[place] = replace(conditions[place], relations=[], joints=(), is_quantifier=True)
+        return [condition for condition in conditions if not condition.is_quantifier], claims
+
+    def users(self, conditions: list[_Condition], place: int, name: str) -> list[int]:
+        """The conditions that a range is for: those with its index before it, back to its last range; or else after."""
+        for others in (reversed(range(place)), range(place + 1, len(conditions))):
+            found = []
+            for other in others:
+                if any(over.token.text == name for over in self.quantifier(conditions[other], is_stated=False)):
+                    break
+                if any(mentions(relation, name) for relation in conditions[other].relations):
+                    found.append(other)
+            if found:
+                if any(self.is_about(conditions[other], name) for other in found):
+                    message = f"ambiguous: put all that limits {name} in its range, as in 'for {name} in 2..n'"
+                    raise self.error(message, self.tokens[conditions[place].first])
+                return found
+        return []
+
+    def is_about(self, condition: _Condition, name: str) -> bool:
+        """Whether a condition limits an index, rather than saying something at each."""
+        return any(not term.indexed and variable(name) in term.args for term in condition.relations)
 
     def accept_bare_names(self, joints: tuple[str, ...]) -> bool:
         """As in "for all x, y", which restricts nothing."""

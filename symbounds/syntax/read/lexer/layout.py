@@ -9,8 +9,9 @@ from itertools import groupby
 from symbounds.syntax.read.lexer.source import Source, Token
 from symbounds.syntax.read.lexer.spellings import BRACKETS
 
-OPERAND_STARTS = frozenset([*BRACKETS, "number", "name", "|", "frac", "binom", "sqrt", "√", "indicator", "if"])
-OPERAND_ENDS = frozenset([*BRACKETS.values(), "number", "name", "|", "!", "set", "infinity"])
+_OPERATORS = ("frac", "binom", "sqrt", "√", "indicator", "if", "binder", "big", "chance")
+OPERAND_STARTS = frozenset([*BRACKETS, *_OPERATORS, "number", "name", "|", "size"])
+OPERAND_ENDS = frozenset([*BRACKETS.values(), "number", "name", "|", "!", "set", "infinity", "size", "script"])
 END_OF_DISPLAY = "end of display"
 _SEPARATORS = (",", "and", "for", "gap")
 _ROW_END = re.compile(r"\\\\|\$\s*\$|\\[\[\]]|\\end\b")

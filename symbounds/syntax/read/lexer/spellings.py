@@ -93,12 +93,12 @@ REFUSED = _standard(
         "write != for 'not equal', or \\ne in LaTeX": "<> /= =/=",
         "derivatives are not supported; write the result": r"∂ ∇ \partial \nabla \dot \ddot",
         "write a - b*floor(a/b) for a remainder": r"\bmod \pmod \mod",
-        "a condition on a probability can't be stated; use a variable for the probability": r"\mid \middle",
+        "this bar is known only in probability; add a condition such as 'X, Y random'": r"\mid \middle",
         "this is no exact relation; state the constant": (
             r"<< >> ≪ ≫ ≈ ≲ ≳ ∼ ≃ ≅ ≍ ∝ \ll \gg \approx \sim \lesssim \gtrsim \simeq \cong \asymp \propto \lessapprox"
         ),
-        "norms are not supported; use a variable for the norm": r"‖ \| \Vert \lVert \rVert",
-        "sums, products and integrals are not supported; write a closed form": r"∑ ∏ ∫ \sum \prod \int",
+        "norms are not supported; use a variable for the norm. For a divergence, add 'P, Q distributions'": r"‖ \| \Vert \lVert \rVert",
+        "integrals are not supported; write a closed form": r"∫ \int",
         "this stands for two claims; check each sign": r"± ∓ +/- -/+ \pm \mp",
         "write floor(a/b) for integer division": "//",
         "'%' is ambiguous; write 5/100, or a - b*floor(a/b)": r"% \%",

@@ -6,11 +6,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Container
 
-from symbounds.kernel.errors import InputError, LimitError
+from symbounds.kernel.errors import LimitError
 from symbounds.support.messages import nearest_name, quoted
 from symbounds.syntax.names import GREEK, canonical_name, letter_name
 from symbounds.syntax.read.decimals import DECIMAL
-from symbounds.syntax.read.lexer import spellings
+from symbounds.syntax.read.lexer import operators, spellings
 from symbounds.syntax.read.lexer.layout import END_OF_DISPLAY, OPERAND_ENDS, OPERAND_STARTS
 from symbounds.syntax.read.lexer.source import Source, Token
 from symbounds.syntax.read.lexer.words import BEGINS_PROSE, LONG_WORDS, REMARK
@@ -38,7 +38,6 @@ _LAYOUT = (
     rf"|\\(?:left|right)\s*\.|{_SIZE}"
 )
 _BAR = rf"(?:{_SIZE}\s*)?(?:\||\\[lr]?vert(?![A-Za-z]))"
-_SCRIPT_LETTER = r"(?:\\math(?:cal|scr)\s*(?:\{\s*([A-Z])\s*\}|([A-Z]))|\{\s*\\cal\s+([A-Z])\s*\}|([𝒜-𝒵𝓐-𝓩ℬℰℱℋℐℒℳℛ]))"
 _SUBSCRIPT = re.compile(
     rf"\s*_\s*(?!\{{\s*\+\s*\}})({_GROUP}|\\(?:mathrm|text)\{{\w+\}}|\\[A-Za-z]+|[^\W_])"
     rf"|([{''.join(spellings.SUBSCRIPTS)}]+)"
@@ -49,28 +48,28 @@ _BRACKETED_RELATION = re.compile(rf"\s*(?:{_SIZE})?\(.{{0,500}}?(?:[<>=≤≥≠
 _WORD = r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*"
 
 
-def tokenize(source: Source, known: Container[str] = ()) -> list[Token]:
+def tokenize(source: Source, known: Container[str] = (), *, probability: bool = False) -> list[Token]:
     """The tokens of a text. In LaTeX only ``known`` names may have several letters.
+
+    The operators of ``probability`` are read only on request, so that elsewhere their names stay free.
 
     >>> [token.text for token in tokenize(Source(r"\\varepsilon N_1 \\leq 2."))]
     ['eps', 'N_1', '<=', '2', '.']
     """
     if len(source.text) > MAX_LENGTH:
         raise LimitError(f"a formula may have {MAX_LENGTH} characters, at most; this has {len(source.text)}")
-    scanner = _Scanner(source, known)
+    scanner = _Scanner(source, known, probability=probability)
     scanner.scan(len(source.text), latex=source.is_latex)
     scanner.refuse_clashing_sizes()
     scanner.refuse_quantified_constants()
     return scanner.parted_at_tabs()
 
 
-class _Scanner:
+class _Scanner(operators.OperatorScanner):
     """Each rule of ``_RULES`` has a method here, called with the position already past its match."""
 
-    def __init__(self, source: Source, known: Container[str]) -> None:
-        self.source, self.known = source, known
-        self.tokens: list[Token] = []
-        self.start = self.position = 0
+    def __init__(self, source: Source, known: Container[str], *, probability: bool) -> None:
+        super().__init__(source, known, probability=probability)
         self.latex = False
         self.open_cases = 0
         self.sizes: list[Token] = []  # names written as the size of a set
@@ -79,17 +78,13 @@ class _Scanner:
     def scan(self, stop: int, *, latex: bool) -> None:
         while self.position < stop:
             self.start, self.latex = self.position, latex
+            if self.take_operator(stop):
+                continue
             for pattern, rule in _RULES:
                 if match := pattern.match(self.source.text, self.start, stop):
                     self.position = match.end()
                     rule(self, match)
                     break
-
-    def emit(self, kind: str, text: str | None = None) -> None:
-        self.tokens.append(Token(kind, kind if text is None else text, self.start, self.position))
-
-    def error(self, message: str) -> InputError:
-        return self.source.error(message, self.start, self.position)
 
     def take(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
         match = re.compile(pattern).match(self.source.text, self.position)
@@ -202,6 +197,8 @@ class _Scanner:
         if word in spellings.REFUSED:
             raise self.error(spellings.REFUSED[word])
         if word in UNSUPPORTED and word not in self.known:
+            if word in ("sum", "prod"):
+                raise self.error(f"give {word} a range, as in {word}(1/k, (k, 1, n))")
             raise self.error(f"{quoted(word)} is not among the functions and numbers that symbounds supports")
         if word == "if" and self.source.text.startswith("(", self.position):
             self.emit("if")
@@ -260,11 +257,11 @@ class _Scanner:
         self.name(letter, "_" + spellings.ACCENTS[match[1]])
 
     def size_of_set(self, match: re.Match[str]) -> None:
-        self.emit("name", unicodedata.normalize("NFKC", match[match.lastindex or 0]))
+        self.emit("size" if self.probability else "name", unicodedata.normalize("NFKC", match[match.lastindex or 0]))
         self.sizes.append(self.tokens[-1])
 
     def refuse_clashing_sizes(self) -> None:
-        sizes = {token.text for token in self.sizes} - {"Z"}
+        sizes = {token.text for token in self.sizes if token.kind == "name"} - {"Z"}
         for token in set(self.tokens) - set(self.sizes):
             if token.kind == "name" and token.text in sizes:
                 message = f"|\\mathcal{{{token.text}}}| is read as {token.text}, so this needs another name"
@@ -376,7 +373,7 @@ _UPRIGHT_WORD = r"\s*([A-Za-z](?:[A-Za-z0-9]|\\_)*)\s*"
 _PATTERNS: list[tuple[str, Callable[[_Scanner, re.Match[str]], None]]] = [
     (r"\\(?:begin\s*\{d?cases\*?\}|left\s*\\\{\s*\\begin\s*\{array\}\s*\{[lcr ]*\})", _Scanner.begin_cases),
     (r"\\end\s*\{(?:d?cases\*?\}|array\}\s*\\right\s*\.)", _Scanner.end_cases),
-    (rf"{_BAR}\s*{_SCRIPT_LETTER}\s*{_BAR}", _Scanner.size_of_set),
+    (rf"{_BAR}\s*{operators.SCRIPT_LETTER}\s*{_BAR}", _Scanner.size_of_set),
     (r"\\m?(left|right)\s*(?:\||\\vert(?![A-Za-z]))", _Scanner.sized_bar),
     (_LAYOUT, _Scanner.skip),
     (REMARK, _Scanner.remark),
