@@ -97,7 +97,7 @@ REFUSED = _standard(
         "this is no exact relation; state the constant": (
             r"<< >> ≪ ≫ ≈ ≲ ≳ ∼ ≃ ≅ ≍ ∝ \ll \gg \approx \sim \lesssim \gtrsim \simeq \cong \asymp \propto \lessapprox"
         ),
-        "norms are not supported; use a variable for the norm. For a divergence, add 'P, Q distributions'": r"‖ \| \Vert \lVert \rVert",
+        "norms are not supported; use a variable, or add 'P, Q distributions'": r"‖ \| \Vert \lVert \rVert",
         "integrals are not supported; write a closed form": r"∫ \int",
         "this stands for two claims; check each sign": r"± ∓ +/- -/+ \pm \mp",
         "write floor(a/b) for integer division": "//",
