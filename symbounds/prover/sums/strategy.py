@@ -2,5 +2,6 @@
 
 from symbounds.prover.sums.comparison import term_by_term
 from symbounds.prover.sums.search import Method
+from symbounds.prover.sums.series import strategy as series
 
-METHODS: tuple[Method, ...] = (term_by_term,)
+METHODS: tuple[Method, ...] = (*series.EARLY, term_by_term, *series.LATE)

@@ -1,0 +1,178 @@
+"""Swap two sums, line up ranges, and compare a sum with one of its terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import permutations
+
+from symbounds.export.forms import product_of
+from symbounds.export.tree import Draft, Script
+from symbounds.kernel.polynomials import as_term, monomial_term
+from symbounds.kernel.terms import ONE, Term, apply, bind, body_at, substitute, with_args
+from symbounds.prover.sums import lemmas, routine, steps
+from symbounds.prover.sums.abstraction import atoms_of, plain
+from symbounds.prover.sums.search import SumSearch
+from symbounds.prover.sums.series import moves, ranges
+from symbounds.prover.sums.series.antidifferences import by_shape
+
+_MOST_PAIRS = 6
+
+
+def single_terms(search: SumSearch, draft: Draft) -> Iterator[Script]:
+    """Name where each extreme is attained, and compare every sum and extreme with its terms at the indices in play."""
+    relation = draft.goal.relation
+    binders = moves.binders_of(relation, *plain(draft.goal.context.hypotheses))
+    extremes = [binder for binder in binders if binder.op in ("greatest", "least") and binder in atoms_of(relation)]
+    places = [index for atom in atoms_of(relation) if atom.op == "at" for index in atom.args[1:]]
+
+    def script(root: Draft) -> None:
+        indices = list(dict.fromkeys(places))
+        for extremum in extremes:
+            indices.append(index := steps.new_index(root))
+            root = steps.extreme(root, extremum, index)
+        for binder in binders:
+            for index in indices:
+                if binder.op in ("sum", "greatest"):
+                    root = search.extend(root, partial(routine.above_term, binder=binder, index=index))
+                elif binder in extremes:
+                    root = search.extend(root, partial(steps.instance, universal=ranges.bound_by(binder), index=index))
+        if search.settle(root):
+            return
+        for extremum in extremes:
+            term = next(h.args[0] for h in root.goal.context.hypotheses if h.op == "==" and h.args[1] is extremum)
+            root = moves.put(root, extremum, term) if term.nesting else root
+        search.require(root, fully=root.goal.relation is not relation)
+
+    if binders and (extremes or places):
+        yield script
+
+
+def _inner(total: Term, i: Term, op: str) -> list[Term]:
+    """The binders in a sum's term that vary with its index, and whose ranges don't."""
+    inner = [binder for binder in moves.binders_of(body_at(total, i), ops=[op]) if i in binder.variables]
+    return [binder for binder in inner if not any(i in end.variables for end in binder.args)]
+
+
+def swapped(draft: Draft, total: Term) -> tuple[Draft, Term] | None:
+    """Learn that a sum of multiples of sums equals the one in the other order, which is returned."""
+    i = steps.new_index(draft, total)
+    j, inner, normal = steps.new_index(draft, total, i), _inner(total, i, "sum"), draft.goal.context.algebra.normal
+    if len(inner) != 1:
+        return None
+    term, (low, high), (first, last) = body_at(total, i), total.args, inner[0].args
+    entry = substitute(term, {inner[0]: body_at(inner[0], j)})
+    if normal(term - substitute(term, {inner[0]: ONE}) * inner[0]):
+        return None
+    rows = bind("sum", i, bind("sum", j, entry, first, last), low, high)
+    columns = bind("sum", j, bind("sum", i, entry, low, high), first, last)
+    factors = _factors(entry)
+    fixed, varying = ([f for f in factors if (i in f.variables) == varies] for varies in (False, True))
+    result = bind("sum", j, product_of(*fixed, bind("sum", i, product_of(*varying), low, high)), first, last)
+    proving, using = draft.claim(apply("==", total, result))
+    for one, other, ends in ((total, rows, (first, last)), (result, columns, (low, high))):
+        if one is not other:
+            pointwise, proving = steps.summed(proving, apply("==", one, other), one.args)
+            if moves.binders_of(pointwise.goal.relation):
+                steps.termwise(pointwise, ends)
+    formula = bind("formula", i, bind("formula", j, entry))
+    lemmas.swap.use(proving, c=formula, low=low, high=high, first=first, last=last)
+    return using, result
+
+
+def _factors(term: Term) -> list[Term]:
+    return [factor for arg in term.args for factor in _factors(arg)] if term.op == "mul" else [term]
+
+
+def swap_sums(search: SumSearch, draft: Draft) -> Iterator[Script]:
+    """Swap a double sum. A maximum within a sum is first bounded by the sum of its terms."""
+    relation, i = draft.goal.relation, steps.new_index(draft)
+    equated = {known.args[1] for known in draft.goal.context.hypotheses if known.op == "=="}
+
+    def swap(root: Draft, total: Term) -> None:
+        found = swapped(root, total)
+        root = root if found is None else moves.put(found[0], total, found[1])
+        search.require(root, fully=found is not None)
+
+    def relax(root: Draft, total: Term, extremum: Term) -> None:
+        j = steps.new_index(root, i)
+        inner = bind("sum", j, body_at(extremum, j), *extremum.args)
+        larger = bind("sum", i, substitute(body_at(total, i), {extremum: inner}), *total.args)
+        known = apply("<=", total, larger)
+        pointwise, using = steps.summed(root, known, total.args, i)
+        search.require(routine.above_term(steps.extreme(pointwise, extremum, j), inner, j))
+        swap(moves.by_bound(using, known), larger)
+
+    for total in moves.binders_of(relation, ops=["sum"]):
+        if total not in equated and len(_inner(total, i, "sum")) == 1:
+            yield partial(swap, total=total)
+        for extremum in _inner(total, i, "greatest") if relation.op != "==" else ():
+            yield partial(relax, total=total, extremum=extremum)
+
+
+def align(search: SumSearch, draft: Draft) -> Iterator[Script]:
+    """Bring sums over different ranges to the same ones: shift or reverse one, or cut it where another ends."""
+    relation = draft.goal.relation
+    binders = moves.binders_of(relation, *plain(draft.goal.context.hypotheses), ops=list(ranges.CUT))
+    equated = {known.args[0] for known in draft.goal.context.hypotheses if known.op == "==" and known.args[1].nesting}
+    own = atoms_of(relation)
+    pairs = [
+        (a, b) for a, b in permutations(binders, 2) if a.op == b.op and a not in equated and (a in own or b in own)
+    ]
+
+    def script(root: Draft, fact: lemmas.Lemma, binder: Term, **values: Term) -> None:
+        root = ranges.use(fact, root, binder, **values)
+        if not search.settle(root):
+            search.require(_tidied(ranges.rewritten(root, binder), binders), fully=True)
+
+    for one, other in pairs[:_MOST_PAIRS]:
+        (low, high), (first, last) = one.args, other.args
+        if one.args == other.args:
+            if one.op == "sum" and moves.tidy(_mirror(one)) is moves.tidy(body_at(other, lemmas.i)):
+                yield partial(script, fact=ranges.reverse, binder=one)
+        elif moves.distance(high - low, last - first) == 0:
+            yield partial(script, fact=ranges.SHIFT[one.op], binder=one, by=moves.tidy(first - low))
+        elif moves.distance(low, first) == 0 and not draft.goal.context.shows(apply("<=", high, last)):
+            yield partial(script, fact=ranges.CUT[one.op], binder=one, k=last)
+        elif moves.distance(high, last) == 0 and not draft.goal.context.shows(apply(">=", low, first)):
+            yield partial(script, fact=ranges.CUT[one.op], binder=one, k=moves.shifted(first, -1))
+        elif one.op == "sum" and one.body is other.body:
+            yield partial(_part_of, whole=one, part=other)
+
+
+def _part_of(draft: Draft, whole: Term, part: Term) -> None:
+    ranges.use(ranges.part_below_sum, draft, whole, first=part.args[0], last=part.args[1])
+
+
+def _mirror(total: Term) -> Term:
+    return body_at(total, total.args[0] + total.args[1] - lemmas.i)
+
+
+def _tidied(draft: Draft, models: list[Term]) -> Draft:
+    """Spell the ends of each binder as the models do, so that they can be compared term by term."""
+    spellings = {moves.tidy(end): end for model in models for end in model.args}
+    for binder in moves.binders_of(draft.goal.relation):
+        ends = [spellings.get(moves.tidy(end), end) for end in binder.args]
+        draft = moves.put(draft, binder, with_args(binder, *ends))
+    return draft
+
+
+def separate(search: SumSearch, draft: Draft) -> Iterator[Script]:
+    """Multiply out the terms that mention their own range's end, so that induction on that end can start."""
+    k, normal = steps.new_index(draft), draft.goal.context.algebra.normal
+    equations = []
+    for total in moves.binders_of(draft.goal.relation, ops=["sum"]):
+        term, ends = body_at(total, k), total.args[1].variables
+        if term.variables & ends and moves.has_tables(term):
+            shapes = {monomial_term(shape): as_term(weight) for shape, weight in by_shape(normal(term), k).items()}
+            if shapes and not any(shape.variables & ends for shape in shapes):
+                parts = [product_of(weight, bind("sum", k, shape, *total.args)) for shape, weight in shapes.items()]
+                equations.append(apply("==", total, apply("add", *parts) if len(parts) > 1 else parts[0]))
+
+    def script(root: Draft) -> None:
+        for equation in equations:
+            root = moves.put(steps.summed(root, equation, equation.args[0].args)[1], *equation.args)
+        search.require(root, fully=True)
+
+    if equations:
+        yield script
