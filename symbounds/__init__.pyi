@@ -11,6 +11,7 @@ from .api.checking import check_batch as check_batch
 from .api.destinations import check_destination as check_destination
 from .api.formulas import exact as exact
 from .api.formulas import formula as formula
+from .api.sharpening import sharpen as sharpen
 from .api.verifying import assert_claim as assert_claim
 from .api.verifying import verify as verify
 from .bounds.bound import Bound as Bound
@@ -30,9 +31,11 @@ from .claims.claim import Inequality as Inequality
 from .claims.claim import Property as Property
 from .claims.results import ClaimResult as ClaimResult
 from .claims.results import Verification as Verification
+from .claims.sharpening.result import Sharpened as Sharpened
 from .claims.verdict import Verdict as Verdict
 from .export.explain.explanation import Explanation as Explanation
 from .export.explain.explanation import explain as explain
+from .extremes.extremum import Extremum as Extremum
 from .guided.goals import StepError as StepError
 from .guided.proof import GuidedProof as GuidedProof
 from .kernel.certificates import Certificate as Certificate

@@ -9,10 +9,11 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from symbounds.bounds import translation
-from symbounds.bounds.domain import EPS, Domain, OutsideDomainError, by_name, in_order
+from symbounds.bounds.domain import EPS, TIE, Domain, OutsideDomainError, TieError, by_name, in_order
+from symbounds.bounds.failures import why_undefined
 from symbounds.bounds.sweeps import Sweep, sweep
-from symbounds.kernel.errors import InputError, LimitError, UndecidedError, UndefinedError
-from symbounds.kernel.terms import ZERO, Term, substitute, variable
+from symbounds.kernel.errors import InputError, UndecidedError, UndefinedError
+from symbounds.kernel.terms import ZERO, Term, substitute, subterms, variable
 from symbounds.numerics.compiled import Formula, Point, spare_bits_at
 from symbounds.numerics.minimum import Minimum, minimise
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for, certify
@@ -27,6 +28,7 @@ from symbounds.syntax.write.text import to_text
 
 if TYPE_CHECKING:
     from symbounds.bounds.mixtures import MixtureBound
+    from symbounds.extremes.extremum import Extremum
 
 Standing: TypeAlias = Literal["stated", "published", "derived", "reconstructed", "gap"]
 
@@ -48,6 +50,8 @@ STANDINGS = {
     "gap": "its published proof has a gap",
 }
 ESTIMATE_DIGITS = 3
+MAX_CANCELLED_BITS = 1 << 19
+_SLOW = ("erf", "erfc", "factorial", "binomial", "loggamma", "polygamma")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -182,6 +186,18 @@ class Bound:
             raise InputError(f"nothing is left to minimise {self.name} over: that takes an integer without a value")
         return least
 
+    def infimum(self, over: str, /, *, digits: int = DEFAULT_DIGITS, **parameters: object) -> Extremum:
+        """The greatest lower bound over one real or integer variable, within the domain, and where it is reached."""
+        from symbounds.bounds.written import Optimised
+
+        return Optimised(self, over, maximise=False).extremum(parameters, digits)
+
+    def supremum(self, over: str, /, *, digits: int = DEFAULT_DIGITS, **parameters: object) -> Extremum:
+        """The least upper bound, likewise."""
+        from symbounds.bounds.written import Optimised
+
+        return Optimised(self, over, maximise=True).extremum(parameters, digits)
+
     def sweep(
         self,
         grid: Mapping[str, object] = MappingProxyType({}),
@@ -223,12 +239,14 @@ class Bound:
         formula = self._formula_at(point)
         try:
             if free is None or free in point:
-                return certify(partial(formula.enclose, point), digits=digits, spare_bits=spare_bits_at(point))
+                return _certified(formula, point, digits, insist=locate)
             return minimise(formula, free, self._domain.span(free, point), point, digits=digits, locate=locate)
         except UndefinedError as error:
-            raise OutsideDomainError(f"{self.name} has no value at {describe(point)}: {error}") from None
+            reason = str(error) if formula.computed else why_undefined(formula.term, point, error)
+            raise OutsideDomainError(f"{self.name} has no value{_at(point)}: {reason}") from None
         except UndecidedError as error:
-            raise LimitError(f"{self.name} at {describe(point)} is past the limits of precision: {error}") from None
+            advice = "" if "beyond" in str(error) or "finite" in str(error) else f"; {TIE}"
+            raise TieError(f"{self.name}{_at(point)} is past the limits of precision: {error}{advice}") from None
 
     def _formula_at(self, point: Point) -> Formula:
         return self._limit if self._limit is not None and point.get(EPS) is ZERO else self._formula
@@ -247,6 +265,22 @@ class Bound:
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self.latex()}$"
+
+
+def _certified(formula: Formula, point: Point, digits: int, *, insist: bool) -> Number:
+    enclose, spare = partial(formula.enclose, point), spare_bits_at(point) + 3 * formula.size_in_bits
+    found = certify(enclose, digits=digits, spare_bits=spare)
+    if found.certified or not insist or formula.computed or formula.term.indexed:
+        return found
+    # Only a tiny exponential cancels deeper than the numbers are long, and only elementary functions are quick there.
+    operators = {part.op for part in subterms(formula.term, *point.values())}
+    if operators.isdisjoint(_SLOW) and not operators.isdisjoint(("exp", "tanh", "sinh", "cosh", "pow")):
+        return certify(enclose, digits=digits, spare_bits=max(spare, MAX_CANCELLED_BITS))
+    return found
+
+
+def _at(point: Point) -> str:
+    return f" at {describe(point)}" if point else ""
 
 
 def record_blocks(bound: Bound | MixtureBound) -> list[b.Block]:

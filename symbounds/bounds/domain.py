@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import operator
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 from flint import fmpq
 
-from symbounds.kernel.balls import sign
+from symbounds.bounds.tables import read_entries, table_of
 from symbounds.kernel.errors import InputError, LimitError, UndecidedError, UndefinedError
 from symbounds.kernel.points import holds
-from symbounds.kernel.terms import RELATIONS, ZERO, Term, apply, number, variable
+from symbounds.kernel.terms import TABLES, ZERO, Term, apply, number, variable
 from symbounds.numerics.compiled import Formula, Point, spare_bits_at
 from symbounds.numerics.number import certify
 from symbounds.numerics.values import describe, value_text
@@ -26,11 +27,24 @@ _MAX_INTEGER = 10**MAX_INTEGER_EXPONENT
 _N, _Z, EPS = variable("N", integer=True), variable("Z", integer=True), variable("eps")
 # A setting may be given whole to any bound, even one that needs only a part of it.
 SETTING = {"N": apply(">=", _N, 1), "Z": apply(">=", _Z, 2), "eps": apply(">=", EPS, 0)}
+TIE = "it may be an exact tie, which no precision settles"
 _POSITIVE_EPS = apply(">", EPS, 0)
+_COMPARISONS: dict[str, Callable[[fmpq, fmpq], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
 
 
 class OutsideDomainError(InputError):
     """Values that are well formed, but at which a bound says nothing."""
+
+
+class TieError(LimitError):
+    """A point at which no precision within the limits settles a floor, a case or a sign that the value turns on."""
 
 
 @dataclass(frozen=True)
@@ -44,32 +58,48 @@ class Domain:
 
     def read(self, values: Mapping[str, object]) -> dict[Term, Term]:
         """Exact values for some of the variables, checked against each condition that they settle. None is no value."""
-        point = {}
+        point: dict[Term, Term] = {}
         for spelling, value in values.items():
             name = spelling if spelling in self.variables else canonical_name(spelling)
+            term = self.variables.get(name)
             if value is None:
                 continue
-            if name in self.variables:
-                if self.variables[name] in point:
+            if term is not None and term.op not in TABLES:
+                if term in point:
                     raise InputError(f"{name} is given twice")
-                point[self.variables[name]] = read_value(self.variables[name], value)
+                point[term] = read_value(term, value)
+            elif (table := table_of(spelling, self.variables)) is not None:
+                for entry, given in read_entries(table, spelling, value, read_value):
+                    if point.setdefault(entry, given) is not given:
+                        raise InputError(f"{to_text(entry)} is given twice")
             elif name in SETTING:
                 read_setting(name, value)
             else:
                 raise unknown_name(f"parameter of {self.owner}:", spelling, self.variables)
-        at_limit = self.reaches_zero_eps and point.get(EPS) is ZERO
-        for condition in self.conditions:
-            if condition.variables <= point.keys() and not (at_limit and condition is _POSITIVE_EPS):
-                self._require(condition, point)
+        self._check(point)
         return point
 
     def complete(self, point: Point, free: Term | None = None) -> dict[Term, Term]:
         """The point with the values that the domain fixes. Any other variable but ``free`` must have one already."""
         full = {**self._fixed, **point}
-        missing = [name for name, term in self.variables.items() if term not in full and term is not free]
+        missing = [name for name, term in self._scalars.items() if term not in full and term is not free]
         if missing:
-            raise InputError(f"{self.owner} needs a value for {', '.join(missing)} (its domain: {self})")
+            ranges = f" (its domain: {self})" if self.conditions else ""
+            raise InputError(f"{self.owner} needs a value for {', '.join(missing)}{ranges}")
+        if len(full) > len(point):
+            self._check(full)
         return full
+
+    def _check(self, point: Point) -> None:
+        at_limit = self.reaches_zero_eps and point.get(EPS) is ZERO
+        given = {name if name.name else name.args[0] for name in point}
+        for condition in self.conditions:
+            if condition.variables <= given and not (at_limit and condition is _POSITIVE_EPS):
+                self._require(condition, point)
+
+    @cached_property
+    def _scalars(self) -> dict[str, Term]:
+        return {name: term for name, term in self.variables.items() if term.op not in TABLES}
 
     def span(self, free: Term, point: Point) -> range:
         """The integers that ``free`` may be, the other variables being fixed."""
@@ -113,6 +143,12 @@ class Domain:
                 return
         except UndefinedError:
             pass
+        except UndecidedError:
+            raise TieError(f"whether {to_text(condition)} is too close to call at {describe(point)}: {TIE}") from None
+        if condition.indexed or not condition.variables:
+            raise OutsideDomainError(
+                f"the values are outside the domain of {self.owner}, which needs {to_text(condition)}"
+            )
         shown = SETTING["eps"] if condition is _POSITIVE_EPS and self.reaches_zero_eps else condition
         # The variable named last is the one whose range depends on the others.
         culprit, *others = (term for term in [*self.variables.values()][::-1] if term in condition.variables)
@@ -135,6 +171,14 @@ def by_name(*given: Mapping[str, object]) -> dict[str, object]:
 
 def read_value(name: Term, value: object) -> Term:
     """A value for a variable: an integer if that is one, and plain 0 if it is zero."""
+    if type(value) in (int, str):  # the same few come again and again
+        return _remembered_value(name, value)
+    return _read_value(name, value)
+
+
+def _read_value(name: Term, value: object) -> Term:
+    if isinstance(value, Term) and value.op == "num" and name.op != "int" and value.size == 1:
+        return value
     if name.op == "int":
         whole = read_integer(value, name.name)
         if abs(whole) > _MAX_INTEGER:
@@ -142,6 +186,9 @@ def read_value(name: Term, value: object) -> Term:
         return number(whole)
     term = read_number(value, name.name)
     return ZERO if term.op != "num" and holds(apply("==", term, 0), {}) else term
+
+
+_remembered_value = lru_cache(maxsize=256)(_read_value)
 
 
 def read_setting(name: str, value: object) -> Term:
@@ -161,9 +208,10 @@ def in_order(variables: Iterable[Term], last: str | None) -> dict[str, Term]:
 
 
 def _holds(condition: Term, point: Point) -> bool:
-    left, right = (point.get(side, side) for side in condition.args)
+    left, right = condition.args
+    left, right = point.get(left, left), point.get(right, right)
     if left.op == right.op == "num":
-        return sign(left.value - right.value) in RELATIONS[condition.op]
+        return _COMPARISONS[condition.op](left.value, right.value)
     return holds(condition, point, max_bits=spare_bits_at(point))
 
 

@@ -174,7 +174,7 @@ def read_full_setting(*, N: object, Z: object, eps: object, outputs: object) -> 
 
 
 def own_values(bound: Bound, setting: Mapping[str, Term]) -> dict[str, Any]:
-    return {name: value for name, value in setting.items() if name in bound.variables}
+    return {name: value for name, value in setting.items() if name.partition("[")[0] in bound.variables}
 
 
 def _winner(entries: list[Entry], setting: Mapping[str, Term]) -> Entry:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq, fmpz
 
-from symbounds.bounds.domain import SETTING, OutsideDomainError, by_name, read_value
+from symbounds.bounds.domain import SETTING, OutsideDomainError, TieError, by_name, read_value
+from symbounds.bounds.tables import split_list, table_of
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import Term, apply, number, variable
 from symbounds.numerics.compiled import Formula
@@ -35,9 +36,9 @@ _GRID_DIGITS = 12
 _GRID_FORMS = "write a,b,c or START:STOP:COUNT or START:STOP:COUNT:log, or START:STOP for each integer between"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
-    """One point of a sweep, as text, and the value there: None outside the bound's domain."""
+    """One point of a sweep, as text, and the value there: None outside the bound's domain, or at a tie."""
 
     point: Mapping[str, str]
     value: Number | None
@@ -59,11 +60,12 @@ class Sweep(b.Displayed):
     rows: tuple[Row, ...]
 
     def to_json(self) -> dict[str, Any]:
-        rows = [
-            {"point": dict(row.point), **(number_json(row.value) if row.value else {"value": None})}
-            for row in self.rows
-        ]
-        return {"bound": self.bound, "rows": rows}
+        return {"bound": self.bound, "rows": list(map(_row_json, self.rows))}
+
+    def json_text(self) -> str:
+        """``to_json`` as text, made a row at a time to save memory."""
+        rows = ", ".join(json.dumps(_row_json(row)) for row in self.rows)
+        return f'{{"bound": {json.dumps(self.bound)}, "rows": [{rows}]}}\n'
 
     def to_csv(self) -> str:
         return csv_text(map(as_text, row) for row in self._cells())
@@ -71,15 +73,14 @@ class Sweep(b.Displayed):
     def write(self, path: FilePath, *, as_json: bool = False) -> None:
         """Write the whole file or leave the old one: CSV, unless ``as_json`` or the name ends in .json."""
         as_json = as_json or Path(path).suffix.lower() == ".json"
-        write_atomically(path, json.dumps(self.to_json()) + "\n" if as_json else self.to_csv())
+        write_atomically(path, self.json_text() if as_json else self.to_csv())
 
-    def _cells(self) -> list[list[str]]:
+    def _cells(self) -> Iterator[list[str]]:
         chosen = [self.over] if self.over else []
-        table = [[*self.rows[0].point, *chosen, "value", "lower", "upper"]]
+        yield [*self.rows[0].point, *chosen, "value", "lower", "upper"]
         for row in self.rows:
-            place = [str(fmpz(row.value.at))] if isinstance(row.value, Minimum) else [""] * len(chosen)
-            table.append([*row.point.values(), *place, *(row.value.to_json().values() if row.value else [""] * 3)])
-        return table
+            place = [_place(row.value)] * len(chosen)
+            yield [*row.point.values(), *place, *(row.value.to_json().values() if row.value else [""] * 3)]
 
     def blocks(self) -> list[b.Block]:
         header, *rows = self._cells()
@@ -88,27 +89,45 @@ class Sweep(b.Displayed):
 
 def number_json(value: Number) -> dict[str, Any]:
     """A number as JSON; a minimum also says where it is taken, and whether that place is certain."""
-    return value.to_json(place=True) if isinstance(value, Minimum) else value.to_json()
+    return value.to_json(place=True) if hasattr(value, "over") else value.to_json()  # type: ignore[call-arg]
+
+
+def _row_json(row: Row) -> dict[str, Any]:
+    return {"point": dict(row.point), **(number_json(row.value) if row.value else {"value": None})}
+
+
+def _place(value: Number | None) -> str:
+    return str(fmpz(value.at)) if isinstance(value, Minimum) else number_json(value).get("at", "") if value else ""
 
 
 def sweep(bound: Bound, parameters: Mapping[str, object], *, digits: int, progress: Progress = unwatched) -> Sweep:
     """The values at every combination of the parameters. A grid that misses the domain altogether is refused."""
     given = by_name(parameters)
-    axes = {name: read_axis(_variable(bound, name), value) for name, value in given.items()}
+    # A list given for a whole sequence is its entries, and no axis.
+    lists = {name: value for name, value in given.items() if "[" not in name and table_of(name, bound.variables)}
+    lists = {name: list(value) if isinstance(value, Iterator) else value for name, value in lists.items()}
+    axes = {name: _compact(read_axis(_variable(bound, name), given[name])) for name in given if name not in lists}
     total = math.prod(map(len, axes.values()))
     _require_size(total)
     rows, refusal = [], None
     for values in itertools.product(*axes.values()):
-        point = dict(zip(axes, values, strict=True))
+        point = {
+            name: each if isinstance(each, Term) else number(each) for name, each in zip(axes, values, strict=True)
+        }
         try:
-            value = bound.evaluate(digits=digits, **point)
-        except OutsideDomainError as error:
+            value = bound.evaluate(digits=digits, **lists, **point)
+        except (OutsideDomainError, TieError) as error:
             value, refusal = None, refusal or error
         rows.append(Row({name: value_text(term) for name, term in point.items()}, value))
         progress(len(rows), total)
     if refusal and not any(row.value for row in rows):
         raise refusal
     return Sweep(bound.name, None if bound.over in axes else bound.over, tuple(rows))
+
+
+def _compact(axis: list[Term]) -> list[Term | fmpq]:
+    """A bare rational takes a tenth of the memory of its term."""
+    return [term.value if term.op == "num" else term for term in axis]
 
 
 def _variable(bound: Bound, name: str) -> Term:
@@ -131,15 +150,7 @@ def read_axis(name: Term, given: object) -> list[Term]:
 
 
 def _listed(name: Term, text: str) -> list[str]:
-    """The items between the commas that no bracket holds."""
-    items = [""]
-    for piece in text.split(","):
-        items[-1] += piece
-        if items[-1].count("(") > items[-1].count(")"):
-            items[-1] += ","
-        else:
-            items.append("")
-    items = items[:-1] if not items[-1] else items
+    items = split_list(text)
     if any(len(item) == 3 and item.isdigit() and item[0] == "0" for item in items[1:]):
         raise InputError(f"{name} = {quoted(text)} is ambiguous: commas part the values, so write 1000 or 1_000")
     return items

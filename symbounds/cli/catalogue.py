@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,7 +13,9 @@ from symbounds.cli.formulas import (
     Define,
     FormulaCommand,
     Integers,
+    Maximise,
     Name,
+    Over,
     Settings,
     Where,
     read_formula,
@@ -68,18 +69,22 @@ def evaluate(
     integers: Integers = None,
     define: Define = None,
     file: ClaimFile = None,
+    over: Over = None,
+    maximise: Maximise = False,
     mixture: Annotated[Path | None, typer.Option(help="A TOML or JSON file, for eq7, eq8 and lemma3.")] = None,
     digits: Digits = 15,
     as_json: AsJson = False,
 ) -> None:
-    """Evaluate a bound, every digit certified: at its best t, unless one is given."""
-    from symbounds import MIXTURE_BOUNDS, Minimum
+    """Evaluate a formula or a bound, every digit certified. A bound is at its best t, unless one is given."""
+    from symbounds import MIXTURE_BOUNDS, Extremum, Minimum
 
     values = read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
-    if name in MIXTURE_BOUNDS:
+    if name in MIXTURE_BOUNDS and not (define or file):
+        if where or integers or over or maximise:
+            raise InputError(f"{name} is a function of a finite mixture, and takes no --where, --int or --over")
         value = _on_mixture(MIXTURE_BOUNDS[name], mixture, values, digits)
     else:
-        record = read_formula(name, where, integers, define, file)
+        record = read_formula(name, where, integers, define, file, over, maximise)
         if mixture is not None:
             raise InputError(f"--mixture is for {', '.join(MIXTURE_BOUNDS)}, not {name}")
         value = record.evaluate(digits=digits, **values)
@@ -87,9 +92,14 @@ def evaluate(
     if isinstance(value, Minimum) and not value.located:
         warn(f"the exact best {value.over} is out of reach; the enclosure holds the minimum, and the value at this one")
     elif not value.certified:
-        warn(f"no precision within the limits confirms {digits} digits; the enclosure holds the truth")
+        tie = ", which may be exactly 0" if value.lower <= 0 <= value.upper else ""
+        warn(f"no precision within the limits confirms {digits} digits; the enclosure holds the truth{tie}")
+    for warning in value.warnings if isinstance(value, Extremum) else ():
+        warn(warning)
     if as_json:
-        print_json(value.to_json(place=True) if isinstance(value, Minimum) else value.to_json())
+        print_json(value.to_json(place=True) if isinstance(value, Minimum | Extremum) else value.to_json())
+    elif isinstance(value, Extremum):
+        print_blocks(value.blocks(), wrap=False)
     else:
         print(f"{value}\nleast at {value.place}" if isinstance(value, Minimum) else value)
 
@@ -106,23 +116,27 @@ def sweep(
     integers: Integers = None,
     define: Define = None,
     file: ClaimFile = None,
+    over: Over = None,
+    maximise: Maximise = False,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write; .json gives JSON.")] = None,
     digits: Digits = 15,
     as_json: AsJson = False,
 ) -> None:
-    """Evaluate a bound over a grid, as CSV or JSON.
+    """Evaluate a formula or a bound over a grid, as CSV or JSON.
 
     Any parameter may be a,b,c or START:STOP:COUNT or START:STOP:COUNT:log; an integer may be START:STOP.
     """
-    record = read_formula(name, where, integers, define, file)
+    record = read_formula(name, where, integers, define, file, over, maximise)
     values = read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
-    with progress(f"Evaluating {name}") as advance:
+    with progress("Evaluating") as advance:
         table = record.sweep(values, digits=digits, progress=advance)
     _warn_if_flagged(record)
     if outside := sum(row.value is None for row in table.rows):
-        warn(f"{outside} of the points lie outside the domain ({record.domain_text()}), and have no value")
+        warn(
+            f"{outside} of the points lie outside the domain ({record.domain_text()}) or on an exact tie, and have no value"
+        )
     if output is None:
-        print(json.dumps(table.to_json()) + "\n" if as_json else table.to_csv(), end="")
+        print(table.json_text() if as_json else table.to_csv(), end="")
     else:
         table.write(output, as_json=as_json)
 

@@ -10,7 +10,7 @@ import typer
 
 import symbounds
 from symbounds import InputError
-from symbounds.cli.formulas import read_parameters
+from symbounds.cli.formulas import Define, FormulaCommand, Maximise, Over, read_formula, read_parameters
 from symbounds.cli.output import AsJson, print_json, print_text, progress, warn
 
 if TYPE_CHECKING:
@@ -25,9 +25,11 @@ def _option(*names: str, panel: str | None = None, metavar: str | None = None, h
     return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
 
 
-@app.command()
+@app.command(cls=FormulaCommand)
 def plot(
-    bounds: Annotated[list[str] | None, typer.Argument(help="Bounds, as `symbounds list` names them.")] = None,
+    bounds: Annotated[
+        list[str] | None, typer.Argument(help="Formulas, or bounds as `symbounds list` names them.")
+    ] = None,
     output: Annotated[Path, typer.Option("--output", "-o", help="A .pdf, .svg or .png file.")] = Path("figure.pdf"),
     N: Annotated[str | None, _option("-N", metavar="RANGE", help="A number, or a range such as 10:1e6.")] = None,
     Z: Annotated[str | None, _option("-Z", metavar="RANGE", help="The size of the alphabet, likewise.")] = None,
@@ -44,13 +46,16 @@ def plot(
     winners: Annotated[bool, _option("--winners", panel=_MAP, help="Map the least bound over two ranges.")] = False,
     measure: Annotated[str | None, _option(panel=_MAP, help="information (the default) or leakage.")] = None,
     claim: Annotated[str | None, _option(panel=_CLAIM, help="A claim, or the id of one in the ledger.")] = None,
-    where: Annotated[list[str] | None, _option(panel=_CLAIM, help="A condition; may be repeated.")] = None,
-    integers: Annotated[list[str] | None, _option("--int", panel=_CLAIM, help="An integer variable.")] = None,
-    file: Annotated[Path | None, _option(panel=_CLAIM, help="Look for the id in this claim file.")] = None,
+    where: Annotated[list[str] | None, _option(help="A condition; may be repeated.")] = None,
+    integers: Annotated[list[str] | None, _option("--int", help="An integer variable.")] = None,
+    file: Annotated[Path | None, _option(help="A claim file, for its definitions or a claim's id.")] = None,
+    define: Define = None,
+    over: Over = None,
+    maximise: Maximise = False,
     timeout: Annotated[str | None, _option(panel=_CLAIM, metavar="SECONDS", help="The search's time limit.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Draw bounds against a parameter, a map of which one wins, or the two sides of a refuted claim.
+    """Draw formulas or bounds against a parameter, a map of which one wins, or the two sides of a refuted claim.
 
     For example: symbounds plot theorem4 theorem5 -N 1000 -Z 2 --eps 1e-4:1 -o bounds.pdf
     """
@@ -58,19 +63,23 @@ def plot(
     shared = _given(points=points, title=title, path=output)
     parameters = read_parameters(settings, N=N, Z=Z, eps=eps, t=t)
     curves = _given(preset=preset, worst_case=worst_case, linear=linear, labels=labels)
-    search = _given(where=where, integers=integers, file=file, timeout=timeout)
+    search = _given(where=where, integers=integers, file=file, define=define, timeout=timeout)
+    optimum = _given(over=over, maximise=maximise or None)
     if claim is not None:
-        _refuse("--claim", curves | _given(bounds=bounds or None, winners=winners or None, measure=measure))
+        _refuse("--claim", curves | optimum | _given(bounds=bounds or None, winners=winners or None, measure=measure))
         refuted = _refuted(claim, **search)
         for warning in refuted.warnings:
             warn(warning)
         _draw("plot_refutation", [refuted], shared | _given(against=against), parameters)
     elif winners:
-        _refuse("--winners", curves | search | _given(against=against))
+        _refuse("--winners", curves | search | optimum | _given(against=against))
         _draw("plot_winners", bounds or [], shared | _given(measure=measure), parameters)
     else:
-        _refuse("curves; see --claim and --winners", search | _given(measure=measure))
-        _draw("plot", bounds or [], shared | curves | _given(against=against), parameters)
+        _refuse("curves; see --claim and --winners", _given(timeout=timeout, measure=measure))
+        if not bounds:
+            _refuse("the usual bounds; name the formulas to draw", search | optimum)
+        formulas = [read_formula(text, where, integers, define, file, over, maximise) for text in bounds or []]
+        _draw("plot", formulas, shared | curves | _given(against=against), parameters)
     _announce([output], as_json)
 
 

@@ -26,6 +26,8 @@ Define = Annotated[
 ClaimFile = Annotated[
     Path | None, typer.Option("--file", metavar="FILE", help="Use the definitions and variables of this claim file.")
 ]
+Over = Annotated[str | None, typer.Option("--over", metavar="VAR", help="Take the infimum over this variable.")]
+Maximise = Annotated[bool, typer.Option("--maximise", "--maximize", help="With --over: the supremum.")]
 
 
 class FormulaCommand(TyperCommand):
@@ -54,9 +56,13 @@ def read_formula(
     integers: list[str] | None = None,
     define: list[str] | None = None,
     file: Path | None = None,
+    over: str | None = None,
+    maximise: bool = False,
 ) -> Bound:
     """The formula or bound that a command was given. Any doubt about it goes to standard error."""
-    found = symbounds.formula(text.strip(), where=where, integers=integers, define=define, file=file)
+    found = symbounds.formula(
+        text.strip(), where=where, integers=integers, define=define, file=file, over=over, maximise=maximise
+    )
     for warning in found.warnings:
         warn(warning)
     return found

@@ -1,4 +1,4 @@
-"""Bounds on a term over a stretch of one integer variable, derived from the term alone.
+"""Bounds on a term over a stretch of one variable, derived from the term alone.
 
 A ceiling that jumps within the stretch is read as its argument plus a constant in [0, 1]. That leaves a family of
 smooth functions, between two envelopes, to which the mean value theorem applies.
@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from flint import arb
+from flint import arb, fmpq
 
 from symbounds.kernel.definitions import DEFINITIONS
 from symbounds.kernel.errors import UndecidedError, UndefinedError
@@ -29,6 +29,7 @@ class _Stretch:
     broken: bool = False  # whether a case of the formula ends within, so that slopes say nothing
 
 
+Place: TypeAlias = int | fmpq
 _Run: TypeAlias = Callable[[_Stretch], Jet]
 # Ceilings and binomials have envelopes of their own, which their definitions would lose.
 _IN_PRIMITIVES: dict[str, Callable[..., Term]] = {
@@ -48,7 +49,7 @@ class Survey:
 
     lower: arb
     upper: arb
-    least_at: int | None = None
+    least_at: Any = None
 
 
 class Envelope:
@@ -58,7 +59,7 @@ class Envelope:
         self._variable, self._point = variable, point
         self._runs = [self._compile(form) for form in _forms(term, variable)]
 
-    def survey(self, low: int, middle: int, high: int, ceiling: arb) -> Survey | None:
+    def survey(self, low: Place, middle: Place, high: Place, ceiling: arb) -> Survey | None:
         """Bounds for low..high, or None if there are none. No effort is spent on values above ``ceiling``."""
         for run in self._runs:
             try:
@@ -133,7 +134,7 @@ class Envelope:
         return _after(self._compile(top), lambda jet: jets.log_binomial(jet, index))
 
 
-def _survey(run: _Run, low: int, middle: int, high: int, ceiling: arb) -> Survey:
+def _survey(run: _Run, low: Place, middle: Place, high: Place, ceiling: arb) -> Survey:
     stretch = _Stretch((arb(low), arb(high), jets.ONE, jets.ONE))
     least, greatest, least_slope, greatest_slope = run(stretch)
     if stretch.broken or least > ceiling:
@@ -224,17 +225,18 @@ def _forms(term: Term, variable: Term) -> list[Term]:
         return _IN_PRIMITIVES[part.op](*part.args) if part.op in _IN_PRIMITIVES and variable in part.variables else part
 
     def expanded(part: Term) -> Term:
-        return _logarithm(part.args[0]) if part.op == "log" and variable in part.variables else part
+        return split_logarithm(part.args[0]) if part.op == "log" and variable in part.variables else part
 
     plain = rewrite(term, primitive)
     return list(dict.fromkeys([rewrite(plain, expanded), plain]))
 
 
-def _logarithm(term: Term) -> Term:
+def split_logarithm(term: Term) -> Term:
+    """The logarithm as a sum. Where that is defined the term is positive, and this is its logarithm."""
     if term.op == "mul":
-        return apply("add", *map(_logarithm, term.args))
+        return apply("add", *map(split_logarithm, term.args))
     if term.op == "div":
-        return _logarithm(term.args[0]) - _logarithm(term.args[1])
+        return split_logarithm(term.args[0]) - split_logarithm(term.args[1])
     if term.op == "pow":
-        return term.args[1] * _logarithm(term.args[0])
+        return term.args[1] * split_logarithm(term.args[0])
     return term.args[0] if term.op == "exp" else apply("log", term)

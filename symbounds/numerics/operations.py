@@ -21,7 +21,7 @@ from symbounds.numerics import folding, jets
 from symbounds.syntax.vocabulary import require_rows
 
 _NAN = arb("nan")
-_ORDINARY_EXPONENT = fmpq(2**64)
+_ORDINARY_EXPONENT, _ZERO, _ONE, _TWO = arb(2**64), arb(0), arb(1), arb(2)
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,20 @@ def _floor(x: Value) -> Value:
     return x + arb(-0.5, 0.5) if abs(x) > arb(2) ** min(ctx.prec, EXACT_BITS) else compute("floor", x)
 
 
+def _divide(x: Value, y: Value) -> Value:
+    return x / y if (y if isinstance(y, fmpq) else y != 0) else compute("div", x, y)
+
+
+def _exp(x: Value) -> Value:
+    ball = arb(x)
+    return ball.exp() if abs(ball) < _ORDINARY_EXPONENT and not ball.is_zero() else compute("exp", x)
+
+
+def _log(x: Value) -> Value:
+    ball = arb(x)
+    return ball.log() if ball > _ONE or _ZERO < ball < _ONE else compute("log", x)
+
+
 def _by_kernel(op: str, *args: arb) -> arb:
     if not all(arg.is_finite() for arg in args):
         return _NAN
@@ -110,7 +124,7 @@ OPERATIONS = {
     "add": Operation(operator.add, operator.add, operator.add),
     "mul": Operation(operator.mul, operator.mul, operator.mul),
     "neg": Operation(operator.neg, operator.neg, operator.neg, jets.neg, inverse=lambda y: [folding.negate(y)]),
-    "div": Operation(operator.truediv, operator.truediv, lambda x, y: x / y if y != 0 else compute("div", x, y)),
+    "div": Operation(operator.truediv, operator.truediv, _divide),
     "pow": Operation(math.pow, _power, cost=5),
     "min": Operation(lambda a, b: a if a <= b else b if b < a else math.nan, arb.min),
     "max": Operation(lambda a, b: a if a >= b else b if b > a else math.nan, arb.max),
@@ -133,7 +147,7 @@ OPERATIONS = {
     "exp": Operation(
         math.exp,
         arb.exp,
-        lambda x: arb(x).exp() if x != 0 and abs(x) < _ORDINARY_EXPONENT else compute("exp", x),
+        _exp,
         jets.exp,
         inverse=lambda y: [] if y is ZERO else [folding.log(y)],
         direction=1,
@@ -143,7 +157,7 @@ OPERATIONS = {
     "log": Operation(
         math.log,
         arb.log,
-        lambda x: arb(x).log() if x > 1 else compute("log", x),
+        _log,
         jets.log,
         inverse=lambda y: [folding.exp(y)],
         direction=1,
@@ -165,7 +179,7 @@ OPERATIONS = {
     "binomial": Operation(_binomial, cost=80),
     "loggamma": Operation(
         _loggamma,
-        on_values=lambda x: arb(x).lgamma() if x > 2 else compute("loggamma", x),
+        on_values=lambda x: ball.lgamma() if (ball := arb(x)) > _TWO else compute("loggamma", x),
         on_jets=jets.loggamma,
         inverse=lambda y: [ONE, number(2)] if y is ZERO else [],
         cost=30,

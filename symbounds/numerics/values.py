@@ -23,7 +23,7 @@ def value_text(value: Term) -> str:
 
 
 def describe(point: Point) -> str:
-    return ", ".join(f"{name} = {value_text(value)}" for name, value in point.items())
+    return ", ".join(f"{name.name or to_text(name)} = {value_text(value)}" for name, value in point.items())
 
 
 def upper_text(bound: Number) -> str:

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from flint import arb
 
 from symbounds.bounds.bound import Bound
-from symbounds.bounds.domain import OutsideDomainError
+from symbounds.bounds.domain import OutsideDomainError, TieError
 from symbounds.bounds.ranking import own_values
+from symbounds.bounds.written import is_own
 from symbounds.claims.claim import listed
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import Term
+from symbounds.kernel.terms import TABLES, Term
 from symbounds.mechanisms.extremal import worst_case as extremes
 from symbounds.numerics.number import Number
 from symbounds.plots.canvas import (
@@ -74,10 +75,11 @@ class Curves(Chart):
             ax.plot(x, up.places(values), label=label, **curve_style(len(ax.lines), _count(values)))
         if _count(self.worst):
             ax.plot(x, up.places(self.worst), label="true worst case\nof leakage", **_worst_style(_count(self.worst)))
-        across.apply(ax.xaxis, f"${symbol(name, ALPHABET_SIZE)}$", integer=self.setting.variables[name].op == "int")
+        symbols = {} if all(map(is_own, self.values)) else ALPHABET_SIZE
+        across.apply(ax.xaxis, f"${symbol(name, symbols)}$", integer=self.setting.variables[name].op == "int")
         up.apply(ax.yaxis, quantity_label(self.values))
         ax.margins(x=0.015)
-        ax.set_title(setting_label(self.setting.fixed, ALPHABET_SIZE) if self.title is None else self.title)
+        ax.set_title(setting_label(self.setting.fixed, symbols) if self.title is None else self.title)
         add_grid(ax)
         is_flagged = not self.labels and any(bound.flagged for bound in self.values)
         add_legend(
@@ -99,7 +101,7 @@ def plot(
     progress: Progress = unwatched,
     **parameters: object,
 ) -> Axes:
-    """Draw bounds against the parameter that has a range, as ``eps="1e-4:1"`` or ``eps=(1e-4, 1)``.
+    """Draw bounds or formulas against the parameter that has a range, as ``eps="1e-4:1"`` or ``eps=(1e-4, 1)``.
 
     Without a range, ``against`` (or the parameter left out) runs over its usual one. Each bound is at its best t,
     unless t is given. A ``preset``, "figure1" or "figure2", is a setting of the paper. ``worst_case`` adds the largest
@@ -152,7 +154,12 @@ def read_curve_setting(
 
 
 def _left_out(bounds: Sequence[Bound], setting: Setting) -> str:
-    needed = [name for bound in bounds for name in bound.parameters if name != bound.over]
+    needed = [
+        name
+        for bound in bounds
+        for name in bound.parameters
+        if name != bound.over and bound.variables[name].op not in TABLES
+    ]
     for name in ("eps", *needed, *(bound.over for bound in bounds)):
         if name and name not in setting.fixed and any(name in bound.variables for bound in bounds):
             return name
@@ -194,7 +201,7 @@ def _estimates(bounds: Sequence[Bound], points: Sequence[Point], progress: Progr
 def _estimate(bound: Bound, point: Point) -> Number | InputError:
     try:
         return bound.estimate(**own_values(bound, point))
-    except OutsideDomainError as error:
+    except (OutsideDomainError, TieError) as error:
         return error
 
 

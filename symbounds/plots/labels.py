@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.catalogue import CATALOGUE
+from symbounds.bounds.written import Optimised, Written
 from symbounds.kernel.terms import Term
 from symbounds.numerics.compiled import Formula
 from symbounds.numerics.decimals import SHOWN_DIGITS, without_trailing_zeros
@@ -14,9 +15,12 @@ from symbounds.numerics.number import Number
 from symbounds.numerics.values import value_text
 from symbounds.plots.scales import value_of
 from symbounds.syntax.read.numbers import read_number
+from symbounds.syntax.write.documents.blocks import shortened
 from symbounds.syntax.write.latex import decimal_latex, name_latex, to_latex
+from symbounds.syntax.write.text import to_text
 
 _LONGEST_VALUE = 32  # characters of LaTeX; a longer value is rounded
+_LONGEST_FORMULA, _WIDEST_FORMULA = 300, 200  # characters of LaTeX, and points
 _QUANTITIES = {
     "leakage": r"bound on $\mathcal{L}(S \to W)$ (nats)",
     "radius": "bound on $I(S;W)$ (nats)",
@@ -35,12 +39,29 @@ def literal(text: str) -> str:
 
 def bound_label(bound: Bound) -> str:
     """A catalogue name as a paper would print it, or a user's as it is. A dagger marks a flagged bound."""
+    if isinstance(bound, Optimised):
+        return rf"$\{'sup' if bound.maximise else 'inf'}_{{{name_latex(bound.over or '')}}}$ {bound_label(bound.inner)}"
+    if isinstance(bound, Written):
+        return _formula_label(bound.term)
     label = literal(bound.name)
     if CATALOGUE.get(bound.name) is bound:
         label = re.sub(r"_([tr])$", r"$_{\1}$", re.sub(r"_(?=\w\w)", " ", label))
         label = re.sub(r"(theorem|claim|prop|lemma|eq)(\d)", lambda found: f"{found[1].title()} {found[2]}", label)
         label = label.replace("Prop ", "Prop. ").replace("Eq ", "Eq. ")
     return label + " †" * bound.flagged
+
+
+def _formula_label(term: Term) -> str:
+    """As mathematics, if it is short and Matplotlib can set it."""
+    from matplotlib.mathtext import MathTextParser
+
+    label = "$" + re.sub(r"\\[lr]vert ?", "|", to_latex(term)) + "$"
+    try:
+        if len(label) <= _LONGEST_FORMULA and MathTextParser("path").parse(label).width <= _WIDEST_FORMULA:
+            return label
+    except ValueError:
+        pass
+    return literal(shortened(to_text(term), _LONGEST_VALUE))
 
 
 def quantity_label(bounds: Iterable[Bound]) -> str:
@@ -52,7 +73,8 @@ def quantity_label(bounds: Iterable[Bound]) -> str:
 
 
 def symbol(name: str, symbols: Mapping[str, str]) -> str:
-    return symbols.get(name) or name_latex(name)
+    stem, _, indices = name.removesuffix("]").partition("[")
+    return f"{{{name_latex(stem)}}}_{{{indices}}}" if indices else symbols.get(name) or name_latex(name)
 
 
 def equation(name: str, value: Term, symbols: Mapping[str, str]) -> str:

@@ -79,7 +79,11 @@ class Scale:
 
 def position(number: Number | None) -> arb | None:
     """The point at which a number is drawn; none if it has no value, or no confirmed sign."""
-    if number is None or (not number.certified and number.lower <= 0 <= number.upper and number.lower < number.upper):
+    if (
+        number is None
+        or abs(number.value) == math.inf
+        or (not number.certified and number.lower <= 0 <= number.upper and number.lower < number.upper)
+    ):
         return None
     with working_precision(_BITS):
         return arb(number.enclosure()).mid()

@@ -6,16 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from symbounds.bounds.bound import Bound
-from symbounds.bounds.catalogue import bound
-from symbounds.bounds.domain import SETTING, read_setting, read_value
+from symbounds.bounds.domain import SETTING, by_name, read_setting, read_value
+from symbounds.bounds.reading import read_bound
 from symbounds.bounds.sweeps import grid, read_axis
+from symbounds.bounds.tables import read_entries, table_of
+from symbounds.bounds.written import is_own
 from symbounds.claims.claim import listed
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.kernel.terms import Term, number
+from symbounds.kernel.terms import Term, number, substitute, variable
 from symbounds.plots.scales import Scale, positions
 from symbounds.support.messages import quoted, unknown_name
-from symbounds.syntax.names import canonical_name
+from symbounds.syntax.conditionals import mirrored
 from symbounds.syntax.read.numbers import read_integer
+from symbounds.syntax.write.text import to_text
 
 MAX_POINTS = 5_000
 MAX_CURVES = 30
@@ -28,21 +31,33 @@ class Setting:
     variables: Mapping[str, Term]
     fixed: Mapping[str, Term]
     varied: Mapping[str, Sequence[Term]]
+    conditions: Sequence[Term] = ()  # those that users gave with their formulas
 
     @classmethod
-    def read(cls, bounds: Iterable[Bound], parameters: Mapping[str, object], points: int) -> Setting:
+    def read(cls, bounds: Sequence[Bound], parameters: Mapping[str, object], points: int) -> Setting:
         variables = {name: condition.args[0] for name, condition in SETTING.items()}
         variables |= {name: term for each in bounds for name, term in each.variables.items()}
+        own = [each for each in bounds if is_own(each)]
         rows = {}
         for name, given in named(parameters).items():
+            if (table := table_of(name, variables)) is not None:
+                entries = (
+                    [(name, given)]
+                    if "[" in name
+                    else [(to_text(entry), value) for entry, value in read_entries(table, name, given, read_value)]
+                )
+                variables |= {key: variable(key, integer=table.op == "ints") for key, _ in entries}
+                rows |= {key: read_range(variables[key], value, points) for key, value in entries}
+                continue
             if name not in variables:
                 raise unknown_name("parameter", name, variables)
             rows[name] = read_range(variables[name], given, points)
-            if name in SETTING:
+            if name in SETTING and not any(name in each.variables for each in own):
                 read_setting(name, rows[name][0])
         ordered = {name: rows[name] for name in variables if name in rows}
         fixed = {name: row[0] for name, row in ordered.items() if len(row) == 1}
-        return cls(variables, fixed, {name: row for name, row in ordered.items() if len(row) > 1})
+        varied = {name: row for name, row in ordered.items() if len(row) > 1}
+        return cls(variables, fixed, varied, [condition for each in own for condition in each.conditions])
 
     def varying(self, name: str, points: int) -> Setting:
         """The setting in which one more parameter varies, over its usual range."""
@@ -52,9 +67,14 @@ class Setting:
         row = read_range(self.variables[name], self._usual_range(name), points)
         if len(row) < 2:
             raise InputError(f"{name} has only one value here, so it can't be an axis")
-        return Setting(self.variables, fixed, {**self.varied, name: row})
+        return Setting(self.variables, fixed, {**self.varied, name: row}, self.conditions)
 
     def _usual_range(self, name: str) -> tuple[object, object]:
+        point = {self.variables[other]: value for other, value in self.fixed.items()}
+        sides = (form for condition in self.conditions for form in (condition, mirrored(condition)))
+        ends = {form.op[0]: substitute(form.args[1], point) for form in sides if form.args[0] is self.variables[name]}
+        if {"<", ">"} <= ends.keys() and not (ends["<"].variables or ends[">"].variables):
+            return ends[">"], ends["<"]
         records = self.fixed.get("N")
         if name == "eps":  # the bounds turn near eps = 1/N
             return ("1e-6" if records is None else number(1 / (10 * records.value)), 1)
@@ -66,7 +86,7 @@ class Setting:
 
 
 def named(parameters: Mapping[str, object]) -> dict[str, object]:
-    return {canonical_name(name): value for name, value in parameters.items() if value is not None}
+    return by_name(parameters)
 
 
 def read_range(variable: Term, given: object, points: int) -> list[Term]:
@@ -92,9 +112,9 @@ def read_points(points: object, most: int = MAX_POINTS) -> int:
 
 
 def read_bounds(given: Iterable[object]) -> list[Bound]:
-    """Bounds, from records, from names, or from lists of either."""
+    """Bounds, from records, names, formulas, or lists of those."""
     items = [item for each in given for item in listed(each)]
-    bounds = list(dict.fromkeys(item if isinstance(item, Bound) else bound(str(item)) for item in items))
+    bounds = list(map(read_bound, dict.fromkeys(items)))
     if len(bounds) > MAX_CURVES:
         raise LimitError(f"{len(bounds)} bounds are past the limit of {MAX_CURVES} for one figure")
     return bounds

@@ -1,0 +1,1 @@
+"""The best constant in a claim."""
