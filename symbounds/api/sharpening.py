@@ -29,7 +29,7 @@ def sharpen(
     timeout: float | str = SHARPEN_TIMEOUT,
     fork: bool = False,
 ) -> Sharpened:
-    """The least or the greatest value of the variable ``constant`` for which a claim holds. Options are as for ``check``.
+    """The least or greatest value of the variable ``constant`` for which a claim holds. Options are as in ``check``.
 
     >>> sharpen("eps*tanh(eps/2) <= C*eps^2", "C", where="eps > 0").exact
     '1/2'

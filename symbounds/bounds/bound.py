@@ -17,6 +17,7 @@ from symbounds.kernel.terms import ZERO, Term, substitute, subterms, variable
 from symbounds.numerics.compiled import Formula, Point, spare_bits_at
 from symbounds.numerics.minimum import Minimum, minimise
 from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for, certify
+from symbounds.numerics.operations import COSTS
 from symbounds.numerics.values import describe
 from symbounds.support.messages import quoted, unknown_name
 from symbounds.support.progress import unwatched
@@ -51,7 +52,7 @@ STANDINGS = {
 }
 ESTIMATE_DIGITS = 3
 MAX_CANCELLED_BITS = 1 << 19
-_SLOW = ("erf", "erfc", "factorial", "binomial", "loggamma", "polygamma")
+_SLOW = 10  # the cost of an operation that is not elementary
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -274,7 +275,7 @@ def _certified(formula: Formula, point: Point, digits: int, *, insist: bool) -> 
         return found
     # Only a tiny exponential cancels deeper than the numbers are long, and only elementary functions are quick there.
     operators = {part.op for part in subterms(formula.term, *point.values())}
-    if operators.isdisjoint(_SLOW) and not operators.isdisjoint(("exp", "tanh", "sinh", "cosh", "pow")):
+    if all(COSTS.get(op, 1) < _SLOW for op in operators) and "polygamma" not in operators and not operators.isdisjoint(("exp", "tanh", "sinh", "cosh", "pow")):
         return certify(enclose, digits=digits, spare_bits=max(spare, MAX_CANCELLED_BITS))
     return found
 

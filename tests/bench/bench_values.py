@@ -18,6 +18,7 @@ THEOREM5 = bound("theorem5")
 LARGE = {"N": 10**7, "Z": 10**6}
 POINT = {**LARGE, "eps": "0.5", "t": 5_458_039}
 COMMAND = ["-m", "symbounds", "best", "-N", "1e7", "-Z", "1e6", "--eps", "0.5"]
+SWEEP = ["-m", "symbounds", "sweep", "x*log(x) + erfc(x)", "--set", "x=0.01:10:100000", "--json"]
 
 
 def by_hand(N, Z, eps, t):
@@ -40,7 +41,7 @@ def certified_value():
     theirs = seconds(lambda: expression.evalf(50, subs={**values, t: next(places)}), number=5)
     ours = seconds(lambda: THEOREM5.evaluate(digits=50, **{**POINT, "t": next(places)}), number=200)
     report(
-        f"Theorem 5, 50 certified digits ({ours * 1e3:.2f} ms), against evalf", f"{theirs / ours:.0f}x faster", "30x"
+        f"Theorem 5, 50 certified digits ({ours * 1e3:.2f} ms), against evalf", f"{theirs / ours:.0f}x faster", "150x"
     )
 
 
@@ -52,7 +53,7 @@ def enclosure():
         theirs = seconds(lambda: by_hand(*arguments), number=1000)
         ours = seconds(lambda: formula.enclose(point), number=1000)
     report(
-        f"its enclosure ({ours * 1e6:.0f} µs), against hand-written Arb", f"{ours / theirs:.1f}x slower", "within 3x"
+        f"its enclosure ({ours * 1e6:.0f} µs), against hand-written Arb", f"{ours / theirs:.1f}x slower", "within 1.5x"
     )
 
 
@@ -86,6 +87,7 @@ def start_up(sympy_seconds):
     ours = process_seconds("-m", "symbounds", "--help")
     report(f"--help ({ours:.2f} s), against import sympy", f"{sympy_seconds / ours:.1f}x faster", "1x")
     report("the memory of symbounds best at N=1e7, Z=1e6", f"{peak_megabytes(*COMMAND):.0f} MB", "under 200 MB")
+    report("the memory of a sweep of 100,000 points", f"{peak_megabytes(*SWEEP):.0f} MB", "under 200 MB")
 
 
 if __name__ == "__main__":

@@ -59,6 +59,8 @@ def test_few_files_outside_the_kernel_name_a_function():
     root = Path(symbounds.__file__).parent
     naming = {path.relative_to(root).as_posix() for path in root.rglob("*.py") if "erfc" in path.read_text("utf-8")}
     assert {name for name in naming if not name.startswith("kernel/")} == {
+        "extremes/expansions.py",
+        "syntax/named.py",
         "syntax/vocabulary.py",
         "numerics/operations.py",
         "numerics/jets.py",

@@ -53,14 +53,14 @@ class Landscape:
         self._formula = Formula(self.term)
 
     def height(self, point: Point) -> fmpq | None:
-        """Good to about 25 digits; None outside the domain."""
+        """Good to about 30 digits; None outside the domain."""
         spare = 3 * size_in_bits(point)
         with suppress(*FAILURES), at_most(EFFORT // 10):
             if all(holds(condition, point, 1024 + spare) for condition in self.conditions):
                 for bits in (192 + spare // 3, 1024 + spare):
                     with working_precision(bits):
                         ball = arb(self._formula.enclose(point))
-                        if ball.is_finite() and ball.rel_accuracy_bits() > 85:
+                        if ball.is_finite() and ball.rel_accuracy_bits() > 105:
                             size = abs(ball)
                             if size > _LARGEST:
                                 return _LARGEST if ball > 0 else -_LARGEST

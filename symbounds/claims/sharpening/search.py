@@ -200,9 +200,10 @@ class _Search:
         """One point wants a greater constant, and the other a smaller."""
         sides = [self._at(self.constant, each) for each in (self.point, point)]
         *assumed, last = (each for side in sides for each in side.conclusions)
-        if not any(self.constant in each.variables for each in self.claim.hypotheses):
-            if self._check(Statement((*self.own, *assumed), (negation(last),)), _GLANCE).verdict == "proved":
-                raise _Settled("none", f"no {self.constant} serves both{_at_text(self.point)} and{_at_text(point)}")
+        if any(self.constant in each.variables for each in self.claim.hypotheses):
+            return
+        if self._check(Statement((*self.own, *assumed), (negation(last),)), _GLANCE).verdict == "proved":
+            raise _Settled("none", f"no {self.constant} serves both{_at_text(self.point)} and{_at_text(point)}")
 
     def _climb(self, value: fmpq, witness: Point) -> None:
         claim, full = self.claim, {**witness, self.constant: number(value)}
@@ -308,7 +309,7 @@ class _Search:
         """The limit along a path, if no point is known to ask for more."""
         if self.approach is None or not isinstance(self.approach.limit, Term):
             return None
-        is_highest = _size(self.approach) >= self.edge - abs(self.edge) / 10**20
+        is_highest = _size(self.approach) >= self.edge - abs(self.edge) / 10**28
         return neatest(self.approach.limit if self.side > 0 else -self.approach.limit) if is_highest else None
 
     def _try_exactly(self, form: Term) -> bool:
