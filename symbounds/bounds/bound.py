@@ -275,7 +275,11 @@ def _certified(formula: Formula, point: Point, digits: int, *, insist: bool) -> 
         return found
     # Only a tiny exponential cancels deeper than the numbers are long, and only elementary functions are quick there.
     operators = {part.op for part in subterms(formula.term, *point.values())}
-    if all(COSTS.get(op, 1) < _SLOW for op in operators) and "polygamma" not in operators and not operators.isdisjoint(("exp", "tanh", "sinh", "cosh", "pow")):
+    if (
+        all(COSTS.get(op, 1) < _SLOW for op in operators)
+        and "polygamma" not in operators
+        and not operators.isdisjoint(("exp", "tanh", "sinh", "cosh", "pow"))
+    ):
         return certify(enclose, digits=digits, spare_bits=max(spare, MAX_CANCELLED_BITS))
     return found
 

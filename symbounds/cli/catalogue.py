@@ -133,9 +133,7 @@ def sweep(
     _warn_if_flagged(record)
     if outside := sum(row.value is None for row in table.rows):
         domain = f" ({record.domain_text()})" if record.conditions else ""
-        warn(
-            f"{outside} of the points lie outside the domain{domain} or on an exact tie, and have no value"
-        )
+        warn(f"{outside} of the points lie outside the domain{domain} or on an exact tie, and have no value")
     if output is None:
         print(table.json_text() if as_json else table.to_csv(), end="")
     else:

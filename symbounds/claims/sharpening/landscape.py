@@ -178,7 +178,10 @@ class Landscape:
         if name.op == "int":
             return [place, *far]
         close = (near for near in islice(convergents(value), 6) if near.q <= 100 and abs(near - value) < fmpq(1, 300))
-        ends = [*map(number, islice(close, 1)), *([] if far or (form := closed_form(value)) is None else [form])]
+        ends = [
+            *map(number, islice(close, int(abs(value) < 10**9))),
+            *([] if far or (form := closed_form(value)) is None else [form]),
+        ]
         for end in boundaries(self.conditions, name):
             near = approximate(end, summit, 64)
             ends += [end] if near and abs(near[0] - value) < fmpq(1, 300) * (1 + abs(value)) else []

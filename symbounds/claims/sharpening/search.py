@@ -16,6 +16,7 @@ from flint import fmpq
 
 from symbounds.claims.checking import check_statement
 from symbounds.claims.sharpening.landscape import STEP, Approach, Landscape, Point
+from symbounds.claims.sharpening.piecewise import prove_in_pieces
 from symbounds.claims.sharpening.result import Outcome, Sharpened
 from symbounds.claims.sharpening.thresholds import solve
 from symbounds.claims.verdict import Verdict
@@ -102,6 +103,14 @@ class _Search:
             if isinstance(error, LimitError) or statement.hypotheses == self.claim.hypotheses != ():
                 raise
             return Verdict("unknown", statement, reason=str(error))
+
+    def _trial(self, value: Term, share: float) -> Verdict:
+        statement = self._at(value)
+        verdict = self._check(statement, share)
+        seconds = min(self.timeout * share, self.deadline - time.monotonic())
+        if verdict.verdict == "unknown" and seconds > 0:
+            return prove_in_pieces(statement, self.point, seconds) or verdict
+        return verdict
 
     def _fails(self, value: fmpq, point: Point) -> bool:
         full, stage = {**point, self.constant: number(value)}, False
@@ -267,7 +276,7 @@ class _Search:
                 return
             if (level := self._next_level(stuck, misses)) is None:
                 return
-            verdict = self._check(self._at(number(self.side * level)), _TRIAL if misses < 2 else _TRIAL / 2)
+            verdict = self._trial(number(self.side * level), _TRIAL if misses < 2 else _TRIAL / 2)
             if verdict.verdict == "proved":
                 self.good, self.proved = level, verdict
                 continue
@@ -314,7 +323,7 @@ class _Search:
 
     def _try_exactly(self, form: Term) -> bool:
         assert self.approach is not None
-        verdict = self._check(self._at(form), _LONG_TRIAL)
+        verdict = self._trial(form, _LONG_TRIAL)
         if verdict.verdict == "proved":
             self.exact, self.proved = form, verdict
             self.reason = f"nothing better will do {_along(self.approach.path)}"
