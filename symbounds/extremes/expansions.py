@@ -290,7 +290,7 @@ class Expander:
 def _like(gamma: Term, part: Term) -> Term:
     """What a part, in y, of log Γ(y) adds to this loggamma or polygamma."""
     for _ in range(int(gamma.args[0].value) + 1 if gamma.op == "polygamma" else 0):
-        part = tidy(derivative(part, _Y))
+        part = derivative(part, _Y)
     return substitute(part, {_Y: gamma.args[-1]})
 
 

@@ -80,6 +80,7 @@ class Search:
         self.x, self.sense, self.ceiling = x, sense, arb.pos_inf()
         self.undefined_at: Term | None = None  # a place that the conditions allow, where the formula has no value
         self.work = 0
+        self._jumps = any(part.op in _JUMPING for part in subterms(term))
         self._spots: list[Spot] = []
         self._waiting: list[tuple[arb, int, Cell]] = []
         self._narrow: list[Cell] = []
@@ -102,6 +103,8 @@ class Search:
     def run(self, bits: int, work: int) -> None:
         """Split until the value and the place are known to so many bits, or so many cells have been looked at."""
         tolerance = fmpq(2) ** -bits
+        while self._narrow:  # for an earlier run, which asked for less
+            self._wait(self._narrow.pop())
         while self._waiting and self.work < work and self._matters(self._waiting[0][0]):
             cell = heapq.heappop(self._waiting)[2]
             is_known = self.ceiling - cell.lower < tolerance * abs(self.ceiling)
@@ -298,8 +301,6 @@ class Search:
 
     def _is_outgrown(self, tail: Cell) -> bool:
         """By logarithms, for values too small or too great for the kernel's intervals."""
-        if not abs((self.ceiling * self.sense).log()) > _DEEPEST // 8:
-            return False
         try:
             with at_most(EFFORT):
                 expander = next(self._expanders(tail))
@@ -328,7 +329,10 @@ class Search:
             return False
         signs = expander.bounds(expander.of(self._signed(tail.ray.term) - limit)).signs
         if -1 not in signs and 1 in signs:
-            self._record(Spot(limit, place, None if 0 in signs else False, arb(Formula(limit).enclose({}))))
+            ball = arb(Formula(limit).enclose({}))
+            is_taken = any(spot.attained and spot.place is place and spot.ball.overlaps(ball) for spot in self._spots)
+            if self._jumps or not is_taken:
+                self._record(Spot(limit, place, None if 0 in signs else False, ball))
         return -1 not in signs  # where it is constant, the cell beside it has its value
 
 
