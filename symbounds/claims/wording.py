@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from flint import ctx
 
 from symbounds.claims.verdict import Sides, Verdict
 from symbounds.claims.witnesses import flat_witness
-from symbounds.kernel.balls import Value
+from symbounds.kernel.balls import Value, compute, sign
 from symbounds.kernel.certificates import Certificate, Checked
 from symbounds.kernel.errors import ProofError, SymboundsError, UndecidedError, UndefinedError
 from symbounds.kernel.indices import instance_of, universal_range
@@ -57,10 +57,16 @@ def failing_instance(relation: Term, point: Mapping[Term, Term]) -> Term:
 def _sides(certificate: Certificate) -> Sides | None:
     from symbounds.numerics.number import certify
 
-    def value(term: Term) -> Value:
-        return evaluate(term, certificate.point, ctx.prec)
-
     relation = failing_instance(broken_conclusion(certificate), certificate.point)
+    at_precision = cache(partial(evaluate, point=certificate.point))
+
+    def value(term: Term) -> Value:
+        if term.indexed and term is difference(relation):  # a long sum is slow to work out again
+            left, right = (at_precision(side, bits=ctx.prec) for side in relation.args)
+            if sign(gap := compute("add", left, compute("neg", right))) is not None:
+                return gap
+        return at_precision(term, bits=ctx.prec)
+
     try:
         return Sides(
             to_text(relation), *(certify(partial(value, term)) for term in (*relation.args, difference(relation)))

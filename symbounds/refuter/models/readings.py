@@ -34,7 +34,7 @@ def scales_of(statement: Statement) -> list[Term]:
 
 
 class Gauge:
-    """``work`` counts in units of roughly a microsecond."""
+    """``work`` counts operations, so that a search does the same on every machine."""
 
     def __init__(self, statement: Statement) -> None:
         self.statement, self.scales = statement, scales_of(statement)

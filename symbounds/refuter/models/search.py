@@ -18,7 +18,7 @@ from symbounds.refuter.models.confirming import confirmed, tidied
 from symbounds.refuter.models.evolution import batch_size, generations
 from symbounds.refuter.models.readings import Gauge, Readings
 from symbounds.refuter.models.shrinking import lengths, simpler_models
-from symbounds.refuter.search import WORK_A_SECOND, Refuter
+from symbounds.refuter.search import Refuter
 from symbounds.sampling.models.arrays import Array, TooLarge
 from symbounds.sampling.models.drawing import plain_models, varied_models
 from symbounds.sampling.models.families import Family
@@ -27,11 +27,12 @@ from symbounds.sampling.models.outlines import LARGEST, Sizes
 from symbounds.sampling.models.spaces import Space
 from symbounds.sampling.strategies import all_hold
 
-_QUICK_WORK = 90_000
-_DESCENT_WORK = 90_000
+_WORK_A_SECOND = 600_000
+_QUICK_WORK = 60_000
+_DESCENT_WORK = 75_000
 _RESIZING_WORK = 400_000
-_KERNEL_WORK = 25  # for each part of a term that it works out
-_LADDER = (8, 16, 40, 100, 300, 1000, 5000, LARGEST)
+_KERNEL_WORK = 15  # for each part of a term that it works out
+_LADDER = (10, 40, 300, 16, 100, 1000, 7, 5000)
 _MOST_GROUNDED = 12  # variables, for the scalar refuter
 
 
@@ -60,7 +61,7 @@ class ModelRefuter:
 
     def search(self, seconds: float) -> Checked | None:
         """A search worth about so many seconds. Each call goes on to new models."""
-        return self._run(seconds * WORK_A_SECOND / 1.5)
+        return self._run(seconds * _WORK_A_SECOND)
 
     def knows_domain_point(self) -> bool:
         """Whether the kernel confirms that some model met so far satisfies the hypotheses."""
@@ -102,8 +103,9 @@ class ModelRefuter:
         for turn in count():
             if small:
                 yield self._descend(self._small_space(turn), _DESCENT_WORK * (0.6 if turn < 4 else 1 + turn % 3))
-            size = _LADDER[turn % len(_LADDER)] if self._outline.tables else _LADDER[-1 - turn % len(_LADDER)]
-            yield self._descend(family.large(size), _DESCENT_WORK / 2)
+            for size in (200, 4000, LARGEST) if turn % 8 == 0 else (20_000,) * (turn % 8 == 2):
+                yield self._sample(family.large(size), 40)
+            yield self._descend(family.large(_LADDER[turn % len(_LADDER)]), _DESCENT_WORK / 2)
             for sizes in small[len(glanced) + 4 * turn :][:4]:
                 yield self._sample(family.space(sizes), 50)
             for _ in range(3 if self._outline.labels and small else 0):
@@ -159,7 +161,7 @@ class ModelRefuter:
         if space is None or not 0 < space.height <= _MOST_GROUNDED or space.cells > 1500 or self._outline.labels:
             return
         grounding, seconds = Grounding(point), min(0.08 + turn / 50, 0.4)
-        self._gauge.work += seconds * WORK_A_SECOND
+        self._gauge.work += seconds * _WORK_A_SECOND
         with suppress(SymboundsError):
             hypotheses, conclusions = (
                 tuple(each for relation in relations for each in grounding.relations(relation))
@@ -184,9 +186,15 @@ class ModelRefuter:
         return None
 
     def _smallest(self, lead: _Lead) -> _Lead:
-        """Bisect each size, from the smallest end first. Networks are as small as they can be."""
+        """Lower all sizes together, then bisect each, from its small end. Networks are as small as they can be."""
         limit = self._gauge.work + _RESIZING_WORK
-        for place, name in enumerate(self._outline.sizes if lead.space.network is None else ()):
+        names = self._outline.sizes if lead.space.network is None else []
+        while len(names) > 1 and all(name.op == "int" for name in names) and max(lead.space.sizes) > 3:
+            smaller = self._carried(lead, tuple(Fraction((2 * size + 2) // 3) for size in lead.space.sizes))
+            if smaller is None:
+                break
+            lead = smaller
+        for place, name in enumerate(names):
             holds_at = 0
             while name.op == "int" and (size := int(lead.space.sizes[place])) > holds_at + 1:
                 if self._gauge.work > limit:

@@ -20,7 +20,7 @@ from flint import fmpq
 from symbounds.kernel.errors import SymboundsError
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import MAX_TERMS, evaluate
-from symbounds.kernel.terms import ONE, Term, apply, body_at, difference, is_integer, number, substitute
+from symbounds.kernel.terms import ONE, Term, apply, body_at, difference, is_integer, kind, number, rewrite, substitute
 from symbounds.sampling.models.arrays import Array, Evaluation, Extent, Survey, TooLarge
 from symbounds.sampling.models.grounding import Grounding
 from symbounds.sampling.models.networks import Network
@@ -83,7 +83,7 @@ class Space:
         for rows, value in self.totals:
             weights = models[rows]
             weights = np.where(weights.any(axis=1, keepdims=True), weights, 1)
-            models[rows] = weights * (float(value) / weights.sum(axis=1, keepdims=True))
+            models[rows] = weights * (float(value) / weights.sum(axis=1, keepdims=True, dtype=np.longdouble))
         return self.follow(models, tidy=tidy)
 
     def follow(self, models: Array, *, tidy: bool = False) -> Array:
@@ -113,7 +113,7 @@ class Space:
         self._add_up(column)
         values = [number(value) for value in column[: len(self.keys), 0]]
         for row, root in self._solved:
-            solution = simplest(substitute(root, dict(zip(self.keys, values, strict=True))), {})
+            solution = rewrite(substitute(root, dict(zip(self.keys, values, strict=True))), _worked_out)
             values = [solution if source == row else value for source, value in zip(self.source, values, strict=False)]
         return self.outline.point(self.sizes) | dict(zip(self.keys, values, strict=True))
 
@@ -262,8 +262,13 @@ class Space:
         for rows, value in self.totals:
             parts = models[rows]
             largest = parts.argmax(axis=1)[:, None]
+            before = np.take_along_axis(parts, largest, axis=1)
             np.put_along_axis(parts, largest, 0, axis=1)
-            rest = (value if models.dtype == object else float(value)) - parts.sum(axis=1, keepdims=True)
+            if models.dtype == object:
+                rest = value - parts.sum(axis=1, keepdims=True)
+            else:  # rounding alone must not spoil a simple number
+                rest = float(value) - parts.sum(axis=1, keepdims=True, dtype=np.longdouble)
+                rest = np.where(abs(rest - before) < 4e-16 * float(value), before, rest)
             np.put_along_axis(parts, largest, rest, axis=1)
             models[rows] = parts
         if self._factors:
@@ -333,6 +338,10 @@ def _entered(evaluation: Evaluation, relation: Term, scopes: ExitStack) -> Term 
     return relation
 
 
+def _worked_out(term: Term) -> Term:
+    return simplest(term, {}) if term.args and kind(term) == "v" else term
+
+
 def to_digits(values: Array, digits: Array, lean: Array = 0.0) -> Array:
     """Rounded to so many significant digits. A ``lean`` of 1/2 rounds up, and one of -1/2 down."""
     power = digits - 1 - np.floor(np.log10(np.where(values == 0, 1, abs(values))))
@@ -347,4 +356,4 @@ def as_written(value: float) -> Fraction:
     if len(f"{value:.14g}") < 12:
         return decimal
     ratio = decimal.limit_denominator(100_000)
-    return ratio if abs(ratio - value) <= 1e-14 * abs(value) else decimal
+    return ratio if abs(ratio - value) <= 3e-13 * abs(value) else decimal
