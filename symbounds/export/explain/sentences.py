@@ -32,6 +32,8 @@ class Line:
 # What is still to be told, in order: finished lines, and proofs with their depths.
 Pending: TypeAlias = Iterator[Line | tuple[Draft, int]]
 
+_MOST_VALUES_TOLD = 24
+
 
 def listed(formulas: Iterable[Term], separator: str = ", ") -> list[Part]:
     parts: list[Part] = [part for formula in formulas for part in (separator, formula)]
@@ -39,6 +41,8 @@ def listed(formulas: Iterable[Term], separator: str = ", ") -> list[Part]:
 
 
 def assigned(values: Mapping[Term, Term]) -> list[Part]:
+    if len(values) > _MOST_VALUES_TOLD and any(key.args for key in values):
+        return [f"the {len(values)} values of the witness"]
     return listed(apply("==", *pair) for pair in values.items())
 
 

@@ -117,7 +117,7 @@ class ModelRefuter:
         small, breadth = self._family.small_sizes, len(self._outline.sizes) ** 2
         ranks = (4, 8, 2, 4, 9, 8) if wide else (1, 2, 1, 4, 2, 1, 0, 5) if not self._outline.labels else (3, 2, 4, 5)
         rank = ranks[self._random.integers(len(ranks)) if wide else turn % len(ranks)]
-        sizes = small[min(rank * breadth + self._random.integers(breadth or 1), len(small) - 1)]
+        sizes = small[min(rank * breadth + int(self._random.integers(breadth or 1)), len(small) - 1)]
         if wide and self._outline.chances is not None:
             sizes = self._resized(sizes, self._outline.sizes.index(self._outline.chances[1]), rank)
         networked = self._family.networked(sizes, least=turn == 0) if turn % 4 != 3 else None
