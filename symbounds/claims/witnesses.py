@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from symbounds.kernel.terms import Term
-from symbounds.sampling.models.grounding import ALPHABET, CHANCE, OUTCOMES, entry_name
+from symbounds.sampling.models.grounding import entry_name
+from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOMES
 from symbounds.syntax.write.documents import blocks as b
 from symbounds.syntax.write.text import to_text
 

@@ -11,6 +11,7 @@ from symbounds.sampling.models.outlines import Outline, all_parts, innermost
 
 Point = Mapping[Term, Term]
 _MOST_VALUES = 200  # in a model that is drawn, where each place on the curve is a model to work out
+_LONGEST_RANGE = 1000
 _MOST_MOVES = 8
 
 
@@ -22,6 +23,8 @@ def moves(statement: Statement, point: Point, against: str | None) -> Iterator[t
     if len(point) > _MOST_VALUES:
         raise InputError(f"this counterexample has {len(point)} values, and {_MOST_VALUES} at most can be drawn")
     outline = Outline(statement)
+    if any(point[size].op == "num" and point[size].value > _LONGEST_RANGE for size in outline.sizes):
+        raise InputError(f"this counterexample has a sum of over {_LONGEST_RANGE} terms, which is too long to draw")
     fixed = {*outline.labels, *(outline.sizes if outline.tables else ())}
     keys = [key for key in point if (key.args[0] if key.args else key) not in fixed]
     keys = sorted(keys, key=lambda key: (entry_name(key) != against, bool(key.args)))[:_MOST_MOVES]

@@ -80,6 +80,9 @@ class Slice:
         if self.variable.op == "int":
             centre = self.point[self.variable].value
             steps = [max(12, int(size.floor()) * 3 // 4), 6, 3, 8 * int(size.floor()) + 100]
+            if self.relation.indexed:  # each place on the curve is a sum to work out
+                yield number(centre - steps[0]), number(centre + steps[0])
+                return
             reaches = [fmpq(step) for step in steps]
         else:
             reaches = [(size or 1) * scale for scale in (fmpq(1), fmpq(4), fmpq(1, 8), fmpq(1, 100))]

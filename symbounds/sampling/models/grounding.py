@@ -10,9 +10,7 @@ from flint import fmpq
 from symbounds.kernel.errors import LimitError
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import evaluate
-from symbounds.kernel.terms import ONE, ZERO, Statement, Term, apply, body_at, number, substitute, table, variable
-
-ALPHABET, OUTCOMES, CHANCE = variable("alphabet", integer=True), variable("outcomes", integer=True), table("Pr")
+from symbounds.kernel.terms import ONE, ZERO, Statement, Term, apply, body_at, number, substitute, variable
 
 
 def is_indexed(statement: Statement) -> bool:

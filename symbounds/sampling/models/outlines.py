@@ -11,9 +11,9 @@ from itertools import islice, product
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import MAX_TERMS
 from symbounds.kernel.terms import Statement, Term, body_at, fresh_index, kind, number, subterms
-from symbounds.sampling.models.grounding import CHANCE, OUTCOMES
 from symbounds.sampling.simple_numbers import simple_points
 from symbounds.sampling.strategies import all_hold, edges
+from symbounds.syntax.probability import CHANCE, OUTCOMES
 
 Sizes = tuple[Fraction, ...]
 _SMALL = (1, 2, 3, 0, 4, 5, 6, -1, 7, 8, 9, 10, 11, 12)
