@@ -68,7 +68,7 @@ def with_definitions(define: Mapping[str, object], names: Mapping[str, Definitio
             if hasattr(formula, "definition"):
                 own[name] = formula.definition()
             elif isinstance(formula, str) or hasattr(formula, "free_symbols"):
-                own[name] = read_definition(formula, parameters=parameters, names=scope)
+                own[name] = read_definition(formula, parameters=parameters, names=scope, may_presume=True)
             else:
                 own[name] = Definition((), read_number(formula, name))
     for name, definition in own.items():

@@ -13,6 +13,7 @@ from symbounds.kernel.errors import ProofError
 from symbounds.kernel.indices import universal_range
 from symbounds.kernel.terms import Statement
 from symbounds.syntax.write.documents import blocks as b
+from symbounds.syntax.write.notation import setting_of
 from symbounds.syntax.write.text import to_text
 
 if TYPE_CHECKING:
@@ -87,10 +88,15 @@ class Verdict(b.Displayed):
         """The same verdict, with these warnings before its own."""
         return replace(self, warnings=tuple(dict.fromkeys([*warnings, *self.warnings])))
 
+    def written_out(self) -> str:
+        """The statement with each notation of probability replaced by the sum that defines it."""
+        return "" if self.statement is None else to_text(self.statement, written_out=True)
+
     def to_json(self) -> dict[str, Any]:
         document: dict[str, Any] = {"verdict": self.verdict}
         if self.statement is not None:
             document["statement"] = to_text(self.statement)
+            document |= {"about": about} if (about := setting_of(self.statement)) else {}
         if self.witness is not None:
             document["witness"] = dict(self.witness)
         if self.sides is not None:
@@ -118,6 +124,7 @@ class Verdict(b.Displayed):
             lines.append(("left - right", str(self.sides.difference)))
         lines.append(("fails on", str(self.stretch or "")))
         lines.append(("left open" if self.verdict == "unknown" else "because", self.reason))
+        lines.append(("about", "" if self.statement is None else setting_of(self.statement)))
         lines.append(("premises", ", ".join(self.premises)))
         if self.cases:
             lines.append(("cases", f"{self.cases}" + (f", and {self.undecided} undecided" if self.undecided else "")))
@@ -128,13 +135,14 @@ class Verdict(b.Displayed):
         lines = self.details() + [("warning", warning) for warning in self.warnings]
         return "\n".join([head, *(f"  {label}: {text}" for label, text in lines)])
 
-    def blocks(self, *, proof: bool = False, replayed: bool = False) -> list[b.Block]:
+    def blocks(self, *, proof: bool = False, replayed: bool = False, written_out: bool = False) -> list[b.Block]:
         """With ``proof``, the steps behind the verdict too. ``replayed`` adds that its certificate is valid."""
         facts, steps = self.details(tables=False), []
         if self.checked is not None and (count := len(self.checked.certificate.proof)):
             facts += [("proof", f"{count} steps, each checked by the kernel")]
             facts += [("axioms", ", ".join(self.checked.axioms))]
             steps = [b.Proof(explain(self.checked.certificate).blocks())] if proof else []
+        facts.append(("written out", self.written_out() if written_out else ""))
         facts.append(("certificate", "valid" if replayed else ""))
         head = b.verdict_line(self.verdict, "" if self.statement is None else self.statement)
         return [head, b.Facts(facts), *self.tables(), b.Warnings(self.warnings), *steps]

@@ -33,6 +33,7 @@ _OPTIONS = (
     "--batch",
     "--jobs",
     "--explain",
+    "--written-out",
     "--json",
 )
 
@@ -43,6 +44,7 @@ Timeout = Annotated[
     str | None, typer.Option("--timeout", metavar="SECONDS", help="The time limit.", show_default=False)
 ]
 Explain = Annotated[bool, typer.Option("--explain", help="Print the proof, step by step.")]
+WrittenOut = Annotated[bool, typer.Option("--written-out", help="Also show the claim with probability as sums.")]
 
 
 # Unknown options are let through, because a claim may begin with a minus sign.
@@ -58,6 +60,7 @@ def check(
     batch: Annotated[Path | None, typer.Option(help="Check each line of a JSON Lines file.")] = None,
     jobs: Annotated[int | None, typer.Option(help="Processes for a batch; one a core if not given.")] = None,
     explain: Explain = False,
+    written_out: WrittenOut = False,
     as_json: AsJson = False,
 ) -> None:
     """Prove an inequality, or find where it fails.
@@ -66,7 +69,7 @@ def check(
     """
     text, limit = _only_claim(claim or []), _time_limit(timeout)
     if batch is not None:
-        if text is not None or where or integers or exists or certificate or explain:
+        if text is not None or where or integers or exists or certificate or explain or written_out:
             raise InputError(
                 "--batch takes each claim from the file: it goes only with --define, --timeout, --jobs and --json"
             )
@@ -75,7 +78,7 @@ def check(
         raise InputError("give a claim, such as: symbounds check 'log(1+x) <= x' --where 'x > -1'; or --batch FILE")
     verdict = symbounds.check(text, where=where, integers=integers, exists=exists, define=define, fork=True, **limit)
     _save_certificate(verdict, certificate)
-    _show(verdict, as_json, explain=explain)
+    _show(verdict, as_json, explain=explain, written_out=written_out)
     raise typer.Exit(_STATUS[verdict.verdict])
 
 
@@ -89,6 +92,7 @@ def replay(
     define: Define = None,
     timeout: Timeout = None,
     explain: Explain = False,
+    written_out: WrittenOut = False,
     as_json: AsJson = False,
 ) -> None:
     """Check a certificate again, with the kernel alone.
@@ -116,7 +120,7 @@ def replay(
         else:
             print_text(f"✗ the certificate is not accepted: {error}", "red", wrap=False)
         raise typer.Exit(1) from None
-    _show(verdict, as_json, explain=explain, replayed=True)
+    _show(verdict, as_json, explain=explain, written_out=written_out, replayed=True)
 
 
 def _only_claim(arguments: list[str]) -> str | None:
@@ -141,18 +145,18 @@ def _save_certificate(verdict: Verdict, path: Path | None) -> None:
         warn(f"{path} was not written: an unknown verdict has no certificate")
 
 
-def _show(verdict: Verdict, as_json: bool, *, explain: bool, replayed: bool = False) -> None:
+def _show(verdict: Verdict, as_json: bool, *, explain: bool, written_out: bool, replayed: bool = False) -> None:
     for warning in verdict.warnings:
         warn(warning)
     if as_json:
-        document = verdict.to_json()
+        document = verdict.to_json() | ({"written_out": verdict.written_out()} if written_out else {})
         if explain and verdict.certificate is not None:
             from symbounds import explain as explained
 
             document["explanation"] = explained(verdict.certificate).text()
         print_json({"valid": True, **document} if replayed else document)
     else:
-        print_blocks(verdict.blocks(proof=explain, replayed=replayed), wrap=False)
+        print_blocks(verdict.blocks(proof=explain, replayed=replayed, written_out=written_out), wrap=False)
 
 
 def _check_batch(path: Path, options: dict[str, Any], jobs: int | None, as_json: bool) -> int:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import OrderedDict
 from collections.abc import Mapping
 
-from symbounds.kernel.terms import RELATIONS, Term, apply, is_integer, substitute, variable
+from symbounds.kernel.terms import ONE, RELATIONS, Term, apply, is_integer, number, substitute, variable, with_args
 
+MAX_NESTED_SUMS = 6  # with products, maxima, expectations and "for all", inside one another
 _REMEMBERED = 4096
 # Equal sums are one term, whatever their indices were called. So the name is kept here, for printing only.
 _names: OrderedDict[int, str] = OrderedDict()
@@ -35,6 +36,20 @@ def as_integer(term: Term) -> Term:
     if term.op in ("add", "mul", "neg", "abs", "min", "max", "factorial", "binomial", "if", "pow"):
         return apply(term.op, *map(as_integer, term.args))
     return term
+
+
+def shifted(end: Term, step: int) -> Term:
+    return number(end.value + step) if end.op == "num" else end + step if step > 0 else end - -step
+
+
+def signed_range(binder: Term) -> Term:
+    """A sum or product by SymPy's convention: over a reversed range it undoes the terms between the ends."""
+    low, high = binder.args
+    between = with_args(binder, shifted(high, 1), shifted(low, -1))
+    undone = -between if binder.op == "sum" else ONE / between
+    if low.op == high.op == "num":
+        return binder if high.value >= low.value - 1 else undone
+    return apply("if", apply(">=", high, shifted(low, -1)), binder, undone)
 
 
 def put(term: Term, values: Mapping[Term, Term]) -> Term:

@@ -25,7 +25,7 @@ from symbounds.support.messages import quoted, unknown_name
 from symbounds.syntax.conditionals import integer_subject, integrality
 from symbounds.syntax.indices import put, remember_index
 from symbounds.syntax.names import canonical_name
-from symbounds.syntax.read.conditions import branch_domains, implies, refuse_leaks, variables_of
+from symbounds.syntax.read.conditions import branch_domains, implies, refuse_leaks, variables_of, without_reversals
 from symbounds.syntax.read.grammar.chance import holding_surely
 from symbounds.syntax.read.grammar.statements import Clauses, Parser
 from symbounds.syntax.read.scope import Definition, RereadError, Scope, WithFindings
@@ -97,6 +97,9 @@ def read_statement(
         reading.keep_apart(items, [*given, *(integrality(variable(name)) for name in integer_names)])
     reading.integers |= _integer_variables(read.conclusions) & set(read.exists)
     conclusions = [reading.typed(relation) for relation in read.conclusions]
+    if reading.expressions:
+        conclusions = [without_reversals(relation, conditions) for relation in conclusions]
+        conditions = [without_reversals(relation, conditions) for relation in conditions]
     _check_declarations([*conditions, *conclusions], integer_names, read.exists)
     for name in set(read.exists) & reading.scope.indexing.tables.keys():
         raise InputError(f"only a number can be said to exist, and {name} is a sequence")
@@ -143,13 +146,35 @@ def read_definition(
     integers: object = (),
     variables: Iterable[Term] = (),
     names: Mapping[str, Definition] = _NO_NAMES,
+    may_presume: bool = False,
 ) -> Definition:
     """A formula to be given a name. Its domain is ``where``, and the domains of the names that it uses.
+
+    If it ``may_presume``, capitals inside E[…] and the like are random, and what a divergence takes are distributions.
 
     >>> read_definition("-p log p", parameters=["p"], where="p > 0")
     Definition(parameters=(p,), body=neg(mul(p, log(p))), domain=(p > 0,))
     """
-    parameter_names, integer_names = listed_names(parameters), listed_names(integers)
+    arguments = listed_names(parameters), listed_names(integers), list(variables), names
+    try:
+        return _definition(text, listed_items(where), *arguments)
+    except RereadError:
+        raise
+    except InputError:  # a definition is read before the claim that says what is random
+        presumed = Scope(names, ()).presumed(text) if isinstance(text, str) and may_presume and not arguments[2] else []
+        if not presumed:
+            raise
+        return _definition(text, [*presumed, *listed_items(where)], *arguments)
+
+
+def _definition(
+    text: object,
+    where: list[object],
+    parameter_names: list[str],
+    integer_names: list[str],
+    variables: list[Term],
+    names: Mapping[str, Definition],
+) -> Definition:
     reading = _Reading(names, [*parameter_names, *integer_names], variables)
     reading.declare(integer_names, listed_items(where))
     body = reading.term(text)
@@ -273,12 +298,12 @@ class _Reading:
         conditions = [*map(self.sure, conditions)]
         self.scope.refuse_doubtful_naturals(conditions)
         if self.expressions:
-            from symbounds.syntax.symbolic import assumptions_of
+            from symbounds.syntax.symbolic import assumptions_of, numbers_of
 
             assumptions = assumptions_of(*self.expressions)
             conditions += map(self.untyped, assumptions)
             if self.has_text_claim:
-                symbols = {symbol for expression in self.expressions for symbol in expression.free_symbols}
+                symbols = {symbol for expression in self.expressions for symbol in numbers_of(expression)}
                 whole = sorted({canonical_name(symbol.name) for symbol in symbols if symbol.is_integer})
                 undeclared = [integrality(variable(name)) for name in whole if name not in self.scope.declared]
                 self.scope.warn_of_assumptions([*assumptions, *undeclared])

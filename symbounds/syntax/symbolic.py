@@ -14,9 +14,28 @@ import sympy
 import sympy.codegen.cfunctions
 
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.kernel.terms import MAX_DEPTH, ONE, PI, RELATIONS, E, Term, apply, negation, number, subterms, variable
+from symbounds.kernel.terms import (
+    MAX_DEPTH,
+    ONE,
+    PI,
+    RELATIONS,
+    TABLES,
+    E,
+    Term,
+    apply,
+    bind,
+    body_at,
+    fresh_index,
+    negation,
+    number,
+    substitute,
+    subterms,
+    table,
+    variable,
+)
 from symbounds.support.messages import quoted
 from symbounds.syntax.conditionals import NO_VALUE, by_cases, indicator, integrality
+from symbounds.syntax.indices import MAX_NESTED_SUMS, as_integer, remember_index, signed_range
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.decimals import decimal_value
 from symbounds.syntax.vocabulary import FUNCTIONS
@@ -60,9 +79,16 @@ def assumptions_of(*expressions: Any) -> tuple[Term, ...]:
     >>> assumptions_of(sympy.Symbol("x", positive=True) + sympy.Symbol("y"))
     (x > 0,)
     """
-    symbols = sorted({symbol for expression in expressions for symbol in expression.free_symbols}, key=str)
+    symbols = sorted({symbol for expression in expressions for symbol in numbers_of(expression)}, key=str)
     translation = _Translation()
     return tuple(relation for symbol in symbols for relation in _assumed(symbol, translation.term(symbol)))
+
+
+def numbers_of(expression: Any) -> set[Any]:
+    """The free symbols that are no sequences."""
+    labels = {base.label for base in expression.atoms(sympy.IndexedBase)}
+    free = {symbol.label if isinstance(symbol, sympy.Idx) else symbol for symbol in expression.free_symbols}
+    return {symbol for symbol in free if isinstance(symbol, sympy.Symbol)} - labels
 
 
 def _assumed(symbol: Any, term: Term) -> Iterable[Term]:
@@ -132,6 +158,12 @@ class _Translation:
         return variable(name, integer=bool(atom.is_integer))
 
     def compound(self, expression: Any) -> Term:
+        if isinstance(expression, (sympy.Sum, sympy.Product)):
+            return self.binder(expression)
+        if isinstance(expression, sympy.Indexed):
+            return self.entry(expression)
+        if isinstance(expression, sympy.Idx):
+            return as_integer(self.term(expression.label))
         if expression.is_Add:
             return apply("add", *map(self.term, expression.args))
         if expression.is_Mul or expression.is_Pow:
@@ -143,6 +175,32 @@ class _Translation:
             return apply(expression.rel_op, *map(self.term, expression.args))
         build = _builder(expression.func)
         return build(*map(self.term, expression.args))
+
+    def binder(self, expression: Any) -> Term:
+        term = self.term(expression.function)
+        for symbol, *limits in expression.limits:
+            if term.nesting >= MAX_NESTED_SUMS:
+                raise LimitError(f"sums and their like may be nested {MAX_NESTED_SUMS} deep, at most")
+            if any(end.is_infinite for end in limits):
+                raise InputError("a range must be finite; state the claim for every partial sum, up to an integer n")
+            index, low, high = (as_integer(self.term(part)) for part in (symbol, *limits))
+            if index in low.variables | high.variables:
+                raise InputError(f"{index.name} is an end of its own range; give the index another name")
+            op = "sum" if isinstance(expression, sympy.Sum) else "prod"
+            binder = bind(op, index, substitute(term, {variable(index.name): index}), low, high)
+            remember_index(binder, index.name)
+            term = signed_range(binder)
+        return term
+
+    def entry(self, expression: Any) -> Term:
+        base = expression.base
+        if any(getattr(base, f"is_{name}") is not None for name in (*_SIGN_ASSUMPTIONS, "even", "odd", "prime")):
+            raise InputError(
+                f"an assumption on {base} has no range; declare it real or integer, "
+                f"and give a condition such as all({base}[i] > 0, (i, 1, n))"
+            )
+        sequence = table(self.atom(base.label).name, len(expression.indices), integer=bool(base.is_integer))
+        return apply("at", sequence, *(as_integer(self.term(index)) for index in expression.indices))
 
     def product(self, factors: Iterable[Any]) -> Term:
         """Factors with negative exponents go beneath a fraction bar, and a minus sign goes in front."""
@@ -212,7 +270,7 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
     for part in subterms(term):
         if part not in done:
             try:
-                done[part] = _sympy_node(part, [done[arg] for arg in part.args])
+                done[part] = _sympy_node(part, [done[arg] for arg in part.args], symbols)
             except LimitError:
                 raise
             except (TypeError, ValueError) as error:  # SymPy won't order values that are not real
@@ -220,9 +278,19 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
     return done[term]
 
 
-def _sympy_node(term: Term, args: list[Any]) -> Any:
+def _sympy_node(term: Term, args: list[Any], symbols: Mapping[Term, Any] | None) -> Any:
     if term.op == "num":
         return sympy.Rational(int(term.value.p), int(term.value.q))
+    if term.op in TABLES:
+        return sympy.IndexedBase(term.name, **{"integer" if term.op == "ints" else "real": True})
+    if term.op == "at":
+        return args[0][tuple(args[1:])]
+    if term.body is not None:
+        if term.op not in ("sum", "prod"):
+            raise InputError("SymPy has no maximum or minimum over a range")
+        index = fresh_index(term)  # the two agree unless the range is reversed, and then only the kernel's word counts
+        binder = sympy.Sum if term.op == "sum" else sympy.Product
+        return binder(to_sympy(body_at(term, index), symbols), (to_sympy(index), *args))
     if term.name:
         return sympy.Symbol(term.name, integer=True) if term.op == "int" else sympy.Symbol(term.name, real=True)
     if term.op in RELATIONS:

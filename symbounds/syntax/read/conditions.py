@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.indices import instance_of, universal_range
-from symbounds.kernel.terms import ONE, Term, body_at, fresh_index, negation, subterms, variable
+from symbounds.kernel.terms import ONE, Term, apply, bind, body_at, fresh_index, negation, rewrite, subterms, variable
 from symbounds.syntax.conditionals import integer_subject, mirrored
 from symbounds.syntax.folding import fold
+from symbounds.syntax.indices import remember_index, remembered_index, shifted
 from symbounds.syntax.write.text import to_text
 
 ONE_STATEMENT = "Join claims with 'and' before 'for', and conditions with 'and' after it; or check each claim alone"
@@ -108,6 +109,27 @@ def branch_domains(terms: Sequence[Term], domains: Mapping[Term, Sequence[Term]]
 
 def _beyond(relations: set[Term], granted: Term) -> set[Term]:
     return {relation for relation in relations if not implies(granted, relation)}
+
+
+def without_reversals(term: Term, given: Sequence[Term]) -> Term:
+    """SymPy's sums, without their case for a reversed range wherever the conditions plainly rule that out."""
+
+    def settled(part: Term) -> Term:
+        if part.body is not None and part.body.nesting:
+            index, (low, high) = fresh_index(part, *given), part.args
+            inside = [*given, apply(">=", index, low), apply("<=", index, high)]
+            binder = bind(part.op, index, without_reversals(body_at(part, index), inside), low, high)
+            remember_index(binder, remembered_index(part))
+            return binder
+        if part.op != "if" or part.args[1].op not in ("sum", "prod"):
+            return part
+        low, high = part.args[1].args
+        if part.args[0] is not apply(">=", high, shifted(low, -1)):
+            return part
+        is_forward = any(implies(known, wanted) for known in given for wanted in (part.args[0], apply(">=", high, low)))
+        return part.args[1] if is_forward else part
+
+    return rewrite(term, settled) if term.indexed else term
 
 
 def implies(given: Term, wanted: Term) -> bool:

@@ -12,12 +12,13 @@ from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import TABLES, Term, variable
 from symbounds.support.messages import nearest_name, quoted, unknown_name
 from symbounds.syntax.conditionals import integer_subject, integrality, mirrored
+from symbounds.syntax.folding import distributions_of, random_variables_of
 from symbounds.syntax.indices import put
 from symbounds.syntax.named import NAMED, Named
 from symbounds.syntax.names import GREEK
 from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOMES
 from symbounds.syntax.read.indexing import Indexing, split_subscript
-from symbounds.syntax.read.lexer.operators import MAY_DECLARE, declarations
+from symbounds.syntax.read.lexer.operators import MAY_DECLARE, declarations, presumed_roles
 from symbounds.syntax.read.lexer.shapes import Shapes
 from symbounds.syntax.read.lexer.source import Source, Token
 from symbounds.syntax.read.lexer.tokens import tokenize
@@ -27,6 +28,7 @@ from symbounds.syntax.write.text import to_text
 MAX_RANDOM_VARIABLES = 10  # of one statement; and as many distributions
 MAX_WARNINGS = 20  # about the reading of one statement
 _RUN_TOGETHER = re.compile(r"([A-Za-z]?)(ln|log|exp|sqrt)([0-9]+|(?!$)\1)")  # as ln2 and xlogx are
+_HAS_OPERATOR = re.compile(r"[DEHIPV𝔼ℙχ]|KL|Cov|chi|renyi|hellinger")
 _NEEDS = {
     **dict.fromkeys(["E", "Var", "Cov", "Pr", "H", "I"], "X, Y random"),
     **dict.fromkeys(["KL", "TV", "chi2", "hellinger2", "renyi", "Dmax"], "P, Q distributions"),
@@ -151,9 +153,34 @@ class Scope:
         domain = [integrality(values[part]) for part in variables if part.op == "int"]
         domain += [put(relation, values) for relation in definition.domain]
         formula = put(definition.body, values)
+        if any(part.op in TABLES for part in variables):
+            self.check_roles(name, definition, values)
         self.domain += domain
         self.domains.setdefault(formula, []).extend(domain)
         return formula
+
+    def check_roles(self, name: str, definition: Definition, values: Mapping[Term, Term]) -> None:
+        """What a definition takes for a distribution or a random variable, the claim must declare as one."""
+        indexing = self.indexing
+        roles = (
+            (distributions_of(definition.domain), indexing.distributions, "distribution"),
+            (random_variables_of(definition.domain, [definition.body]), indexing.random, "random"),
+        )
+        for tables, declared, word in roles:
+            for actual in (values[formal] for formal in tables):
+                if actual.name not in declared and not (word == "random" and actual.op == "formula"):
+                    raise InputError(f"the definition of {name} needs the condition '{actual.name} {word}'")
+
+    def presumed(self, text: str) -> list[str]:
+        """The declarations that a definition's formula needs. Each claim that uses it must confirm them."""
+        if not _HAS_OPERATOR.search(text):
+            return []
+        try:
+            tokens = tokenize(Source(text), self, probability=True)
+        except InputError:
+            return []
+        found = presumed_roles(tokens, self)
+        return [f"{', '.join(names)} {word}" for word, names in found.items() if names]
 
     def instance_of_names(self, term: Term) -> Term:
         """A term with each defined name replaced by its formula."""

@@ -85,7 +85,9 @@ def _runs(tokens: list[str], *, inside_brackets: bool) -> Iterator[list[str]]:
             yield run
             run = []
         run.append(token)
-        depth += _nesting(token) + (0 if inside_brackets else (token in ("(", r"\{")) - (token in (")", r"\}")))
+        depth += _nesting(token) + (
+            0 if inside_brackets else (token in ("(", "[", r"\{")) - (token in (")", "]", r"\}"))
+        )
         last = last if token == " " else token
     yield run
 

@@ -3,23 +3,41 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from flint import fmpq
 
-from symbounds.kernel.terms import ONE, RELATIONS, Statement, Term, subterms
-from symbounds.syntax.conditionals import NO_VALUE, chained, integer_subject, is_indicator
+from symbounds.kernel.indices import instance_of, universal_range
+from symbounds.kernel.terms import ONE, RELATIONS, Statement, Term, body_at, subterms
+from symbounds.syntax.conditionals import NO_VALUE, integer_subject, is_indicator
+from symbounds.syntax.folding import Folded
 from symbounds.syntax.named import as_call
 from symbounds.syntax.names import GREEK
 from symbounds.syntax.vocabulary import FUNCTIONS
+from symbounds.syntax.write.notation import Declared, MarkovChain, Notation, is_random_variable
 from symbounds.syntax.write.text import ATOM, POWER, PRODUCT, SIGNED, SUM, decimal_parts, positional
 
 # In the bounds of the catalogue, Z is the size of the alphabet.
 ALPHABET_SIZE = {"Z": r"|\mathcal{Z}|"}
 
 RELATION_SIGNS = {"<": "<", "<=": r"\leq", "==": "=", "!=": r"\neq", ">=": r"\geq", ">": ">"}
-_TALL = re.compile(r"\\(?:frac|binom|left|sum|begin)")
+_TALL = re.compile(r"\\(?:frac|binom|left|sum|prod|begin)")
+_BINDERS = {"sum": r"\sum", "prod": r"\prod", "greatest": r"\max", "least": r"\min"}
+# Each operator of probability, what parts its arguments, and its brackets.
+_OPERATORS = {
+    "KL": (r"D_{\mathrm{KL}}", r" \,\|\, ", "()"),
+    "chi2": (r"\chi^{2}", r" \,\|\, ", "()"),
+    "Dmax": (r"D_{\infty}", r" \,\|\, ", "()"),
+    "TV": (r"d_{\mathrm{TV}}", ", ", "()"),
+    "hellinger2": (r"d_{\mathrm{H}}^{2}", ", ", "()"),
+    "E": (r"\mathbb{E}", "", "[]"),
+    "Var": (r"\operatorname{Var}", "", "[]"),
+    "Cov": (r"\operatorname{Cov}", ", ", "[]"),
+    "Pr": (r"\Pr", r" \lor ", "[]"),
+    "H": ("H", r" \mid ", "()"),
+    "I": ("I", r" \mid ", "()"),
+}
 _LONGEST_EXPONENT = 9  # parts of the term; a longer one is set as exp(…)
 
 
@@ -31,14 +49,14 @@ def to_latex(formula: Term | Statement, *, symbols: Mapping[str, str] | None = N
     \frac{(|\mathcal{Z}| - 1) \varepsilon N}{t} + \log(1 + e^{-\varepsilon})
     """
     if isinstance(formula, Term):
-        return _Writer(symbols or {}, _standing_alone(formula)).write(formula)
+        return _Writer(symbols or {}, _standing_alone(formula), Notation.of(formula)).write(formula)
     alone = _standing_alone(*formula.hypotheses, *formula.conclusions)
-    return _Writer(symbols or {}, alone).statement(formula)
+    return _Writer(symbols or {}, alone, Notation.of(formula)).statement(formula)
 
 
 def summands_latex(term: Term, *, symbols: Mapping[str, str] | None = None) -> list[str]:
     """The summands of a term, each but the first with its sign: the places where a line may break."""
-    return _Writer(symbols or {}, _standing_alone(term)).summands(term)
+    return _Writer(symbols or {}, _standing_alone(term), Notation.of(term)).summands(term)
 
 
 def name_latex(name: str) -> str:
@@ -89,7 +107,10 @@ def _delimited(inside: str, left: str = "(", right: str = ")") -> str:
 
 
 class _Writer:
-    def __init__(self, symbols: Mapping[str, str], alone: set[Term], *, small: bool = False) -> None:
+    def __init__(
+        self, symbols: Mapping[str, str], alone: set[Term], notation: Notation, *, small: bool = False
+    ) -> None:
+        self.notation = notation
         self.symbols = symbols
         self.alone = alone  # variables that no reader will take for functions
         self.small = small  # in an exponent or a subscript, where a fraction is set with a slash
@@ -98,7 +119,7 @@ class _Writer:
         return self.form(term)[0]
 
     def script(self, term: Term) -> str:
-        return _Writer(self.symbols, self.alone, small=True).write(term)
+        return _Writer(self.symbols, self.alone, self.notation, small=True).write(term)
 
     def at_least(self, binding: int, term: Term) -> str:
         latex, own = self.form(term)
@@ -109,17 +130,19 @@ class _Writer:
         op, args = term.op, term.args
         if op == "num":
             return self.number(term.value)
+        if term.indexed and op not in RELATIONS and (indexed := self.indexed(term)):
+            return indexed
         if not args:
             symbol = self.symbols.get(term.name) or name_latex(term.name or op)
             return symbol, POWER if symbol.endswith("^{*}") else ATOM
         if call := as_call(term):
             return call[0].latex + _delimited(", ".join(map(self.write, call[1]))), POWER
         if op in RELATIONS:
-            return self.relation(term), SUM
+            return self.chain([term]), SUM
         if op == "add":
             return " ".join(self.summands(term)), SUM
         if op == "neg":
-            return "-" + self.at_least(PRODUCT, args[0]), SIGNED
+            return "-" + self.last_factor(args[0]), SIGNED
         if op == "mul":
             return self.product(_factors(term))
         if op == "div":
@@ -136,6 +159,61 @@ class _Writer:
             return rf"\binom{{{self.write(args[0])}}}{{{self.write(args[1])}}}", ATOM
         return self.function(term), POWER
 
+    def last_factor(self, term: Term) -> str:
+        """With nothing after it, a sum needs no brackets."""
+        return self.write(term) if term.body is not None else self.at_least(PRODUCT, term)
+
+    def indexed(self, term: Term) -> tuple[str, int] | None:
+        """An entry, a binder or a notation of probability."""
+        if folded := self.notation.fold(term):
+            return self.folded(folded), ATOM if folded.name in ("E", "Var", "Pr") else POWER
+        if term.op == "at":
+            symbol, binding = self.form(term.args[0])
+            indices = ",".join(map(self.script, term.args[1:]))
+            if is_random_variable(term):
+                return symbol, binding
+            return f"{symbol}[{indices}]" if "_" in symbol else f"{symbol}_{{{indices}}}", binding
+        if term.body is None:
+            return None
+        index, inner = self.entering(term)
+        body = body_at(term, index)
+        if term.op == "formula":
+            return rf"({self.write(index)} \mapsto {inner.write(body)})", ATOM
+        low, high = map(self.script, term.args)
+        name, is_extreme = self.write(index), term.op in ("greatest", "least")
+        ends = rf"_{{{low} \leq {name} \leq {high}}}" if is_extreme else f"_{{{name}={low}}}^{{{high}}}"
+        is_doubtful = term.op != "sum" and body.op == "mul"
+        written = _delimited(inner.write(body)) if is_doubtful else inner.last_factor(body)
+        return f"{_BINDERS[term.op]}{ends} {written}", SIGNED
+
+    def entering(self, binder: Term) -> tuple[Term, _Writer]:
+        index, notation = self.notation.entering(binder)
+        return index, _Writer(self.symbols, self.alone, notation, small=self.small)
+
+    def group(self, quantities: Sequence[Term]) -> str:
+        listed = ", ".join(map(self.write, quantities))
+        return listed if len(quantities) == 1 else _delimited(listed)
+
+    def folded(self, folded: Folded) -> str:
+        name, groups = folded.name, folded.groups
+        if name == "markov":
+            return r" \to ".join(map(self.group, groups))
+        if name == "independent":
+            return ", ".join(map(self.group, groups)) + r" \text{ independent}"
+        if name == "Pr":
+            parts = [r" \land ".join(map(self.chain, self.notation.chains(relations))) for relations in groups]
+        else:
+            parts = [", ".join(map(self.write, group)) for group in groups]
+        if name == "<<":
+            return r" \ll ".join(parts)
+        if name.startswith("renyi"):
+            divergence = rf"D_{{{self.script(groups[0][0])}}}({parts[1]} \,\|\, {parts[2]})"
+            return divergence if name == "renyi" else rf"{divergence} < \infty"
+        if name == "I":
+            parts[:2] = ["; ".join(parts[:2])]
+        symbol, joint, brackets = _OPERATORS[name]
+        return symbol + _delimited(joint.join(parts), *brackets)
+
     def number(self, value: fmpq) -> tuple[str, int]:
         if value < 0:
             return "-" + self.number(-value)[0], SIGNED
@@ -150,7 +228,7 @@ class _Writer:
         return (f"10^{{{exponent}}}", POWER) if digits == "1" else (rf"{digits} \cdot 10^{{{exponent}}}", PRODUCT)
 
     def summands(self, term: Term) -> list[str]:
-        if term.op != "add":
+        if term.op != "add" or self.notation.fold(term):
             return [self.write(term)]
         first, *rest = term.args
         written = self.summands(first)
@@ -164,17 +242,21 @@ class _Writer:
         latex = ""
         for earlier, factor, later in zip([None, *factors], factors, [*factors[1:], None], strict=False):
             written = self.at_least(SIGNED if signed and earlier is None else PRODUCT, factor)
+            written = self.last_factor(factor) if later is None else written
             if self.small and later is not None and (factor.op == "div" or (factor.op == "num" and "/" in written)):
                 written, signed = _delimited(written), signed and earlier is not None
-            elif factor.op == "log" and later is not None and later.op != "log":
+            elif factor.op == "log" and later is not None and later.op != "log" and not self.notation.fold(factor):
                 written = self.function(factor, brackets=True)
             latex += written if earlier is None else self.joint(earlier, written) + written
-        return latex, SIGNED if signed else PRODUCT
+        is_open = factors[-1].body is not None and not self.notation.fold(factors[-1])
+        return latex, SIGNED if signed or is_open else PRODUCT
 
     def joint(self, left: Term, right: str) -> str:
         """What goes between two factors: a space, or a dot where they would be misread."""
         runs_together = right[0].isdigit() or (left.op == "num" and re.match(r"\\frac\{[0-9]", right))
-        is_callable = (left.name and left not in self.alone) or (left.op == "pow" and left.args[1].value == -1)
+        is_callable = (
+            (left.name and left not in self.alone) or left.op == "at" or (left.op == "pow" and left.args[1].value == -1)
+        )
         takes_bracket = is_callable or (left.op == "log" and left.args[0].op == "add")
         return r" \cdot " if runs_together or (takes_bracket and right.startswith(("(", r"\left("))) else " "
 
@@ -196,7 +278,7 @@ class _Writer:
         if len(args) > 1:
             return FUNCTIONS[op].latex + _delimited(", ".join(map(self.write, args)))
         inside, binding = self.form(args[0])
-        is_simple = binding == ATOM and (not args[0].args or args[0].op == "binomial")
+        is_simple = binding == ATOM and (not args[0].args or args[0].op in ("binomial", "at"))
         if op == "log" and is_simple and not (brackets or self.small):
             return rf"\log {inside}"
         return FUNCTIONS[op].latex + _delimited(inside)
@@ -210,26 +292,41 @@ class _Writer:
             rows.append(rf"{self.write(term)} & \text{{otherwise}}")
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
 
-    def relation(self, relation: Term) -> str:
-        subject = integer_subject(relation)
-        if subject is not None:
+    def chain(self, links: Sequence[Term]) -> str:
+        first = links[0]
+        if folded := self.notation.fold(first):
+            return self.folded(folded)
+        if ends := universal_range(first):
+            index, inner = self.entering(first.args[0])
+            low, high = map(self.write, ends)
+            members = f"[{high}]" if ends[0] is ONE else f"[{low} : {high}]"
+            instances = inner.chain([instance_of(link, index) for link in links])
+            return rf"{instances} \ \forall {self.write(index)} \in {members}"
+        if (subject := integer_subject(first)) is not None:
             return self.integer(subject)
-        return f"{self.write(relation.args[0])} {RELATION_SIGNS[relation.op]} {self.write(relation.args[1])}"
+        steps = (f" {RELATION_SIGNS[link.op]} {self.write(link.args[1])}" for link in links)
+        return self.write(first.args[0]) + "".join(steps)
 
     def integer(self, term: Term) -> str:
         return rf"{self.write(term)} \in \mathbb{{Z}}"
 
-    def chains(self, relations: tuple[Term, ...]) -> list[str]:
-        return [
-            self.relation(first) + "".join(f" {RELATION_SIGNS[link.op]} {self.write(link.args[1])}" for link in links)
-            for first, *links in chained(relations)
-        ]
+    def condition(self, condition: Declared | MarkovChain | list[Term]) -> str:
+        if isinstance(condition, Declared):
+            return ", ".join(map(self.write, condition.tables)) + rf" \text{{ {condition.word}}}"
+        if isinstance(condition, MarkovChain):
+            return r" \to ".join(map(self.group, condition.groups))
+        return self.chain(condition)
 
     def statement(self, statement: Statement) -> str:
-        integers = [self.integer(term) for term in statement.variables if term.op == "int"]
-        hypotheses = r";\ ".join([*self.chains(statement.hypotheses), *integers])
+        integers = [
+            self.integer(term) for term in statement.variables if term.op == "int" and term not in self.notation.hidden
+        ]
+        integers += [
+            rf"{self.write(term)} \text{{ integer sequence}}" for term in statement.variables if term.op == "ints"
+        ]
+        hypotheses = r";\ ".join([*map(self.condition, self.notation.conditions(statement.hypotheses)), *integers])
         bound_integers = [self.integer(term) for term in statement.exists if term.op == "int"]
-        claim = r" \text{ and } ".join([*bound_integers, *self.chains(statement.conclusions)])
+        claim = r" \text{ and } ".join([*bound_integers, *map(self.chain, self.notation.chains(statement.conclusions))])
         if not statement.exists:
             return rf"{claim} \quad \text{{for }} {hypotheses}" if hypotheses else claim
         claim = rf"\exists {', '.join(map(self.write, statement.exists))} \colon {claim}"
@@ -237,7 +334,7 @@ class _Writer:
 
 
 def _is_tall(exponent: Term) -> bool:
-    return any(part.op in ("if", "exp", "binomial") for part in subterms(exponent))
+    return any(part.op in ("if", "exp", "binomial", "sum", "prod") for part in subterms(exponent))
 
 
 def _operands(extreme: Term) -> list[Term]:

@@ -14,12 +14,14 @@ from symbounds.syntax.vocabulary import FUNCTIONS
 from symbounds.syntax.write.breaks import pieces
 
 _COMMANDS = [row.latex.removeprefix(r"\operatorname") for row in FUNCTIONS.values() if row.latex]
-_FUNCTIONS = {re.findall(r"\w+", command)[0] for command in _COMMANDS}
+_FUNCTIONS = {re.findall(r"\w+", command)[0] for command in _COMMANDS} | {"Pr", "Var", "Cov"}
 _OPENING, _CLOSING = "({[⌊⌈", ")}]⌋⌉"
 _THIN_SPACE = "0.167em"
 # What the converter or the browsers get wrong, in terms that they get right.
 _RESPELLINGS = {
     r"\\mathbf\{1\}": "𝟏",
+    r"\\mathbb\{E\}": "𝔼",
+    r"\\Pr(?![A-Za-z])": r"\\operatorname{Pr}",
     r"\\colon": r":",
     r"\\big[lr]": "",
     r"'": "′",

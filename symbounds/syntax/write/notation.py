@@ -138,5 +138,19 @@ class Notation:
         return len(chained([first, second])) == 1
 
 
+def setting_of(statement: Statement) -> str:
+    """What a statement on probability is about, and what its conditions of finiteness mean. Nothing for another."""
+    notation = Notation.of(statement)
+    settings = [
+        *(["distributions on a finite alphabet of any size"] if notation.distributions else []),
+        *(["random variables on a finite probability space of any size"] if notation.random else []),
+    ]
+    folds = (notation.fold(relation) for relation in statement.hypotheses)
+    for folded in [folded for folded in folds if folded and folded.name == "<<"][:1]:
+        (p,), (q,) = folded.groups
+        settings.append(f"{p.name} << {q.name} says that {q.name} is 0 only where {p.name} is, as finiteness needs")
+    return "; ".join(settings)
+
+
 def is_random_variable(term: Term) -> bool:
     return term.op == "at" and term.args[1] is OUTCOME

@@ -15,9 +15,10 @@ from contextlib import contextmanager
 from symbounds.kernel.errors import LimitError
 from symbounds.kernel.terms import ONE, TABLES, ZERO, Term, apply, bind, index_count, table
 from symbounds.syntax import probability
+from symbounds.syntax.indices import MAX_NESTED_SUMS
 from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOME
 from symbounds.syntax.read.grammar.ambiguities import PARENTHESES
-from symbounds.syntax.read.grammar.sums import MAX_NESTED_SUMS, Range, SumParser
+from symbounds.syntax.read.grammar.sums import Range, SumParser
 from symbounds.syntax.read.lexer.operators import listed_names
 from symbounds.syntax.read.lexer.source import Token
 from symbounds.syntax.read.lexer.spellings import BRACKETS

@@ -20,7 +20,7 @@ from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.indices import for_all
 from symbounds.kernel.terms import MAX_INDICES, ONE, Term, apply, bind, is_integer, number, substitute, table, variable
 from symbounds.syntax.conditionals import integer_subject
-from symbounds.syntax.indices import as_integer
+from symbounds.syntax.indices import MAX_NESTED_SUMS, as_integer, shifted
 from symbounds.syntax.names import GREEK
 from symbounds.syntax.probability import ALPHABET
 from symbounds.syntax.read.conditions import branch_domains, mentions
@@ -31,8 +31,6 @@ from symbounds.syntax.read.lexer.source import Source, Token
 from symbounds.syntax.read.scope import Scope
 from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, negative
 from symbounds.syntax.write.text import to_text
-
-MAX_NESTED_SUMS = 6  # with products, maxima, expectations and "for all", inside one another
 
 _EXTREMES = {"max": "greatest", "min": "least"}
 _LETTER = "|".join([*sorted([*GREEK, "eps"], key=lambda name: (-len(name), name)), "[A-Za-z]"])
@@ -151,6 +149,8 @@ class SumParser(ExpressionParser):
         return terms
 
     def bound(self, op: str, over: Range, body: Term) -> Term:
+        if body.nesting > MAX_NESTED_SUMS:  # as abbreviations can make it
+            raise self.too_deep(over.token)
         body = substitute(body, {variable(over.token.text): over.index})
         ends = over.low, over.high
         term = for_all(over.index, body, *ends) if op == "all" else bind(op, over.index, body, *ends)
@@ -302,9 +302,9 @@ class SumParser(ExpressionParser):
             if not (self.at("name", "relation") or self.at("name", ",")):
                 high = self.end_of_range(self.inner_sum)
                 if lows and self.accept("}") and not self.at("^"):
-                    return [Range(index, first, high - 1 if is_strict else high) for index, first in lows]
+                    return [Range(index, first, shifted(high, -1) if is_strict else high) for index, first in lows]
                 break
-            first = (number(low.value + 1) if low.op == "num" else low + 1) if is_strict else low
+            first = shifted(low, 1) if is_strict else low
             lows.append((self.advance(), first))
             while self.accept(",", "name"):
                 lows.append((self.last, first))

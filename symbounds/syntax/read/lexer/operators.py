@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Container, Iterator
+from itertools import pairwise
 
 from symbounds.kernel.errors import InputError
 from symbounds.syntax.read.lexer.source import Source, Token
@@ -177,6 +178,29 @@ def declarations(tokens: list[Token]) -> Iterator[tuple[str, list[Token]]]:
         if token.kind == "declare":
             is_suffix = place > 0 and tokens[place - 1].kind in ("name", ")")
             yield token.text, listed_names(tokens[:place][::-1] if is_suffix else tokens[place + 1 :])
+
+
+def presumed_roles(tokens: list[Token], known: Container[str]) -> dict[str, list[str]]:
+    """The capital letters inside the brackets of operators, by what they would have to be declared as."""
+    roles: dict[str, str] = {}
+    open_roles: list[str] = []
+    role = ""
+    for token, following in pairwise([*tokens, Token("end", "", 0, 0)]):
+        is_called = following.kind in ("(", "[") and token.text not in known
+        if token.kind in ("(", "["):
+            open_roles.append(role or "".join(open_roles[-1:]))
+            role = ""
+        elif token.kind in (")", "]"):
+            del open_roles[-1:]
+        elif token.kind == "chance" or (is_called and token.text in ("E", "H", "I")):
+            role = token.text
+        elif any(open_roles[-1:]) and token.kind == "name" and re.fullmatch(r"[A-Z](_\w+)?'*", token.text):
+            is_random = open_roles[-1] in ("E", "Pr", "Var", "Cov", "I") or (
+                open_roles[-1] == "H" and token.text[0] not in "PQR"
+            )
+            if token.text not in known:
+                roles.setdefault(token.text, "random" if is_random else "distributions")
+    return {word: [name for name in roles if roles[name] == word] for word in ("distributions", "random")}
 
 
 def listed_names(tokens: list[Token]) -> list[Token]:
