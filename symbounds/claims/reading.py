@@ -11,7 +11,7 @@ from typing import Any
 from symbounds.claims.claim import Inequality, listed
 from symbounds.claims.files import Variable
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import Statement, Term
+from symbounds.kernel.terms import TABLES, Statement, Term
 from symbounds.support.messages import quoted, unknown_name
 from symbounds.support.records import within
 from symbounds.syntax.names import canonical_name
@@ -49,10 +49,11 @@ def read_inequality(
     }
     for stray in (name for value in take.values() for name in value.variables - set(statement.variables)):
         raise InputError(f"take: {unknown_name('variable', stray.name, [name.name for name in statement.variables])}")
-    given = _by_variable("witness", inequality.witness, statement.variables)
-    if given and (missing := [name.name for name in statement.variables if name not in given]):
+    given = _by_variable("witness", inequality.witness, statement.variables, entries=True)
+    numbers = [name for name in statement.variables if name.op not in TABLES]
+    if given and (missing := [name.name for name in numbers if name not in given]):
         raise InputError(f"the witness gives no value to {', '.join(missing)}")
-    witness = {name: read_number(value, name.name) for name, value in given.items()}
+    witness = {name: read_number(value, to_text(name)) for name, value in given.items()}
     return Reading(statement, names, take, witness, inequality.proof, warnings)
 
 
@@ -97,7 +98,20 @@ def _read_declared(
     inequality: Inequality, names: Mapping[str, Definition], declared: Mapping[str, Variable]
 ) -> tuple[Statement, tuple[str, ...]]:
     """Read again until each declared variable that occurs, if only in another's condition, has brought its own."""
-    used: dict[str, Variable] = {}
+    try:
+        return _read_from({}, inequality, names, declared)
+    except InputError:  # some claims can't be read at all until X is known to be random, or k an integer
+        words = set(re.findall(r"[^\W_]\w*|[A-Za-z]", f"{inequality.statement} {inequality.where}"))
+        words |= {part.name for name in words if name in names for part in names[name].body.variables}
+        mentioned = {name: declared[name] for name in sorted(words & declared.keys())}
+        if not mentioned:
+            raise
+        return _read_from(mentioned, inequality, names, declared)
+
+
+def _read_from(
+    used: dict[str, Variable], inequality: Inequality, names: Mapping[str, Definition], declared: Mapping[str, Variable]
+) -> tuple[Statement, tuple[str, ...]]:
     while True:
         warnings: list[str] = []
         statement = read_statement(
@@ -115,11 +129,20 @@ def _read_declared(
         used = {name: declared[name] for name in sorted(occurring & declared.keys())}
 
 
-def _by_variable(option: str, values: Mapping[str, object], variables: Iterable[Term]) -> dict[Term, object]:
+def _by_variable(
+    option: str, values: Mapping[str, object], variables: Iterable[Term], *, entries: bool = False
+) -> dict[Term, object]:
+    """With ``entries``, a key may also be one such as a[1]."""
     known = {name.name: name for name in variables}
     if not isinstance(values, Mapping):
         raise InputError(f"{option} = {quoted(values)}: expected a mapping from variables to values")
-    for name in values:
+    for name in map(str, values):
+        if entries and re.fullmatch(r"[^\[]+\[[-0-9, ]+\]", name):
+            entry = read_term(name, variables=known.values())
+            if entry.op == "at" and entry.args[0] in known.values():
+                known[canonical_name(name)] = entry
+        elif entries and name in known and known[name].op in TABLES:
+            raise InputError(f"{option}: {name} is a sequence; give each of its entries, as in '{name}[1]'")
         if canonical_name(str(name)) not in known:
             raise InputError(f"{option}: {unknown_name('variable', str(name), known)}")
     return {known[canonical_name(str(name))]: value for name, value in values.items()}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
 _GREEK_COMMANDS = """
@@ -40,3 +41,8 @@ def canonical_name(name: str) -> str:
     if subscript.startswith("{") and subscript.endswith("}") and subscript[1:-1].isalnum():
         subscript = subscript[1:-1]
     return f"{stem}_{subscript}" if "_" in name else stem
+
+
+def is_word(subscript: str) -> bool:
+    """Whether a subscript is a label, as that of x_max is, whatever letters are indices."""
+    return subscript not in GREEK and bool(re.fullmatch("(?=.*[aeouAEOU]|min$|inf$|init$|mid$)[A-Za-z]{3,}", subscript))

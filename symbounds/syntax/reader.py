@@ -316,9 +316,8 @@ class _Reading:
         """A variable that ends a range is an integer. One that is only an index must be declared."""
         indexing, terms = self.scope.indexing, [*conditions, *formulas]
         indexing.refuse_clashes(terms, (short.name for short in self.scope.abbreviations))
-        self.integers |= {size.name for size in indexing.hidden_sizes()} | _integer_variables(
-            formulas
-        ) & self.scope.declared
+        self.integers |= {size.name for size in indexing.hidden_sizes()}
+        self.integers |= _integer_variables(term for term in formulas if term.op in RELATIONS) & self.scope.declared
         for name in sorted({part.name for term in terms for part in term.variables if part.op == "int"}):
             if name in self.known and self.known[name].op != "int":
                 raise InputError(f"{name} is not an integer, so it can't be an index or end a range; use floor({name})")

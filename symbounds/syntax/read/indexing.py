@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -10,6 +9,7 @@ from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import ONE, TABLES, Term, apply, index_count
 from symbounds.syntax import probability
 from symbounds.syntax.folding import fold
+from symbounds.syntax.names import is_word
 from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOME, OUTCOMES
 from symbounds.syntax.read.conditions import implies
 
@@ -44,6 +44,7 @@ class Indexing:
     always_tables: set[str] = field(default_factory=set)  # declared names that stand before a bound index
     binders: list[tuple[Term, str]] = field(default_factory=list)  # with the names of their indices
     bound: dict[str, InputError] = field(default_factory=dict)
+    ranged: set[str] = field(default_factory=set)  # names given a range such as 1..n
     ends: set[str] = field(default_factory=set)  # variables in the ends of ranges
     loose: dict[str, InputError] = field(default_factory=dict)  # variables in indices, that no binder there binds
     unplaced: list[tuple[Term, Term, InputError]] = field(default_factory=list)  # indices that must be at most a size
@@ -71,6 +72,9 @@ class Indexing:
             return None
         is_random = name in self.random or (name == CHANCE.name and bool(self.random))
         return ALPHABET if name in self.distributions else OUTCOMES if is_random else None
+
+    def is_declared(self, name: str) -> bool:
+        return self.size_of(name) is not None
 
     def completed(self, conditions: list[Term]) -> list[Term]:
         """With the space that independence needs, and P << Q where a Rényi divergence is finite just then."""
@@ -116,11 +120,6 @@ class Indexing:
             wanted = [bound for bound in bounds if (bound.variables or index.value < 1) and index is not size]
             if not all(any(implies(given, bound) for given in conditions) for bound in wanted):
                 raise error
-
-
-def is_word(subscript: str) -> bool:
-    """Whether a subscript is a label, as that of x_max is, whatever letters are indices."""
-    return bool(re.fullmatch("(?=.*[aeouAEOU]|min$|inf$|init$|mid$)[A-Za-z]{3,}", subscript))
 
 
 def _read_at_outcome(terms: Sequence[Term]) -> set[str]:

@@ -29,7 +29,7 @@ MAX_RANDOM_VARIABLES = 10  # of one statement; and as many distributions
 MAX_WARNINGS = 20  # about the reading of one statement
 _RUN_TOGETHER = re.compile(r"([A-Za-z]?)(ln|log|exp|sqrt)([0-9]+|(?!$)\1)")  # as ln2 and xlogx are
 _HAS_OPERATOR = re.compile(r"[DEHIPV𝔼ℙχ]|KL|Cov|chi|renyi|hellinger")
-_NEEDS = {
+NEEDS = {
     **dict.fromkeys(["E", "Var", "Cov", "Pr", "H", "I"], "X, Y random"),
     **dict.fromkeys(["KL", "TV", "chi2", "hellinger2", "renyi", "Dmax"], "P, Q distributions"),
 }
@@ -238,7 +238,9 @@ class Scope:
         if factors := numbers & {*self.named, *indexing.bracketed} - found.factors:
             raise RereadError(replace(found, factors=found.factors | factors))
         wider = replace(
-            found, sequences=found.sequences.union(indexing.tables), indices=found.indices.union(indexing.bound)
+            found,
+            sequences=found.sequences.union(indexing.tables),
+            indices=found.indices.union(indexing.bound, indexing.ranged),
         )
         if wider != found and any(split_subscript(name)[1] for name in (*self.alone, *self.before_bracket)):
             raise RereadError(wider)
@@ -298,8 +300,8 @@ class Scope:
         is_letter = len(token.text) <= 2 or token.text in (*GREEK, "eps")
         nearest = None if is_letter else nearest_name(token.text, [*FUNCTIONS, *NAMED, *self.definitions])
         message = f"unknown function {quoted(token.text)}" + (f"; did you mean {nearest}?" if nearest else "")
-        if token.text in _NEEDS:
-            message += f" (if it is the usual one, add a condition such as '{_NEEDS[token.text]}')"
+        if token.text in NEEDS:
+            message += f" (if it is the usual one, add a condition such as '{NEEDS[token.text]}')"
         if may_be_factor:
             message += f"{' For' if nearest else '; for'} a product, write {source.text[token.start : token.end]}*(…)"
         return source.error(message, token.start, token.end)

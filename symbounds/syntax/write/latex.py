@@ -172,7 +172,8 @@ class _Writer:
             indices = ",".join(map(self.script, term.args[1:]))
             if is_random_variable(term):
                 return symbol, binding
-            return f"{symbol}[{indices}]" if "_" in symbol else f"{symbol}_{{{indices}}}", binding
+            is_simple = "_" not in symbol and not re.search(r"[_(^/]|\\[lf]", indices)
+            return f"{symbol}[{indices}]" if not is_simple else f"{symbol}_{{{indices}}}", binding
         if term.body is None:
             return None
         index, inner = self.entering(term)
@@ -292,20 +293,21 @@ class _Writer:
             rows.append(rf"{self.write(term)} & \text{{otherwise}}")
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
 
-    def chain(self, links: Sequence[Term]) -> str:
+    def chain(self, links: Sequence[Term], ranges: str = "") -> str:
+        """``ranges`` are those of the indices around it, the outermost first."""
         first = links[0]
         if folded := self.notation.fold(first):
-            return self.folded(folded)
+            return self.folded(folded) + ranges
         if ends := universal_range(first):
             index, inner = self.entering(first.args[0])
             low, high = map(self.write, ends)
             members = f"[{high}]" if ends[0] is ONE else f"[{low} : {high}]"
-            instances = inner.chain([instance_of(link, index) for link in links])
-            return rf"{instances} \ \forall {self.write(index)} \in {members}"
+            instances = [instance_of(link, index) for link in links]
+            return inner.chain(instances, rf"{ranges} \ \forall {self.write(index)} \in {members}")
         if (subject := integer_subject(first)) is not None:
-            return self.integer(subject)
+            return self.integer(subject) + ranges
         steps = (f" {RELATION_SIGNS[link.op]} {self.write(link.args[1])}" for link in links)
-        return self.write(first.args[0]) + "".join(steps)
+        return self.write(first.args[0]) + "".join(steps) + ranges
 
     def integer(self, term: Term) -> str:
         return rf"{self.write(term)} \in \mathbb{{Z}}"

@@ -12,6 +12,7 @@ from symbounds.syntax import probability
 from symbounds.syntax.conditionals import chained
 from symbounds.syntax.folding import Folded, Groups, distributions_of, fold, random_variables_of, sure_relation
 from symbounds.syntax.indices import remembered_index
+from symbounds.syntax.names import is_word
 from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOME, OUTCOMES
 
 
@@ -38,7 +39,8 @@ class Notation:
     def of(cls, formula: Term | Statement, *, written_out: bool = False) -> Notation:
         variables = formula.variables if isinstance(formula, Term) else (*formula.variables, *formula.exists)
         # Beside an index i, a variable x_i would be read as an entry.
-        taken = frozenset(name for part in variables for name in (part.name, *part.name.partition("_")[2]))
+        subscripts = [part.name.partition("_")[2] for part in variables]
+        taken = frozenset(part.name for part in variables).union(*(text for text in subscripts if not is_word(text)))
         if written_out or not any(part.op in TABLES for part in variables):
             return cls(taken, (), ())
         if isinstance(formula, Term):

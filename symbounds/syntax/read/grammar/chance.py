@@ -22,6 +22,7 @@ from symbounds.syntax.read.grammar.sums import Range, SumParser
 from symbounds.syntax.read.lexer.operators import listed_names
 from symbounds.syntax.read.lexer.source import Token
 from symbounds.syntax.read.lexer.spellings import BRACKETS
+from symbounds.syntax.read.scope import NEEDS
 
 MAX_INDEPENDENT = 6  # random variables in one condition of mutual independence
 
@@ -45,6 +46,7 @@ class ChanceParser(SumParser):
             return self.alphabet(self.advance())
         name = self.operator_name()
         if not name:
+            self.refuse_undeclared()
             return super().primary()
         token = self.advance()
         if name == "Pr" and self.at("[") and not self.encloses("relation", "in", "or", "(", "{", r"\{"):
@@ -66,6 +68,17 @@ class ChanceParser(SumParser):
         self.open_operators -= 1
         return term
 
+    def at_factor(self) -> bool:
+        return super().at_factor() or self.at("‖", "name", "-", "name")
+
+    def refuse_undeclared(self) -> None:
+        """As KL(P||Q) and H(X|Y), whose bars would otherwise be blamed."""
+        if self.next.text in NEEDS and self.peek(1).kind in PARENTHESES and self.next.text not in self.scope:
+            inside = self.tokens[self.index + 2 : self.partners.get(self.index + 1, self.index)]
+            kinds = " ".join(token.kind for token in inside)
+            if kinds.count("|") == 1 or (kinds.count("|") == 2 and kinds.endswith("name | | name")):
+                raise self.scope.unknown_function(self.source, self.next, may_be_factor=False)
+
     def operator_name(self) -> str:
         """A bare E, H, I or P is an operator only where what it acts on shows that."""
         token = self.next
@@ -73,7 +86,7 @@ class ChanceParser(SumParser):
             return token.text if self.at("chance") else ""
         if not self.at("name") or token.text not in ("E", "H", "I", "P") or self.peek(1).kind not in PARENTHESES:
             return ""
-        if token.text in self.scope or self.indexing.size_of(token.text) or self.is_bound(token.text):
+        if token.text in self.scope or self.indexing.is_declared(token.text) or self.is_bound(token.text):
             return ""
         inside = self.tokens[self.index + 2 : self.partners.get(self.index + 1, self.index)]
         is_random = any(part.text in self.indexing.random for part in inside)
@@ -181,7 +194,7 @@ class ChanceParser(SumParser):
             return distance
         if not (self.accept("‖", "_") and self.argument() is ONE):
             raise self.error("of norms, only those of P - Q with the subscript 1 or TV are known", first)
-        return distance.args[0]
+        return distance * 2
 
     def expectation_under(self) -> Term:
         r"""As in E_{x \sim P}[f(x)], which is a sum over the alphabet."""

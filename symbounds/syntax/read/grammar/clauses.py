@@ -97,6 +97,7 @@ class ClauseParser(ChanceParser):
     def listed_membership(self) -> list[Term]:
         """As in i = 1, …, n."""
         subject = self.name()
+        self.indexing.ranged.add(subject.name)
         self.advance()
         return _between(subject, *self.listed_range())
 
@@ -104,6 +105,8 @@ class ClauseParser(ChanceParser):
         if from_infinity and not self.at("relation"):
             return _defined(subjects)
         if self.accept("in"):
+            if self.at_listed_range(0):
+                self.indexing.ranged |= {subject.name for subject in subjects}
             relations = self.membership(_MEMBER)
             if doubt := self.scope.naturals.pop(_MEMBER, None):
                 self.scope.naturals |= dict.fromkeys(subjects, doubt)

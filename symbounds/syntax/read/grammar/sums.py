@@ -21,11 +21,11 @@ from symbounds.kernel.indices import for_all
 from symbounds.kernel.terms import MAX_INDICES, ONE, Term, apply, bind, is_integer, number, substitute, table, variable
 from symbounds.syntax.conditionals import integer_subject
 from symbounds.syntax.indices import MAX_NESTED_SUMS, as_integer, shifted
-from symbounds.syntax.names import GREEK
+from symbounds.syntax.names import GREEK, is_word
 from symbounds.syntax.probability import ALPHABET
 from symbounds.syntax.read.conditions import branch_domains, mentions
 from symbounds.syntax.read.grammar.expressions import ExpressionParser
-from symbounds.syntax.read.indexing import is_word, split_subscript
+from symbounds.syntax.read.indexing import split_subscript
 from symbounds.syntax.read.lexer.layout import nesting_change
 from symbounds.syntax.read.lexer.source import Source, Token
 from symbounds.syntax.read.scope import Scope
@@ -111,7 +111,7 @@ class SumParser(ExpressionParser):
     def opened(self, new: Range) -> Range:
         """Begin the reach of an index."""
         token, name = new.token, new.token.text
-        if name in CONSTANTS or name in FUNCTIONS or self.scope.defines(name) or self.indexing.size_of(name):
+        if name in CONSTANTS or name in FUNCTIONS or self.scope.defines(name) or self.indexing.is_declared(name):
             raise self.error(f"{name} already has a meaning, so it can't be an index", token)
         if self.is_bound(name):
             raise self.error(f"{name} is already an index here; give this one another name", token)
@@ -322,7 +322,7 @@ class SumParser(ExpressionParser):
             self.advance()
             return self.entry(token, token.text, self.indices_in_brackets())
         stem, subscript = split_subscript(token.text)
-        is_plain = token.text in self.indexing.known or self.indexing.size_of(token.text)
+        is_plain = token.text in self.indexing.known or self.indexing.is_declared(token.text)
         if subscript and not is_plain and self.is_index(token, stem, subscript):
             self.advance()
             return self.entry(token, stem, self.indices_in_subscript(token, subscript))
@@ -343,7 +343,7 @@ class SumParser(ExpressionParser):
                 message = f"{name} is used both as a sequence and as a number; for a product, write {name}*(…)"
                 raise self.error(message, token)
             return False
-        if name in self.indexing.known & self.indexing.tables.keys() or self.indexing.size_of(name):
+        if name in self.indexing.known & self.indexing.tables.keys() or self.indexing.is_declared(name):
             return True
         if name in _OF_PROBABILITY and not (len(inside) == 1 and is_indexed):
             return False
