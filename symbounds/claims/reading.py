@@ -18,6 +18,7 @@ from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.numbers import read_number
 from symbounds.syntax.reader import Definition, read_definition, read_statement, read_term
 from symbounds.syntax.vocabulary import CONSTANTS, FUNCTIONS, OVERRIDABLE
+from symbounds.syntax.write.text import to_text
 
 _HEAD = re.compile(r"\s*(\\?[^\W\d][\w{}]*)\s*(?:\(([^()]+)\))?\s*")
 

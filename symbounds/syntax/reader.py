@@ -180,9 +180,8 @@ def _definition(
     body = reading.term(text)
     domain = reading.finish([relation for item in listed_items(where) for relation in reading.relations(item)], [body])
     _check_declarations([reading.typed(body), *domain], integer_names, [])
-    typed_parameters = tuple(
-        reading.typed(reading.scope.indexing.tables.get(name, variable(name))) for name in parameter_names
-    )
+    tables = {part.name: part for term in (body, *domain) for part in term.variables if part.op in TABLES}
+    typed_parameters = tuple(reading.typed(tables.get(name, variable(name))) for name in parameter_names)
     return Definition(typed_parameters, reading.typed(body), tuple(domain), warnings=tuple(reading.scope.warnings))
 
 

@@ -10,7 +10,7 @@ from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.terms import ONE, TABLES, Statement, Term, variable
 from symbounds.syntax import probability
 from symbounds.syntax.conditionals import chained
-from symbounds.syntax.folding import Folded, Groups, distributions_of, fold, random_variables_of, sure_relation
+from symbounds.syntax.folding import Folded, Groups, distributions_of, finiteness, fold, random_variables_of, sure_relation
 from symbounds.syntax.indices import remembered_index
 from symbounds.syntax.names import is_word
 from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOME, OUTCOMES
@@ -34,6 +34,7 @@ class Notation:
     taken: frozenset[str]  # names that no index may have
     distributions: tuple[Term, ...] | None = None  # those of the statement; None for a term by itself
     random: tuple[Term, ...] | None = None
+    hypotheses: frozenset[Term] | None = None
 
     @classmethod
     def of(cls, formula: Term | Statement, *, written_out: bool = False) -> Notation:
@@ -49,7 +50,7 @@ class Notation:
         random = random_variables_of(formula.hypotheses, formula.conclusions)
         if not set(distributions).isdisjoint(random):
             return cls(taken, (), ())
-        return cls(taken, tuple(distributions), tuple(random))
+        return cls(taken, tuple(distributions), tuple(random), frozenset(formula.hypotheses))
 
     @property
     def hidden(self) -> list[Term]:
@@ -60,6 +61,8 @@ class Notation:
         folded = fold(term) if term.indexed and not self.distributions == self.random == () else None
         if folded is None:
             return None
+        if folded.name in ("KL", "chi2", "Dmax") and finiteness(term) not in (self.hypotheses or [finiteness(term)]):
+            return None  # the name would bring a condition that the statement lacks
         tables = {part for group in folded.groups for part in group if part.op in TABLES}
         if tables:
             return folded if self.distributions is None or tables <= set(self.distributions) else None
