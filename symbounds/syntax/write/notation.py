@@ -10,7 +10,15 @@ from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.terms import ONE, TABLES, Statement, Term, variable
 from symbounds.syntax import probability
 from symbounds.syntax.conditionals import chained
-from symbounds.syntax.folding import Folded, Groups, distributions_of, finiteness, fold, random_variables_of, sure_relation
+from symbounds.syntax.folding import (
+    Folded,
+    Groups,
+    distributions_of,
+    finiteness,
+    fold,
+    random_variables_of,
+    sure_relation,
+)
 from symbounds.syntax.indices import remembered_index
 from symbounds.syntax.names import is_word
 from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOME, OUTCOMES
