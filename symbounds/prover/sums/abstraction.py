@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from symbounds.kernel.indices import universal_range
 from symbounds.kernel.rules import Goal
-from symbounds.kernel.terms import BINDERS, Statement, Term, body_at, fresh_index, is_integer, substitute, variable
+from symbounds.kernel.terms import (
+    BINDERS,
+    Statement,
+    Term,
+    apply,
+    body_at,
+    fresh_index,
+    is_integer,
+    variable,
+)
 
 _LETTERS = {"sum": "S", "prod": "T", "greatest": "M", "least": "L"}
 
@@ -73,12 +82,12 @@ def abstracted(hypotheses: Sequence[Term], conclusion: Term) -> tuple[Statement,
         name = next(name for k in range(len(taken) + 1) if (name := f"{stem}_{k + 1}" if k else stem) not in taken)
         taken.add(name)
         names[atom] = variable(name, integer=is_integer(atom))
-    claim, *assumed = (_replaced(relation, names) for relation in relations)
+    claim, *assumed = (with_atoms_replaced(relation, names) for relation in relations)
     return Statement(tuple(assumed), (claim,)), {name: atom for atom, name in names.items()}
 
 
-def _replaced(relation: Term, names: dict[Term, Term]) -> Term:
-    # Largest first, since one atom may hold another as an index, where no real variable can stand.
-    for atom in sorted(atoms_of(relation), key=lambda atom: -atom.size):
-        relation = substitute(relation, {atom: names[atom]})
-    return relation
+def with_atoms_replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Replace outermost atoms, and none that lies within another."""
+    if term in values or not term.indexed or term.op == "at" or term.op in BINDERS:
+        return values.get(term, term)
+    return apply(term.op, *(with_atoms_replaced(arg, values) for arg in term.args))

@@ -71,7 +71,8 @@ def _matches(draft: Draft, terms: list[Term]) -> dict[tuple[Term, Term], None]:
     relations = (*terms, *context.hypotheses)
     free = {part for relation in relations for part in relation.variables}
     entries = dict.fromkeys(entry for term in terms for entry in entries_of(term, *relations))
-    index, found = fresh_index(*relations, *entries), {}
+    index = fresh_index(*relations, *entries)
+    found: dict[tuple[Term, Term], None] = {}
     for universal in filter(universal_range, context.hypotheses if entries else ()):
         for pattern in entries_of(instance_of(universal, index), index, *relations):
             for entry in (entry for entry in entries if entry.args[0] is pattern.args[0]):
