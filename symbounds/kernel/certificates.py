@@ -111,6 +111,7 @@ def denial(statement: Statement, point: Mapping[Term, Term]) -> Statement:
 
 
 def replay(certificate: Certificate) -> Checked:
+    certificate = replace(certificate, point=dict(certificate.point))  # the caller may go on to change its own
     with at_most(TOTAL_EFFORT):
         if certificate.verdict != "proved":
             proof = _check_counterexample(certificate)

@@ -29,6 +29,7 @@ class Context:
             raise LimitError(f"a goal may have {MAX_HYPOTHESES} hypotheses at most")
         spend(20 + len(self.hypotheses))
         self.defined: frozenset[Term] = _indexed_parts(hypotheses).union(within.defined if within else ())
+        spend(len(self.defined) // 8)
         self.box: Box = Box(within.box.ranges.items() if within else ())
         self.box.is_empty = within is not None and within.box.is_empty
         self.algebra = Algebra(self.box)
@@ -46,6 +47,7 @@ class Context:
         """The same points, for one who knows that these terms are defined at all of them."""
         if (parts := _indexed_parts(terms)) <= self.defined:
             return self
+        spend(len(self.defined) // 8)
         known = copy(self)
         known.defined = self.defined | parts
         return known

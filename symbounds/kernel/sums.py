@@ -1,6 +1,7 @@
 """The rules for sums, products and maxima over a range, and for "for all i"."""
 
 from symbounds.kernel.domains import with_defined
+from symbounds.kernel.effort import spend
 from symbounds.kernel.errors import ProofError
 from symbounds.kernel.goals import Goal, Step, require, require_fresh, terms_of
 from symbounds.kernel.indices import for_all, in_range, instance_of, universal_range
@@ -46,6 +47,7 @@ class _Summands:
     def linear(self, term: Term) -> Term | None:
         """The summand of a linear combination of sums. Of several factors, the last that is one is taken."""
         op, args = term.op, term.args
+        spend(1 + len(args))
         if op == "sum" and args == self.ends:
             return body_at(term, self.index)
         if op in ("add", "neg", "<", "<=", "==", ">=", ">"):

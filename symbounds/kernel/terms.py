@@ -299,9 +299,11 @@ def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
 
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Replace parts of a term, all at once, in bodies too. A table may be replaced by a formula."""
-    done = dict(replacements)
+    done: dict[Term, Term] = {}
     for part in subterms(term):
-        if part not in done:
+        if part in replacements:
+            done[part] = replacements[part]
+        else:
             args = tuple(done[arg] for arg in part.args)
             if part.body is not None:
                 done[part] = _substitute_in_body(with_args(part, *args), part.body, replacements)
@@ -314,10 +316,13 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
 
 def _substitute_in_body(binder: Term, body: Term, replacements: Mapping[Term, Term]) -> Term:
     spend(len(replacements))
-    free = body.variables - {_RESERVED[body.nesting]}
+    own = _RESERVED[body.nesting]
+    free = body.variables - {own}
     needed = {old: new for old, new in replacements.items() if old.variables <= free}
     if not needed:
         return binder
+    if not any(old.nesting or new.nesting or own in new.variables for old, new in needed.items()):
+        return _intern(binder.op, binder.args, body=substitute(body, needed))  # no index changes its name
     index = fresh_index(binder, *needed.values())  # so that it captures nothing, and matches nothing
     return bind(binder.op, index, substitute(body_at(binder, index), needed), *binder.args)
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _Cosines: TypeAlias = dict[frozenset[tuple[Monomial, fmpq]], fmpq]  # a sum of cosines: the weight for each angle
 
-_MAX_WAVES = 2000  # that one product is written as
+_MAX_FACTORS, _MAX_WAVES = 64, 2000  # of one product, and of the sum that it is written as
 _HALF, _PI = fmpq(1, 2), frozenset([(PI, 1)])
 _ROOT2, _ROOT3, _ROOT6 = (apply("sqrt", n) for n in (2, 3, 6))
 # cos(kπ/12), for k from 0 to 6.
@@ -92,7 +92,7 @@ def linearised(algebra: Algebra, poly: Poly) -> Poly:
     parts = []
     for monomial, weight in poly.items():
         waves = {atom: math.floor(power) for atom, power in monomial if atom.op in ("sin", "cos") and power >= 1}
-        if math.prod(times + 1 for times in waves.values()) > _MAX_WAVES:
+        if sum(waves.values()) > _MAX_FACTORS or math.prod(times + 1 for times in waves.values()) > _MAX_WAVES:
             return poly
         angles: _Cosines = {frozenset(): fmpq(1)}
         for atom, times in waves.items():
