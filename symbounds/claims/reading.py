@@ -10,6 +10,7 @@ from typing import Any
 
 from symbounds.claims.claim import Inequality, listed
 from symbounds.claims.files import Variable
+from symbounds.claims.witnesses import hidden_sizes
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import TABLES, Statement, Term
 from symbounds.support.messages import quoted, unknown_name
@@ -51,6 +52,7 @@ def read_inequality(
     for stray in (name for value in take.values() for name in value.variables - set(statement.variables)):
         raise InputError(f"take: {unknown_name('variable', stray.name, [name.name for name in statement.variables])}")
     given = _by_variable("witness", inequality.witness, statement.variables, entries=True)
+    given = {**hidden_sizes(given, statement), **given}
     numbers = [name for name in statement.variables if name.op not in TABLES]
     if given and (missing := [name.name for name in numbers if name not in given]):
         raise InputError(f"the witness gives no value to {', '.join(missing)}")

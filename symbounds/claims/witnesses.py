@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from symbounds.kernel.terms import Term
-from symbounds.sampling.models.grounding import entry_name
+from symbounds.kernel.terms import Statement, Term
+from symbounds.sampling.models.grounding import all_parts, entry_name
 from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOMES
 from symbounds.syntax.write.documents import blocks as b
 from symbounds.syntax.write.text import to_text
@@ -35,6 +35,17 @@ def shown_values(point: Point) -> dict[Term, Term]:
 def flat_witness(point: Point) -> dict[str, str]:
     exact = shown_values(point).items()
     return {entry_name(key): str(value.value) if value.op == "num" else to_text(value) for key, value in exact}
+
+
+def hidden_sizes(keys: Collection[Term], statement: Statement) -> dict[Term, int]:
+    """The sizes that a flat witness leaves out, as its distributions and its chances show them."""
+    sizes = {}
+    for size in (OUTCOMES, ALPHABET):
+        own = (part for part in all_parts(*statement.hypotheses) if part.op == "sum" and part.args[1] is size)
+        summed = {part.body.args[0] for part in own if part.body is not None and part.body.op == "at"}
+        if indices := [_indices(key)[0] for key in keys if key.args and key.args[0] in summed]:
+            sizes[size] = max(indices)
+    return sizes
 
 
 def plain_values(point: Point) -> dict[Term, Term]:

@@ -49,11 +49,17 @@ def test_floats_agree_with_the_kernel_on_values_and_on_having_none(term):
         ("E[X^2] >= 0", ["X random", "E[X] == m"]),
         ("E[X*Y] >= 0", ["X, Y random", "X, Y independent", "0 < X < 1"]),
         ("I(X;Z) >= 0", ["X, Y, Z random", "X -> Y -> Z"]),
-        ("I(X;Z) >= 0", ["X, Y, Z random", "I(X;Z|Y) == 0"]),
         ("a[n] >= 0", ["n >= 2", "all(a[i+1] == 2*a[i] + i, (i, 0, n - 1))"]),
     ],
 )
 def test_equalities_hold_exactly_by_construction(claim, where):
     space = space_of(claim, where)
     for model in varied_models(space, np.random.default_rng(1), 4).T:
+        assert all_hold(space.outline.statement.hypotheses, space.exact(model))
+
+
+def test_independence_is_recognised_when_it_is_put_as_no_information():
+    space = space_of("I(X;Z) >= 0", ["X, Y, Z random", "I(X;Z|Y) == 0"])
+    assert len(space.network.links) == 2
+    for model in plain_models(space, np.random.default_rng(1), 4).T:
         assert all_hold(space.outline.statement.hypotheses, space.exact(model))

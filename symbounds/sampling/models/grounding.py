@@ -10,7 +10,15 @@ from flint import fmpq
 from symbounds.kernel.errors import LimitError
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import evaluate
-from symbounds.kernel.terms import ONE, ZERO, Statement, Term, apply, body_at, number, substitute, variable
+from symbounds.kernel.terms import ONE, ZERO, Statement, Term, apply, body_at, number, substitute, subterms, variable
+
+
+def all_parts(*terms: Term) -> Iterator[Term]:
+    """The parts of the terms, those in the bodies of binders too."""
+    for part in subterms(*terms):
+        yield part
+        if part.body is not None:
+            yield from all_parts(part.body)
 
 
 def is_indexed(statement: Statement) -> bool:

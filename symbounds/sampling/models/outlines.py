@@ -10,7 +10,8 @@ from itertools import islice, product
 
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import MAX_TERMS
-from symbounds.kernel.terms import Statement, Term, body_at, fresh_index, kind, number, subterms
+from symbounds.kernel.terms import Statement, Term, body_at, fresh_index, kind, number
+from symbounds.sampling.models.grounding import all_parts
 from symbounds.sampling.simple_numbers import simple_points
 from symbounds.sampling.strategies import all_hold, edges
 from symbounds.syntax.probability import CHANCE, OUTCOMES
@@ -19,14 +20,6 @@ Sizes = tuple[Fraction, ...]
 _SMALL = (1, 2, 3, 0, 4, 5, 6, -1, 7, 8, 9, 10, 11, 12)
 _SIZES_TRIED = 3000
 LARGEST = MAX_TERMS - 2
-
-
-def all_parts(*terms: Term) -> Iterator[Term]:
-    """The parts of the terms, those in the bodies of binders too."""
-    for part in subterms(*terms):
-        yield part
-        if part.body is not None:
-            yield from all_parts(part.body)
 
 
 def innermost(relation: Term) -> Term:

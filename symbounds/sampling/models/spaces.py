@@ -22,9 +22,9 @@ from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import MAX_TERMS, evaluate
 from symbounds.kernel.terms import ONE, Term, apply, body_at, difference, is_integer, kind, number, rewrite, substitute
 from symbounds.sampling.models.arrays import Array, Evaluation, Extent, Survey, TooLarge
-from symbounds.sampling.models.grounding import Grounding
+from symbounds.sampling.models.grounding import Grounding, all_parts
 from symbounds.sampling.models.networks import Network
-from symbounds.sampling.models.outlines import Outline, Sizes, all_parts, innermost
+from symbounds.sampling.models.outlines import Outline, Sizes, innermost
 from symbounds.sampling.roots import roots
 from symbounds.sampling.strategies import simplest
 from symbounds.support.rationals import as_fraction
