@@ -16,6 +16,7 @@ from symbounds.kernel.terms import TABLES, ZERO, Term, apply, number, variable
 from symbounds.numerics.compiled import Formula, Point, spare_bits_at
 from symbounds.numerics.number import certify
 from symbounds.numerics.values import describe, value_text
+from symbounds.sampling.models.grounding import ALPHABET, OUTCOMES
 from symbounds.support.messages import unknown_name
 from symbounds.syntax.conditionals import mirrored
 from symbounds.syntax.names import canonical_name
@@ -76,6 +77,9 @@ class Domain:
                 read_setting(name, value)
             else:
                 raise unknown_name(f"parameter of {self.owner}:", spelling, self.variables)
+        for size in (ALPHABET, OUTCOMES) if self._scalars.keys() != self.variables.keys() else ():
+            if self.variables.get(size.name) is size and size not in point:
+                point |= _size_given(size, self.conditions, point)
         self._check(point)
         return point
 
@@ -157,6 +161,13 @@ class Domain:
             f"{describe({culprit: point[culprit]})} is outside the domain of {self.owner}, "
             f"which needs {to_text(shown)}{context}"
         )
+
+
+def _size_given(size: Term, conditions: Iterable[Term], point: Point) -> dict[Term, Term]:
+    """The size of an alphabet or a probability space is the last entry given of what sums to 1 over it."""
+    tables = {part for each in conditions if each.op == "==" and size in each.variables for part in each.variables}
+    places = [entry.args[1].value for entry in point if entry.op == "at" and entry.args[0] in tables]
+    return {size: number(max(places))} if places else {}
 
 
 def by_name(*given: Mapping[str, object]) -> dict[str, object]:

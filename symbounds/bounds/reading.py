@@ -36,7 +36,7 @@ def read_bound(
             return text
         if not (whole or define or file or isinstance(text, Written)):
             return text.narrowed(conditions)
-        text, conditions = text.term, [*text.conditions, *conditions]
+        conditions, text = [*text.conditions, *conditions], text.term
     read = _declared(_as_formula(text), conditions, whole, known)
     name = " ".join(text.split()) if isinstance(text, str) else to_text(read.body)
     return Written(read.body, read.domain, name if len(name) <= _LONGEST_NAME else "the formula", read.warnings)

@@ -40,7 +40,7 @@ class Written(Bound):
         keep("_domain", Domain(self.name, variables, tuple(self.domain), reaches_zero_eps=False))
 
     @cached_property
-    def expression(self) -> Any:  # type: ignore[override]
+    def expression(self) -> Any:
         from symbounds.syntax.symbolic import to_sympy
 
         return to_sympy(self.term)
@@ -80,7 +80,7 @@ class Optimised(Bound):
             raise InputError(f"{x} is searched over, so it can't have a value too; narrow its range with a condition")
         point = {name: value for name, value in self._domain.complete(point, x).items() if name is not x}
         if x.name == self.inner.over and not (self.maximise or isinstance(self.inner, Optimised)):
-            least = self.inner.evaluate(digits=digits, **parameters)  # type: ignore[arg-type]
+            least = self.inner.evaluate(digits=digits, **parameters)
             if isinstance(least, Minimum):
                 return Extremum.of_minimum(least)
         self.term  # noqa: B018  # refuses a bound that has values only

@@ -184,7 +184,7 @@ def _conclusion(search: Search, digits: int) -> dict[str, Any]:
     if not (spots and floor.is_finite()):
         raise LimitError(f"the search over {x} found no bound{_trouble(cells)}; narrow its range with a condition")
     best, is_sure = _least(spots)
-    warnings = ()
+    warnings: tuple[str, ...] = ()
     if search.undefined_at is not None:
         where = f"{x} = {value_text(tidy(search.undefined_at))}"
         warnings = (f"the formula has no value at some points of the range, such as {where}; those are left out",)

@@ -58,7 +58,7 @@ class Ray:
 
 def cuts(x: Term, term: Term, given: Sequence[Term], extra: Iterable[Term] = ()) -> list[Term]:
     """Places in rising order, 0 among them. A place too many does no harm, and one too few only costs time."""
-    gaps = []
+    gaps: list[Term] = []
     for part in subterms(*given, term):
         gaps += [difference(part)] if part.op in RELATIONS else map(difference, conditions(part, Context()))
         gaps += [part.args[0] - step for step in _STEPS] if part.op in ("floor", "ceil") and x.op != "int" else []

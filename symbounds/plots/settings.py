@@ -38,7 +38,7 @@ class Setting:
         variables = {name: condition.args[0] for name, condition in SETTING.items()}
         variables |= {name: term for each in bounds for name, term in each.variables.items()}
         own = [each for each in bounds if is_own(each)]
-        rows = {}
+        rows: dict[str, list[Term]] = {}
         for name, given in named(parameters).items():
             if (table := table_of(name, variables)) is not None:
                 entries = (

@@ -85,3 +85,15 @@ def test_a_plot_takes_its_range_from_the_conditions():
     ax = plot(formula("h2(p)", where="0 <= p <= 1"), "4*p*(1-p)", points=3, ax=Figure().add_subplot())
     assert [round(line.get_ydata()[1], 3) for line in ax.lines] == [0.693, 1]
     assert ax.lines[0].get_label() == "$h_{2}(p)$"
+
+
+def test_sequences_and_distributions(cli):
+    assert cli("eval", "sum(a[i]^2, (i, 1, 2))", "--set", "a[1]=1", "--set", "a[2]=1/2").out == "1.25\n"
+    assert "a[2] needs a value" in cli("eval", "sum(a[i], (i, 1, 2))", "--set", "a[1]=1").err
+    assert "terms in all" in cli("eval", "sum(1/k, (k, 1, 10^9))").err
+    assert formula("E[X]", where="X random").evaluate(X=[1, 3], Pr=[0.5, 0.5]).exact == 2
+    distance = formula("TV(P, Q)", where="P, Q distributions")
+    assert distance.evaluate(P="1/2,1/2", Q="1/4,3/4").exact == 0.25
+    with pytest.raises(InputError, match="outside the domain"):
+        distance.evaluate(P="1/2,1/3", Q="1/4,3/4")
+    assert formula("sum((x - a[i])^2, (i, 1, 2))").infimum("x", a=[-1, 2]).exact == 4.5

@@ -35,7 +35,10 @@ from symbounds.syntax.write.text import to_text
 
 WIDTH = fmpq(1, 1000)  # of a bracket, relative to the constant
 _DIGITS = 5
-_OPENINGS = (1, fmpq(1, 1000), 1000, 0, -1, -1000, 10**12, fmpq(1, 10**12), -(10**12))
+_OPENINGS = [
+    fmpq(10) ** power * sign
+    for sign, power in ((1, 0), (1, -3), (1, 3), (0, 0), (-1, 0), (-1, 3), (1, 12), (1, -12), (-1, 12))
+]
 _MOST_TRIALS, _MOST_CLIMBS = 80, 4
 _GLANCE, _TRIAL, _LONG_TRIAL = 1 / 60, 1 / 8, 1 / 4  # shares of the time
 _NEGLIGIBLE = fmpq(1, 10**30)
@@ -139,7 +142,7 @@ class _Search:
 
     def open(self) -> None:
         """Find a constant that fails, and from its counterexample which way the better ones lie."""
-        for value in map(fmpq, _OPENINGS):
+        for value in _OPENINGS:
             if all(holds(each, {self.constant: number(value)}) for each in self.own):
                 verdict = self._check(self._at(number(value)), _GLANCE)
                 if verdict.certificate is not None and verdict.verdict != "proved":
@@ -200,7 +203,7 @@ class _Search:
         return None
 
     def _side_by_trial(self, value: fmpq) -> int:
-        for other in map(fmpq, _OPENINGS):
+        for other in _OPENINGS:
             if self._check(self._at(number(other)), _GLANCE).verdict == "proved":
                 return 1 if other > value else -1
         raise _Settled("unknown", f"no value of {self.constant} was found at which the claim is proved")
@@ -330,7 +333,7 @@ class _Search:
             return True
         found = approximate(form, {}, 200)
         if verdict.certificate is not None and found is not None:
-            below = found[0] - self.side * (abs(found[0]) or 1) / 2**100
+            below = found[0] - self.side * (abs(found[0]) or fmpq(1)) / 2**100
             if self._fails(below, verdict.certificate.point):
                 self._learn(below, replace(verdict, checked=None, verdict="unknown"), point=verdict.certificate.point)
         if self._closed_form() is form:
