@@ -16,10 +16,10 @@ from symbounds.kernel.terms import TABLES, ZERO, Term, apply, number, variable
 from symbounds.numerics.compiled import Formula, Point, spare_bits_at
 from symbounds.numerics.number import certify
 from symbounds.numerics.values import describe, value_text
-from symbounds.sampling.models.grounding import ALPHABET, OUTCOMES
 from symbounds.support.messages import unknown_name
 from symbounds.syntax.conditionals import mirrored
 from symbounds.syntax.names import canonical_name
+from symbounds.syntax.probability import ALPHABET, OUTCOMES
 from symbounds.syntax.read.numbers import read_integer, read_number
 from symbounds.syntax.write.text import to_text
 

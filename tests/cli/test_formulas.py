@@ -40,7 +40,7 @@ def test_cancellation_and_underflow(cli, text):
 
 @pytest.mark.parametrize("row", [row for row in ROWS if "constant" in row], ids=lambda row: row["words"][1])
 def test_recorded_constants(cli, row):
-    found = json.loads(cli(*row["words"], "--timeout", 240, "--json").out)
+    found = json.loads(cli(*row["words"], "--timeout", 120, "--json").out)
     assert float(found["lower"]) <= float(row["constant"]) <= float(found["upper"]) <= 1.001 * float(found["lower"])
 
 

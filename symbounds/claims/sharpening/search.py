@@ -109,10 +109,10 @@ class _Search:
 
     def _trial(self, value: Term, share: float) -> Verdict:
         statement = self._at(value)
-        verdict = self._check(statement, share)
+        verdict = self._check(statement, _GLANCE)
         seconds = min(self.timeout * share, self.deadline - time.monotonic())
         if verdict.verdict == "unknown" and seconds > 0:
-            return prove_in_pieces(statement, self.point, seconds) or verdict
+            return prove_in_pieces(statement, self.point, seconds / 2) or self._check(statement, share)
         return verdict
 
     def _fails(self, value: fmpq, point: Point) -> bool:
