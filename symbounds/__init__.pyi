@@ -46,6 +46,7 @@ from .kernel.errors import SymboundsError as SymboundsError
 from .numerics.minimum import Minimum as Minimum
 from .numerics.number import Number as Number
 from .plots.curves import plot as plot
+from .plots.privacy import plot_privacy as plot_privacy
 from .plots.refutations import plot_refutation as plot_refutation
 from .plots.winners import plot_winners as plot_winners
 from .report.writing import write_report as write_report

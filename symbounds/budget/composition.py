@@ -1,19 +1,22 @@
 """What equal releases add up to, and what a guarantee for one person means for several."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from flint import arb, fmpq
 
 from symbounds.budget.accountants.concentrated import eps_of_rho, rho_of_eps
-from symbounds.budget.accountants.responses import optimal_eps
+from symbounds.budget.accountants.responses import optimal_eps, spare_delta
 from symbounds.budget.inputs import ball, read_amount, read_choice, read_count, read_delta, read_moderate_eps, value
 from symbounds.budget.rounding import SafeNumber, chance, root_bits, safely, unbounded, zero
 from symbounds.kernel.balls import Value, compute
+from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import ZERO, Term
-from symbounds.numerics.number import DEFAULT_DIGITS
+from symbounds.numerics.number import DEFAULT_DIGITS, certify
 from symbounds.numerics.roots import enclose_root
 
 METHODS = ("optimal", "basic", "advanced", "zcdp")
+_OVERDRAWN = "The releases' own δ take more than the total: delta must be at least 1 − (1 − delta_each)^count."
 
 
 @dataclass(frozen=True)
@@ -32,39 +35,60 @@ class Guarantee:
 
 
 def compose(
-    *, eps: object, count: object, delta: object = 0, method: str = "optimal", digits: int = DEFAULT_DIGITS
+    *,
+    eps: object,
+    count: object,
+    delta: object = 0,
+    delta_each: object = 0,
+    method: str = "optimal",
+    digits: int = DEFAULT_DIGITS,
 ) -> SafeNumber:
-    """The total ε, at this δ, of ``count`` releases that are each ε-DP.
+    """The total ε, at this δ, of ``count`` releases that are each (ε, ``delta_each``)-DP.
 
-    ``method`` is "optimal" (the least total that is always valid), "basic", "advanced" or "zcdp".
+    ``method`` is "optimal" (the least total that is always valid), "basic", "advanced" or "zcdp". The total is infinite
+    where the releases' own δ take more than ``delta``.
 
     >>> compose(eps=0.1, count=3), compose(eps=0.001, count=10**6, delta=1e-6, digits=6)
     (Number(0.3), Number(4.88655))
+    >>> compose(eps=0.1, delta_each=1e-8, count=100, delta=1e-5, digits=6)
+    Number(4.32964)
     """
     rule, releases, slack = read_choice(method, "method", METHODS), read_count(count, "count"), read_delta(delta)
     each = read_moderate_eps(eps, "advanced composition") if rule == "advanced" else read_amount(eps, "eps")
-    if each is ZERO or _adds_up(rule, slack):
+    left, spare = _spare(slack, read_delta(delta_each, "delta_each"), releases)
+    if left < 0:
+        return replace(unbounded("up", digits), notes=(_OVERDRAWN,))
+    if each is ZERO or _adds_up(rule, left):
         return safely("up", lambda: releases * value(each), digits)
-    if slack is ZERO:
+    if left == 0:
         return unbounded("up", digits)
-    return safely("up", lambda: _TOTALS[rule](ball(each), releases, ball(slack)), digits)
+    return safely("up", lambda: _TOTALS[rule](ball(each), releases, spare()), digits)
 
 
 def share(
-    *, total: object, count: object, delta: object = 0, method: str = "optimal", digits: int = DEFAULT_DIGITS
+    *,
+    total: object,
+    count: object,
+    delta: object = 0,
+    delta_each: object = 0,
+    method: str = "optimal",
+    digits: int = DEFAULT_DIGITS,
 ) -> SafeNumber:
-    """The largest ε that each of ``count`` releases may have, for them to compose to at most ``total``.
+    """The largest ε that each of ``count`` releases may have beside ``delta_each``, to compose to at most ``total``.
 
     >>> share(total=1, count=100), share(total=1, count=100, delta=1e-6, digits=4)
     (Number(0.01), Number(0.02401))
     """
     whole, releases, slack = read_amount(total, "total"), read_count(count, "count"), read_delta(delta)
     rule = read_choice(method, "method", METHODS)
-    if _adds_up(rule, slack):
+    left, spare = _spare(slack, read_delta(delta_each, "delta_each"), releases)
+    if left < 0:
+        raise InputError(f"no share is small enough. {_OVERDRAWN}")
+    if _adds_up(rule, left):
         return safely("down", lambda: value(whole) / releases, digits)
-    if slack is ZERO or (rule == "advanced" and whole is ZERO):
+    if left == 0 or (rule == "advanced" and whole is ZERO):
         return zero("down", digits)
-    return safely("down", lambda: _largest_share(rule, ball(whole), releases, ball(slack), root_bits(digits)), digits)
+    return safely("down", lambda: _largest_share(rule, ball(whole), releases, spare(), root_bits(digits)), digits)
 
 
 def group(*, eps: object, size: object, delta: object = 0, digits: int = DEFAULT_DIGITS) -> Guarantee:
@@ -88,8 +112,20 @@ def group_zcdp(*, rho: object, size: object, digits: int = DEFAULT_DIGITS) -> Sa
     return safely("up", lambda: people**2 * value(each), digits)
 
 
-def _adds_up(rule: str, delta: Term) -> bool:
-    return rule == "basic" or (rule == "optimal" and delta is ZERO)
+def _spare(delta: Term, each: Term, count: int) -> tuple[int, Callable[[], arb]]:
+    """The sign of the δ that the releases' own leave over, and that δ at the working precision."""
+
+    def spare() -> Value:
+        return spare_delta(value(delta), [(value(each), count)])
+
+    if count == 1 and delta is each:
+        return 0, lambda: arb(0)
+    found = certify(spare, digits=1)
+    return (1 if found.lower > 0 else 0 if found.lower == 0 else -1), lambda: arb(spare())
+
+
+def _adds_up(rule: str, spare_sign: int) -> bool:
+    return rule == "basic" or (rule == "optimal" and spare_sign == 0)
 
 
 def _advanced_eps(eps: arb, count: int, delta: arb) -> arb:

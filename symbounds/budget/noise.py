@@ -1,12 +1,12 @@
-"""Calibration: the noise that a guarantee needs, and the guarantee that noise gives."""
+"""The Laplace or Gaussian noise that one release needs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from symbounds.budget.accountants.gaussian import calibrated_mu, largest_mu, least_eps
-from symbounds.budget.inputs import ball, read_amount, read_delta, read_influence, value
+from symbounds.budget.accountants.gaussian import calibrated_mu, largest_mu
+from symbounds.budget.inputs import ball, read_amount, read_influence, value
 from symbounds.budget.rounding import SafeNumber, root_bits, safely, unbounded, zero
 from symbounds.kernel.balls import Value
 from symbounds.kernel.terms import ZERO, Term
@@ -63,32 +63,3 @@ def laplace(
     Number(4.54546)
     """
     return Noise("laplace", read_amount(eps, "eps"), ZERO, read_influence(sensitivity, contributions)).scale(digits)
-
-
-def sigma(
-    *, eps: object, delta: object, sensitivity: object = 1, contributions: object = 1, digits: int = DEFAULT_DIGITS
-) -> SafeNumber:
-    """The least standard deviation of Gaussian noise that is (ε, δ)-DP. ``sensitivity`` is in the L2 norm.
-
-    >>> sigma(eps=1, delta="1e-30", digits=6)
-    Number(11.0832)
-    """
-    influence = read_influence(sensitivity, contributions)
-    return Noise("gaussian", read_amount(eps, "eps"), read_delta(delta), influence).scale(digits)
-
-
-def epsilon(
-    *, sigma: object, delta: object, sensitivity: object = 1, contributions: object = 1, digits: int = DEFAULT_DIGITS
-) -> SafeNumber:
-    """The least ε with which Gaussian noise of standard deviation ``sigma`` is (ε, δ)-DP.
-
-    >>> epsilon(sigma=1, delta=1e-5, digits=6)
-    Number(4.37718)
-    """
-    scale, slack = read_amount(sigma, "sigma"), read_delta(delta)
-    influence = read_influence(sensitivity, contributions)
-    if influence is ZERO:
-        return zero("up", digits)
-    if scale is ZERO or slack is ZERO:
-        return unbounded("up", digits)
-    return safely("up", lambda: least_eps(ball(influence) / ball(scale), ball(slack), root_bits(digits)), digits)

@@ -70,3 +70,26 @@ def test_plan_shows_every_part(cli):
 def test_a_name_is_not_markup(cli, tmp_path):
     (tmp_path / "a.csv").write_text("name,mechanism,weight\n[/red],laplace,1")
     assert "[/red]" in cli("budget", "plan", tmp_path / "a.csv", "--eps", 1, "--neighbours", "add-remove").out
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        ("epsilon --sigma 3 --batch-size 20 -N 100 --epochs 10 --delta 1/48000", "50 steps at a sampling rate of 0.2"),
+        ("epsilon --sigma 3 --sample-rate 0.2 --count 50 --delta 1/48000", "1.962  (rounded up; the truth is at least"),
+        ("sigma --eps 1 --delta 1e-5 --noise discrete-gaussian", "σ = 3.741"),
+        ("delta --eps 1 --mu 1", "δ = 0.1270"),
+        ("rdp --order 2 --divergence 0.1 --order 8 --divergence 0.4 --delta 1e-5", "at the order 8"),
+        ("compose --eps 0.1 --delta-each 1e-8 --count 100 --delta 1e-5", "4.330"),
+        ("compose --eps 0.1 --delta-each 1e-3 --count 100 --delta 1e-5", "own δ take more"),
+    ],
+)
+def test_accounting_commands(cli, command, shown):
+    assert shown in cli("budget", *command.split(), "--digits", 4).out
+    assert cli("budget", *command.split(), "--json").json.keys() >= {"value", "lower", "upper"}
+
+
+def test_the_profile_is_drawn(cli, tmp_path):
+    run = cli("budget", "profile", "--mu", 1, "-o", tmp_path / "a.svg", "--json")
+    assert run.json["points"][0] == {"eps": "0", "delta": "0.3830"}
+    assert "false alarms" in (tmp_path / "a.svg").read_text(encoding="utf-8")

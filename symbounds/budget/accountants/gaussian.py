@@ -23,7 +23,7 @@ def largest_mu(eps: arb, delta: arb, bits: int | None = None) -> arb:
     """The largest μ that is (ε, δ)-DP, for δ > 0."""
     tail = _tail(delta)
     guess = 2 * eps / ((tail + 2 * eps).sqrt() + tail.sqrt()) + 2 * delta
-    return enclose_root(lambda mu: -_excess(least_delta(eps, mu), delta), guess, bits=bits)
+    return enclose_root(lambda mu: -excess(least_delta(eps, mu), delta), guess, bits=bits)
 
 
 def calibrated_mu(eps: fmpq, delta: fmpq, bits: int | None = None) -> arb:
@@ -49,7 +49,7 @@ def invert_curve(delta_at: Callable[[arb], arb], delta: arb, guess: arb, bits: i
         return fmpq(0)
     if not at_zero > delta:
         raise UndecidedError("delta is too close to the value at which eps becomes 0")
-    return enclose_root(lambda eps: _excess(delta_at(eps), delta), guess, bits=bits)
+    return enclose_root(lambda eps: excess(delta_at(eps), delta), guess, bits=bits)
 
 
 def _tail(delta: arb) -> arb:
@@ -57,7 +57,7 @@ def _tail(delta: arb) -> arb:
     return 2 * abs(delta.log()).upper()
 
 
-def _excess(needed: arb, allowed: arb) -> arb:
+def excess(needed: arb, allowed: arb) -> arb:
     """Something with the sign of needed − allowed. In log-odds the curves are smooth enough for the secant."""
     if needed > 0 and needed < 1:
         return (needed * (1 - allowed) / (allowed * (1 - needed))).log()

@@ -1,11 +1,11 @@
-"""Optimal composition of unequal releases, from the distribution of their summed privacy loss."""
+"""Optimal composition of unequal releases, from the exact distribution of their summed privacy loss."""
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import product
+from itertools import product, takewhile
 from typing import TypeAlias
 
 from flint import arb, arb_poly, fmpq
@@ -14,9 +14,7 @@ from symbounds.budget.accountants.gaussian import invert_curve, least_delta
 from symbounds.budget.accountants.responses import MAX_COUNT, chances, usual_lies
 from symbounds.kernel.balls import Value
 
-GRID_CELLS = 4096
-MAX_ATOMS = 100_000
-MAX_SIZES = 500  # each size adds a step of rounding, so with more than this zCDP is about as tight
+MAX_LOSSES = 4096
 Atoms: TypeAlias = list[tuple[fmpq, arb]]  # losses, with their probabilities
 
 
@@ -24,13 +22,13 @@ Atoms: TypeAlias = list[tuple[fmpq, arb]]  # losses, with their probabilities
 class Losses:
     """The loss is one of ``atoms``, plus that of Gaussian noise ``mu``; with probability ``omitted`` it is anything."""
 
-    atoms: Atoms
+    atoms: Sequence[tuple[Value, arb]]  # from the highest loss down
     mu: arb
     omitted: arb
 
     def delta_at(self, eps: arb) -> arb:
         if self.mu.is_zero():
-            parts = (-chance * (eps - loss).min(0).expm1() for loss, chance in self.atoms)
+            parts = (-chance * (eps - loss).min(0).expm1() for loss, chance in self.atoms if not loss < eps)
         else:
             parts = (chance * least_delta(eps - loss, self.mu) for loss, chance in self.atoms)
         return sum(parts, self.omitted)
@@ -40,7 +38,7 @@ class Losses:
             return invert_curve(self.delta_at, delta, guess, bits)
         # The curve is the highest of the lines mass − e^E weight, one for each set of the largest losses.
         mass, weight, growth = self.omitted, arb(0), arb(1)
-        for loss, chance in sorted(self.atoms, key=lambda atom: -atom[0]):
+        for loss, chance in takewhile(lambda atom: not atom[0] < 0, self.atoms):
             mass, weight = mass + chance, weight + chance * arb(-loss).exp()
             if not mass <= delta:
                 growth = growth.max((mass - delta) / weight)
@@ -49,7 +47,7 @@ class Losses:
 
 @dataclass(frozen=True)
 class Layout:
-    """Which losses to keep, and on what grid. Nothing here depends on the working precision.
+    """Which losses to keep. Nothing here depends on the working precision.
 
     ``counts`` maps each ε to its number of releases. What is less likely than e^−``rarity`` is only bounded.
     """
@@ -59,20 +57,17 @@ class Layout:
 
     @property
     def feasible(self) -> bool:
-        if len(self.counts) > MAX_SIZES or sum(self.counts.values()) > MAX_COUNT:
+        """Whether the summed loss takes few enough values to list them."""
+        if len(self.counts) > MAX_LOSSES or sum(self.counts.values()) > MAX_COUNT:
             return False
-        return sum(map(len, self._windows.values())) <= MAX_ATOMS
-
-    @property
-    def exact(self) -> bool:
-        """Whether no loss is rounded up to the grid."""
-        return self._few or all((2 * eps / self._step).q == 1 for eps in self.counts)
+        span = sum((2 * eps * (len(window) - 1) for eps, window in self._windows.items()), fmpq(0))
+        return self._few or span <= MAX_LOSSES * self._step
 
     def losses(self, mu: arb) -> Losses:
         groups = [self._atoms(eps) for eps in self.counts]
         atoms = reduce(_convolve, groups, [(fmpq(0), arb(1))]) if self._few else _convolve_on_grid(groups, self._step)
         rare = arb(-self.rarity).exp()
-        kept = [(loss, chance) for loss, chance in atoms if not chance < rare]
+        kept = sorted((atom for atom in atoms if not atom[1] < rare), key=lambda atom: -atom[0])
         cut_tails = 2 * sum(len(self._windows[eps]) <= count for eps, count in self.counts.items())
         return Losses(kept, mu, arb(0).union((cut_tails + len(atoms) - len(kept)) * rare))
 
@@ -91,12 +86,11 @@ class Layout:
 
     @cached_property
     def _few(self) -> bool:
-        return math.prod(map(len, self._windows.values())) <= GRID_CELLS
+        return math.prod(map(len, self._windows.values())) <= MAX_LOSSES
 
     @cached_property
     def _step(self) -> fmpq:
-        span = sum((2 * eps * (len(window) - 1) for eps, window in self._windows.items()), fmpq(0))
-        return max(2 * reduce(fmpq.gcd, self.counts), span / GRID_CELLS)
+        return 2 * reduce(fmpq.gcd, self.counts)
 
 
 def _convolve(left: Atoms, right: Atoms) -> Atoms:
@@ -107,7 +101,7 @@ def _convolve(left: Atoms, right: Atoms) -> Atoms:
 
 
 def _convolve_on_grid(groups: list[Atoms], step: fmpq) -> Atoms:
-    """Round each loss up to a whole number of steps below the largest of its group; larger losses only raise δ."""
+    """Each loss is a whole number of steps below the largest of its group."""
     factors = [_polynomial(atoms, step) for atoms in groups]
     while len(factors) > 1:
         factors = [*factors[2:], factors[0] * factors[1]]

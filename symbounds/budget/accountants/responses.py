@@ -5,7 +5,7 @@ Of n answers, l are lies with a binomial probability, and the privacy loss is th
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from flint import arb, ctx, fmpq
 
@@ -13,6 +13,7 @@ from symbounds.kernel.balls import Value
 from symbounds.kernel.errors import LimitError
 
 MAX_COUNT = 10**9
+_EXACT_BITS = 10_000
 _MAX_WORK = 3 * 10**14  # of count × bits²: the number of terms grows as √(count × bits), and their cost with bits
 
 
@@ -54,6 +55,22 @@ def optimal_eps(eps: arb, count: int, delta: arb) -> Value:
                 break
         needed = needed_next
     return fmpq(0) if total.is_zero() else total
+
+
+def spare_delta(delta: Value, own: Iterable[tuple[Value, int]]) -> Value:
+    """The δ that is left for the ε of releases that have a δ₀ of their own; it is negative if they take more than all.
+
+    At worst such a release tells everything with chance δ₀, and is otherwise randomised response (Kairouz, Oh and
+    Viswanath, 2015). So the total needs 1 − Π(1 − δ₀) × (1 − the δ of the rest).
+    """
+    pairs = [(each, count) for each, count in own if each != 0]
+    if all(isinstance(each, fmpq) for each, _ in pairs) and (
+        sum(count * each.height_bits() for each, count in pairs) <= _EXACT_BITS  # type: ignore[union-attr]
+    ):
+        taken: Value = 1 - math.prod(((1 - each) ** count for each, count in pairs), start=fmpq(1))  # type: ignore[arg-type]
+        return (delta - taken) / (1 - taken)
+    log_kept = sum((count * arb(-each).log1p() for each, count in pairs), arb(0))
+    return -(arb(-delta).log1p() - log_kept).expm1()
 
 
 def _meeting_point(loss: arb, spare: arb) -> arb:

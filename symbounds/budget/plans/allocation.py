@@ -1,14 +1,24 @@
 """Dividing what the fixed releases leave among the weighted ones."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from flint import fmpq
 
-from symbounds.budget.plans.accounting import Account, Cost
-from symbounds.budget.plans.releases import Budget, Request
-from symbounds.numerics.decimals import Rounding, decimal_text
+from symbounds.budget.inputs import MAX_MODERATE_EPS
+from symbounds.budget.plans.accounting import Account
+from symbounds.budget.plans.costs import Cost, cost_of
+from symbounds.budget.plans.releases import GAUSSIANS, Budget, Request
+from symbounds.budget.rounding import safely
+from symbounds.budget.schedules import Schedule
+from symbounds.budget.search import least_fitting, overshoot, scaled
+from symbounds.kernel.errors import LimitError
+from symbounds.kernel.terms import ONE, number
+from symbounds.numerics.decimals import SHOWN_DIGITS, Rounding, decimal_text
+from symbounds.support.messages import quoted
 from symbounds.syntax.read.decimals import decimal_value
 
 SHARE_DIGITS = 4
@@ -17,12 +27,29 @@ _MAX_SHRINKS = 12  # by a factor of 10 each
 
 
 def with_deltas(requests: Sequence[Request], budget: Budget) -> list[Request]:
-    """Give each Gaussian run that has no δ of its own an even part of the budget's."""
-    runs = sum(request.repeats for request in requests if request.mechanism == "gaussian")
+    """Give each Gaussian run that has no δ of its own an even part of what approximate releases leave of the budget's.
+
+    A release with a fixed σ then gets the ε that this noise has there, sampling aside.
+    """
+    runs = sum(request.repeats for request in requests if request.mechanism in GAUSSIANS)
+    taken = sum(request.repeats * request.delta for request in requests if request.mechanism == "approximate")
+    left = budget.delta - taken if taken < budget.delta else budget.delta
     return [
-        replace(request, delta=request.delta or budget.delta / runs) if request.mechanism == "gaussian" else request
+        _with_eps(replace(request, delta=request.delta or left / runs)) if request.mechanism in GAUSSIANS else request
         for request in requests
     ]
+
+
+def _with_eps(request: Request) -> Request:
+    if request.sigma is None:
+        return request
+    accountant = Schedule(request.mechanism, request.influence, 1, ONE).accountant(request.sigma)
+    eps = decimal_value(str(accountant.epsilon(number(request.delta), SHOWN_DIGITS)))
+    if eps > MAX_MODERATE_EPS:
+        raise LimitError(
+            f"the sigma of {quoted(request.name)} gives an ε past the limit of {MAX_MODERATE_EPS:,} for plans"
+        )
+    return replace(request, eps=max(eps, request.delta))  # an ε of 0 would mean that nothing was left for it
 
 
 def allocate(requests: Sequence[Request], budget: Budget) -> list[fmpq]:
@@ -39,16 +66,36 @@ def allocate(requests: Sequence[Request], budget: Budget) -> list[fmpq]:
         return [request.eps for request in requests]
     left = budget.eps - sum(request.eps * request.repeats for request in requests)
     weights = sum(request.weight * request.repeats for request in requests) / heaviest
+    plain = (left if left > 0 else budget.eps) / weights
     if budget.delta == 0:
         return shares(left / weights)
-    plain = (left if left > 0 else budget.eps) / weights
+    if account(requests, shares(plain), budget).numerical:
+        found = _largest_by_secant(lambda largest: account(requests, shares(largest), budget), budget.eps, plain)
+        return shares(plain if found < plain and fits(plain) else found)
     guess = _sketched_share(requests, budget) * heaviest
     return shares((guess > 2 * plain and _largest_near(fits, _shortened(guess))) or _largest_fitting(fits, plain))
 
 
 def account(requests: Sequence[Request], shares: Sequence[fmpq], budget: Budget) -> Account:
-    costs = (Cost(eps, request.delta, request.repeats) for request, eps in zip(requests, shares, strict=True) if eps)
-    return Account(costs, budget.delta)
+    return Account(costs(requests, shares), budget.delta)
+
+
+def costs(requests: Sequence[Request], shares: Sequence[fmpq]) -> tuple[Cost, ...]:
+    return tuple(cost_of(request, eps) for request, eps in zip(requests, shares, strict=True) if eps)
+
+
+def _largest_by_secant(account_at: Callable[[fmpq], Account], total: fmpq, guess: fmpq) -> fmpq:
+    """For plans in which each try costs a convolution."""
+    allowed = safely("down", lambda: total, SHARE_DIGITS)
+
+    @cache
+    def probe(share: fmpq) -> tuple[bool, float]:
+        spending = account_at(share)
+        least = min(spending.totals(SHARE_DIGITS).values(), key=lambda spent: spent.upper)
+        return spending.fits(total), overshoot(least, allowed)
+
+    point = least_fitting(lambda point: probe(scaled(guess, -point, SHARE_DIGITS)), slope=-1, stride=5)
+    return fmpq(0) if point == math.inf else scaled(guess, -point, SHARE_DIGITS)
 
 
 def _sketched_share(requests: Sequence[Request], budget: Budget) -> fmpq:

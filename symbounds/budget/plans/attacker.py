@@ -26,13 +26,13 @@ def attacker_sentences(neighbours: str, pure_eps: fmpq | None, spent: SafeNumber
             f"succeeds at most {_percent(caught)} of the time."
         )
     if pure_eps is None:
-        sentences.append("Those are averages: with Gaussian noise a rare output can make them surer than that.")
+        sentences.append("Those are averages: with these releases a rare output can make them surer than that.")
     return tuple(sentences)
 
 
 def _odds(eps: SafeNumber) -> arb:
     """At least e^ε. Past e^100 every figure here is 100% anyway."""
-    return arb(eps.enclosure()).upper().min(100).exp()
+    return (arb(100) if eps.upper > 100 else arb(eps.enclosure()).upper()).exp()
 
 
 def _percent(chance: SafeNumber) -> str:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from symbounds.budget.noise import MECHANISMS
-from symbounds.budget.plans.releases import SETTINGS, Release
+from symbounds.budget.plans.releases import MECHANISMS, SETTINGS, Release
 from symbounds.kernel.errors import InputError
 from symbounds.support.files import FilePath, read_toml
 from symbounds.support.messages import nearest_name, quoted
@@ -19,6 +18,7 @@ VERSION = 1
 _RELEASE_KEYS = tuple(field.name for field in fields(Release))
 _BUDGET_KEYS = ("version", *SETTINGS)
 _COLUMNS = (*_RELEASE_KEYS, *_BUDGET_KEYS)
+_NOISE_KEYS = ("sigma", "sample_rate", "batch_size", "epochs")
 _TEXT_KEYS = ("name", "mechanism", "neighbours")
 _NOTES = ("note", "notes", "comment", "description")
 _NUMBER = re.compile(r"[-+−]?[.,]?[0-9]|(log|ln|exp|sqrt)\(")
@@ -26,6 +26,8 @@ _SPELLINGS = {
     **dict.fromkeys(["epsilon", "ε", "fixed_eps", "fixed_epsilon", "fixed_ε"], "eps"),
     **dict.fromkeys(_NOTES, "note"),
     "δ": "delta",
+    **dict.fromkeys(["σ", "noise_multiplier"], "sigma"),
+    "sampling_rate": "sample_rate",
     "neighbors": "neighbours",
     "release": "releases",
     "n": "N",
@@ -106,7 +108,13 @@ def _is_like_release(cells: Sequence[str]) -> bool:
 
 def _holds_remarks(table: Table, column: int) -> bool:
     """Whether a column is safe to ignore: it is like none of ours, and holds no numbers, which might be costs."""
-    like_ours = nearest_name(table.keys[column], [*_COLUMNS, *_SPELLINGS, "note"]) is not None
+    # Stored plans may have remarks under a heading like "epoch", so words there are not taken for a cost.
+    ours = [key for key in (*_COLUMNS, *_SPELLINGS, "note") if _SPELLINGS.get(key, key) not in _NOISE_KEYS]
+    if _SPELLINGS.get(table.keys[column], table.keys[column]) in _NOISE_KEYS and not any(
+        row.cells[column] for row in table.rows
+    ):
+        return False
+    like_ours = nearest_name(table.keys[column], ours) is not None
     return not like_ours and not any(_NUMBER.match(row.cells[column]) for row in table.rows)
 
 

@@ -54,6 +54,9 @@ def overfitting(budget: Budget, pure_eps: fmpq | None, rho: SafeNumber, digits: 
     records = budget.N
     if records is None:
         return None
+    if str(rho) == "inf":
+        reason = "A release with a δ of its own has no ρ, and the paper's bounds don't apply to a guarantee with δ > 0."
+        return Overfitting(None, rho, rho, rho, None, (reason,))
     steps = 2 if budget.neighbours == "add-remove" else 1  # replacing a record is removing one and adding one
     eps = None if pure_eps is None else steps * pure_eps
     own_rho = safely("up", lambda: steps**2 * rho.enclosure(), digits)

@@ -2,22 +2,21 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from flint import fmpq
 
-from symbounds.budget.noise import Noise
-from symbounds.budget.plans.accounting import MAX_PLAN_DIGITS
-from symbounds.budget.plans.allocation import account, allocate, with_deltas
+from symbounds.budget.plans.accounting import MAX_PLAN_DIGITS, Account
+from symbounds.budget.plans.allocation import allocate, costs, with_deltas
 from symbounds.budget.plans.attacker import attacker_sentences
+from symbounds.budget.plans.costs import Cost, scale_and_error
 from symbounds.budget.plans.files import VERSION, Draft, read_plan_file
 from symbounds.budget.plans.overfitting import Overfitting, overfitting
 from symbounds.budget.plans.releases import Budget, Release, Request, read_budget, read_release
 from symbounds.budget.risk import check_delta
 from symbounds.budget.rounding import SafeNumber, unbounded
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.kernel.terms import number
 from symbounds.numerics.decimals import SHOWN_DIGITS, exact_text, short_text
 from symbounds.numerics.number import DEFAULT_DIGITS, allowed_digits
 from symbounds.support.files import FilePath
@@ -28,14 +27,14 @@ from symbounds.syntax.write.documents import blocks as b
 
 MAX_RELEASES = 10_000
 COLUMNS = ("release", "noise", "runs", "ε per run", "δ per run", "share", "noise scale", "95% error")
-_CONFIDENCE = number(fmpq(95, 100))
+_RULES = {"zcdp": "zCDP", "renyi": "Rényi"}
 
 
 @dataclass(frozen=True)
 class Allocation:
     """What each run of a release gets. ``scale`` is b for Laplace noise and σ for Gaussian; ``error`` holds 95% of it.
 
-    ``share`` is the part of the summed ε that all of its runs take.
+    ``share`` is the part of the summed ε that all of its runs take. An approximate release has no scale or error.
 
     >>> [count] = plan([Release("count", weight=1)], eps=0.5, neighbours="add-remove", digits=3).releases
     >>> count.eps, count.scale, count.error
@@ -48,17 +47,20 @@ class Allocation:
     eps: Fraction
     delta: Fraction
     share: Fraction
-    scale: SafeNumber
-    error: SafeNumber
+    scale: SafeNumber | None
+    error: SafeNumber | None
 
     def to_json(self) -> dict[str, object]:
         exact = {key: exact_text(getattr(self, key)) for key in ("eps", "delta", "share")}
-        return {**vars(self), **exact, "scale": self.scale.to_json(), "error": self.error.to_json()}
+        noise = {"scale": self.scale and self.scale.to_json(), "error": self.error and self.error.to_json()}
+        return {**vars(self), **exact, **noise}
 
     def cells(self) -> tuple[str, ...]:
         """The release as a row of a table, rounded to the safe side."""
         amounts = short_text(self.eps), short_text(self.delta), f"{float(self.share):.1%}"
-        noise = self.scale.rounded(SHOWN_DIGITS), "±" + self.error.rounded(SHOWN_DIGITS)
+        noise = "", ""
+        if self.scale is not None and self.error is not None:
+            noise = self.scale.rounded(SHOWN_DIGITS), "±" + self.error.rounded(SHOWN_DIGITS)
         return self.name, self.mechanism, str(self.repeats), *amounts, *noise
 
 
@@ -67,7 +69,8 @@ class Plan(b.Displayed):
     """A budget (``eps``, ``delta``), what each release gets, and what they spend together. True if within budget.
 
     ``totals`` holds the total ε by each valid composition rule, and ``method`` names the tightest, which gives
-    ``spent``. The releases are also ``rho``-zCDP, and ``pure_eps``-DP unless one is Gaussian.
+    ``spent``. The releases are also ``rho``-zCDP, and ``pure_eps``-DP unless one is Gaussian or approximate,
+    and ``mu``-GDP if all are continuous Gaussian. ``notes`` say what the totals assume.
 
     >>> over = plan([Release("weekly", eps=0.1, repeats=4)], eps=0.3, neighbours="replace-one")
     >>> over.within_budget, over.spent, over.method
@@ -86,6 +89,9 @@ class Plan(b.Displayed):
     attacker: tuple[str, ...]
     overfitting: Overfitting | None
     warnings: tuple[str, ...]
+    mu: SafeNumber | None = None
+    notes: tuple[str, ...] = ()
+    _costs: tuple[Cost, ...] = field(default=(), repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.within_budget
@@ -98,8 +104,10 @@ class Plan(b.Displayed):
     def summary(self) -> str:
         """The verdict, in a sentence."""
         verdict = "Within budget" if self.within_budget else "Over budget"
-        rule = "zCDP" if self.method == "zcdp" else self.method
+        rule = _RULES.get(self.method, self.method)
         spending = f"ε = {self.spent.rounded(SHOWN_DIGITS)} of {short_text(self.eps)} at δ = {short_text(self.delta)}"
+        if str(self.spent) == "inf":
+            return f"{verdict}: the releases' own δ leave too little of δ = {short_text(self.delta)}."
         if any(release.eps == 0 for release in self.releases):
             return f"{verdict}: the fixed releases spend {spending}, and leave nothing for the weighted ones."
         return f"{verdict}: the releases spend {spending}, by {rule} composition."
@@ -107,7 +115,7 @@ class Plan(b.Displayed):
     def to_json(self) -> dict[str, object]:
         return {
             "version": VERSION,
-            **vars(self),
+            **{key: entry for key, entry in vars(self).items() if key != "_costs"},
             "eps": exact_text(self.eps),
             "delta": exact_text(self.delta),
             "releases": [release.to_json() for release in self.releases],
@@ -115,6 +123,7 @@ class Plan(b.Displayed):
             "totals": {method: total.to_json() for method, total in self.totals.items()},
             "pure_eps": None if self.pure_eps is None else exact_text(self.pure_eps),
             "rho": self.rho.to_json(),
+            "mu": self.mu and self.mu.to_json(),
             "overfitting": self.overfitting and self.overfitting.to_json(),
         }
 
@@ -124,6 +133,7 @@ class Plan(b.Displayed):
         notes = [
             f"Total ε by each valid rule: {totals}. As zCDP, ρ = {self.rho.rounded(SHOWN_DIGITS)}.",
             "Noise, errors and totals are rounded up. A Gaussian's noise scale is its σ.",
+            *self.notes,
         ]
         blocks: list[b.Block] = [
             b.Paragraph(b.Emphasis(heading)),
@@ -184,7 +194,8 @@ def _draft(releases: FilePath | Iterable[Release]) -> Draft:
 
 def _planned(requests: Sequence[Request], budget: Budget, digits: int, warnings: tuple[str, ...]) -> Plan:
     shares = allocate(requests, budget)
-    spending = account(requests, shares, budget)
+    spent = costs(requests, shares)
+    spending = Account(spent, budget.delta)
     totals, pure_eps, rho = spending.totals(digits), spending.pure_eps, spending.rho(digits)
     method = _tightest(totals)
     warning = budget.N and check_delta(delta=budget.delta, N=budget.N).warning
@@ -202,6 +213,9 @@ def _planned(requests: Sequence[Request], budget: Budget, digits: int, warnings:
         attacker=attacker_sentences(budget.neighbours, pure_eps, totals[method], budget.delta),
         overfitting=overfitting(budget, pure_eps, rho, digits),
         warnings=(*warnings, warning) if warning else warnings,
+        mu=spending.mu(digits),
+        notes=spending.notes,
+        _costs=spent,
     )
 
 
@@ -215,6 +229,5 @@ def _allocation(request: Request, eps: fmpq, summed: fmpq, digits: int) -> Alloc
     listed = request.name, request.mechanism, request.repeats
     if eps == 0:
         return Allocation(*listed, Fraction(0), Fraction(0), Fraction(0), *[unbounded("up", digits)] * 2)
-    noise = Noise(request.mechanism, number(eps), number(request.delta), request.influence)
     amounts = as_fraction(eps), as_fraction(request.delta), as_fraction(eps * request.repeats / summed)
-    return Allocation(*listed, *amounts, noise.scale(digits), noise.error_bar(_CONFIDENCE, digits))
+    return Allocation(*listed, *amounts, *scale_and_error(request, eps, digits))

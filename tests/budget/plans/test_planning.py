@@ -104,9 +104,9 @@ def test_unequal_releases_match_a_listing_of_every_outcome(gaussian, delta):
 def test_the_grid_is_never_below_the_exact_total(monkeypatch, sizes, method):
     costs = [Cost(fmpq(size, 10 * sizes[0]), fmpq(0), 14) for size in sizes]
     exact = Account(costs, fmpq(1, 10**6)).totals(15)["optimal"]
-    monkeypatch.setattr(losses, "GRID_CELLS", 256)
+    monkeypatch.setattr(losses, "MAX_LOSSES", 256)
     gridded = Account(costs, fmpq(1, 10**6)).totals(15)[method]
-    assert exact.lower <= gridded.upper <= exact.upper * (1.03 if method == "near-optimal" else 1 + 1e-14)
+    assert exact.lower <= gridded.upper <= exact.upper * (1.003 if method == "near-optimal" else 1 + 1e-14)
 
 
 @pytest.mark.parametrize("digits", [3, 30])
