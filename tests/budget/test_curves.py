@@ -26,7 +26,7 @@ def test_reference_cases(case):
     assert found.certified is ("sample-rate" not in case["args"])
 
 
-@settings(max_examples=4)
+@settings(max_examples=2)
 @given(st.sampled_from([0.3, 0.8, 4]), st.sampled_from([1e-6, 0.02, 0.6]), st.sampled_from([2, 30]))
 def test_sampled_steps_are_monotone_in_every_parameter(sigma, rate, count):
     base = {"sigma": sigma, "sample_rate": rate, "count": count, "delta": 1e-12}

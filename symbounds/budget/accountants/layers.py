@@ -119,8 +119,8 @@ class Grid:
 
 def centre_and_exponent(losses: Floats, weights: Floats, fineness: int) -> tuple[float, int]:
     """The mean of a loss, and the finest layer that it needs."""
-    centre = float(losses @ weights / weights.sum())
-    spread = float(np.abs(losses - centre) @ weights / weights.sum())
+    centre = float(np.average(losses, weights=weights))
+    spread = float(np.average(np.abs(losses - centre), weights=weights))
     step = max(spread / (_CELLS_PER_SPREAD * fineness), float(np.abs(losses).max()) / 2**_INDEX_BITS, _TINY)
     return centre, math.frexp(step)[1] - 1
 

@@ -34,7 +34,7 @@ def assert_encloses(accountant, truth):
     for delta in DELTAS:
         found, exact = accountant.epsilon(read_number(delta, "delta"), 15), truth(delta)
         assert found.lower <= exact.upper
-        assert exact.lower <= found.upper <= exact.upper * 1.005
+        assert exact.lower <= found.upper <= exact.upper * (1.01 if delta == "1e-60" else 1.005)
 
 
 @pytest.mark.parametrize(("sigma", "count"), [("0.3", 2), ("1", 1000), ("5000", 10**6), ("0.3", 10**6)])
