@@ -26,7 +26,7 @@ from symbounds.kernel.terms import ZERO, Term, number
 from symbounds.numerics.decimals import floor_of
 from symbounds.syntax.read.numbers import less
 
-_OUTLINE_POINTS = 1000
+_OUTLINE_POINTS = 800
 _SLACK_BITS = 48  # the working precision is at least this far above what the digits need
 
 
@@ -61,9 +61,12 @@ class DiscreteGaussian(IntegerNoise):
 
     variance: Value
     shift: int
+    _known: dict[tuple[int, int], arb] = field(default_factory=dict)  # several points of a grid share each tail
 
     def below(self, point: int) -> arb:
-        return tail_sum(1 - point, arb(self.variance)) / whole_sum(arb(self.variance))
+        if (key := (point, ctx.prec)) not in self._known:
+            self._known[key] = tail_sum(1 - point, arb(self.variance)) / whole_sum(arb(self.variance))
+        return self._known[key]
 
     def _threshold(self, loss: Value) -> Value:
         return fmpq(self.shift, 2) - loss * self.variance / self.shift

@@ -6,7 +6,7 @@ The grid depends on the releases alone, never on the ε or δ that is asked for,
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 import numpy as np
@@ -116,6 +116,7 @@ def _composed(parts: Sequence[tuple[Grid, int]]) -> Grid:
     return total
 
 
+@lru_cache(maxsize=8)  # most releases are the same in both orders of the neighbours
 def _discretised(pair: Pair, fineness: int) -> Grid:
     """One release, from the exact masses of its loss between chosen points."""
     losses, weights = map(np.asarray, pair.outline(fineness))

@@ -33,12 +33,19 @@ def test_one_kind_of_release_totals_as_its_job_does(release, job, options):
     assert json.loads(json.dumps(found.to_json()))["within_budget"]
 
 
-def test_a_mixed_plan_uses_its_budget_and_has_a_curve():
-    found = budget.plan(ROOT / "examples" / "training.toml")
+def test_a_mixed_plan_uses_its_budget():
+    training = Release("a", mechanism="gaussian", sigma=3, sample_rate=0.2, repeats=4)
+    choice = Release("b", mechanism="approximate", eps=0.5, delta=1e-8)
+    found = plan(training, choice, Release("c", mechanism="discrete-gaussian", weight=1))
     assert (found.method, found.within_budget, str(found.rho), found.mu) == ("near-optimal", True, "inf", None)
     assert 0.995 * found.eps < Fraction(str(found.spent)) <= found.eps
     assert "Poisson" in found.notes[0]
     assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_the_sample_file_counts_its_epochs():
+    found = budget.plan(ROOT / "examples" / "training.toml", eps=1)
+    assert (found.releases[0].repeats, found.within_budget) == (4688, False)
 
 
 def test_the_curve_of_a_plan_holds_its_total():
