@@ -6,6 +6,7 @@ from functools import reduce
 
 from flint import arb, fmpq
 
+from symbounds.budget.accountants.concentrated import eps_of_rho
 from symbounds.budget.accountants.renyi import Renyi, eps_at_order
 from symbounds.budget.inputs import ball, read_amount, read_count, read_delta, value
 from symbounds.budget.rounding import SafeNumber, between, safely, unbounded, zero
@@ -115,6 +116,10 @@ def rdp(
     schedule, size = read_noise(sigma=sigma, sensitivity=sensitivity, count=count, N=N, **sampling)
     if ZERO in (size, slack, schedule.influence):
         return zero("up", digits) if schedule.influence is ZERO else unbounded("up", digits)
+    if not schedule.sampled:  # the curve is then a line, whose best order is known to every digit
+        return safely(
+            "up", lambda: eps_of_rho(schedule.count * ball(schedule.influence / size) ** 2 / 2, ball(slack)), digits
+        )
     renyi = Renyi([(schedule.pair(size), schedule.count)])
     order = renyi.best_order(slack)
     with working_precision(256 + schedule.count.bit_length()):

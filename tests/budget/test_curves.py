@@ -112,7 +112,7 @@ def test_renyi_divergences_match_their_integral(order):
 def test_rdp_is_looser_than_the_grid_and_meets_zcdp():
     assert budget.epsilon(delta=1e-5, **SGD).upper < budget.rdp(delta=1e-5, **SGD).lower
     least = budget.zcdp(rho=0.5, delta=1e-5)
-    assert least.upper < budget.rdp(sigma=2, count=4, delta=1e-5).upper < least.upper * 1.0001
+    assert str(budget.rdp(sigma=2, count=4, delta=1e-5)) == str(least)
     curve = {order / 10: order / 80 for order in range(11, 100)} | {200: float("inf")}
     assert least.upper < budget.rdp(curve=curve, count=4, delta=1e-5).upper < least.upper * 1.001
 

@@ -13,6 +13,7 @@ from flint import arb, arb_poly, fmpq
 from symbounds.budget.accountants.gaussian import invert_curve, least_delta
 from symbounds.budget.accountants.responses import MAX_COUNT, chances, usual_lies
 from symbounds.kernel.balls import Value
+from symbounds.kernel.errors import UndecidedError
 
 MAX_LOSSES = 4096
 Atoms: TypeAlias = list[tuple[fmpq, arb]]  # losses, with their probabilities
@@ -36,6 +37,8 @@ class Losses:
     def least_eps(self, delta: arb, guess: arb, bits: int) -> Value:
         if not self.mu.is_zero():
             return invert_curve(self.delta_at, delta, guess, bits)
+        if not self.omitted < delta:
+            raise UndecidedError("the losses that were left out may need more than delta")
         # The curve is the highest of the lines mass − e^E weight, one for each set of the largest losses.
         mass, weight, growth = self.omitted, arb(0), arb(1)
         for loss, chance in takewhile(lambda atom: not atom[0] < 0, self.atoms):

@@ -69,6 +69,12 @@ def test_the_sigma_shown_is_enough_though_the_curve_has_dips(eps, count, digits)
     assert all(listed_delta("discrete-gaussian", sigma, 1, count, eps) > 1e-5 for sigma in smaller)
 
 
+def test_a_loss_too_rare_for_the_working_precision_still_counts_at_a_smaller_delta():
+    """A noise of −1 has chance 1e-87, and adds 400 to the loss."""
+    options = {"sigma": 0.05, "count": 3, "noise": "discrete-gaussian"}
+    assert [round(float(budget.epsilon(delta=delta, **options))) for delta in ("1e-18", "1e-100")] == [600, 1000]
+
+
 def test_discrete_laplace_noise_is_pure():
     options = {"noise": "discrete-laplace", "sensitivity": 3, "count": 4}
     assert budget.epsilon(scale=6, delta=0, **options).exact == budget.sigma(eps=6, delta=0, **options).exact == 2
