@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from flint import arb, ctx, fmpz_poly
 
 from symbounds.budget.accountants.losses import Losses
-from symbounds.kernel.errors import LimitError
+from symbounds.kernel.errors import LimitError, UndecidedError
 from symbounds.numerics.decimals import floor_of
 
 MAX_LATTICE_BITS = 20_000_000  # in one polynomial
@@ -50,7 +50,9 @@ def require_room(length: int, bits: int) -> None:
 def repeated_losses(chances: Iterable[arb], count: int, highest: arb, step: arb) -> Losses:
     """The loss of ``count`` releases, each of which loses ``highest`` − j ``step`` with the jth of these chances."""
     bits = lattice_bits(count)
-    scaled = [max(0, floor_of((chance * 2**bits).lower())) for chance in chances]
+    scaled = [floor_of((chance * 2**bits).lower()) if chance > arb(2) ** -bits else 0 for chance in chances]
+    if 2 * count * (2**bits - sum(scaled)) > 2**bits:
+        raise UndecidedError("the working precision leaves the noise's masses open")
     total = one = _Masses(0, fmpz_poly(scaled), bits)
     for digit in f"{count:b}"[1:]:
         total = total * total * one if digit == "1" else total * total

@@ -6,6 +6,8 @@ Of n answers, l are lies with a binomial probability, and the privacy loss is th
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import mul
 
 from flint import arb, ctx, fmpq
 
@@ -64,11 +66,10 @@ def spare_delta(delta: Value, own: Iterable[tuple[Value, int]]) -> Value:
     Viswanath, 2015). So the total needs 1 − Π(1 − δ₀) × (1 − the δ of the rest).
     """
     pairs = [(each, count) for each, count in own if each != 0]
-    if all(isinstance(each, fmpq) for each, _ in pairs) and (
-        sum(count * each.height_bits() for each, count in pairs) <= _EXACT_BITS  # type: ignore[union-attr]
-    ):
-        taken: Value = 1 - math.prod(((1 - each) ** count for each, count in pairs), start=fmpq(1))  # type: ignore[arg-type]
-        return (delta - taken) / (1 - taken)
+    exact = [(each, count) for each, count in pairs if isinstance(each, fmpq)]
+    if len(exact) == len(pairs) and sum(count * each.height_bits() for each, count in exact) <= _EXACT_BITS:
+        kept = reduce(mul, ((1 - each) ** count for each, count in exact), fmpq(1))
+        return (delta - (1 - kept)) / kept
     log_kept = sum((count * arb(-each).log1p() for each, count in pairs), arb(0))
     return -(arb(-delta).log1p() - log_kept).expm1()
 

@@ -48,7 +48,7 @@ class SampledOnce(ExactCurve):
     def eps_at(self, delta: arb, bits: int) -> Value:
         rate = ball(self.rate)
         inner = fmpq(0) if delta >= rate else least_eps(ball(self.mu), delta / rate, bits)
-        if inner == 0:
+        if isinstance(inner, fmpq):  # it is 0
             return inner
         return inner + (rate + (1 - rate) * arb(-inner).exp()).log() if inner > 1000 else (rate * inner.expm1()).log1p()
 
