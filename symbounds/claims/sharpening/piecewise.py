@@ -26,7 +26,7 @@ def prove_in_pieces(statement: Statement, delicate: Mapping[Term, Term], timeout
     splits = [
         apply("<=", x, cut)
         for x, place in places[:_MOST_VARIABLES]
-        for cut in sorted(roundings(end, 1)[0] for end in (place / _REACH, place * _REACH))
+        for cut in sorted(roundings(end, 2)[0] for end in (place / _REACH, place * _REACH))
     ]
     deadline = time.monotonic() + timeout
 
