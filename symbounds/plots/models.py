@@ -12,7 +12,7 @@ from symbounds.sampling.models.outlines import Outline, innermost
 Point = Mapping[Term, Term]
 _MOST_VALUES = 200  # in a model that is drawn, where each place on the curve is a model to work out
 _LONGEST_RANGE = 1000
-_MOST_MOVES = 8
+_MOST_MOVES = 3
 
 
 def moves(statement: Statement, point: Point, against: str | None) -> Iterator[tuple[Term, Point, Point]]:

@@ -98,7 +98,7 @@ class ModelRefuter:
             yield self._sample(family.space(sizes), 100)
             if place == min(3, len(glanced) - 1):
                 yield self._sample(family.networked(sizes, least=True), 100)
-        for size in (30, 1000):
+        for size in (30, 1000) if self._outline.tables or self._outline.scalars else (30, 1000, LARGEST):
             yield self._sample(family.large(size), 12, plain=False)
         for turn in count():
             if small:
