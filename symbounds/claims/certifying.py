@@ -12,6 +12,7 @@ from symbounds.claims.reading import Reading, read_inequality, with_definitions
 from symbounds.claims.replaying import read_certificate
 from symbounds.claims.verdict import Verdict
 from symbounds.claims.wording import verdict_of
+from symbounds.export.premises import concluded, taken_as_given
 from symbounds.export.tree import Draft
 from symbounds.kernel.certificates import Certificate, denial, replay
 from symbounds.kernel.errors import InputError, ProofError
@@ -43,6 +44,12 @@ class Certifier:
                 names = with_definitions(claim.define, self._names)
                 self._readings[key] = read_inequality(claim.inequalities[key], names, self.ledger.variables)
         return self._readings[key]
+
+    def premises(self, key: str) -> dict[str, Statement]:
+        """The statements that a part of a linked derivation may take as given, by key."""
+        claim = self.claims[key]
+        given = [self.ledger.by_id[name] for name in claim.premises if claim.is_linked]
+        return {name: self.reading(name).statement for premise in given for name in premise.inequalities}
 
     def file(self, key: str) -> Path | None:
         return None if self.ledger.folder is None else self.ledger.folder / f"{key}.json"
@@ -78,18 +85,18 @@ class Certifier:
 
     def lemma(self, key: str) -> Certificate:
         """The proof of an earlier result, for use in another."""
+        if self.claims[key].assumed:
+            raise ProofError(f"the result {key} is only assumed; to use it, list it among the premises")
         try:
             verdict = self._verdicts[key] if key in self._verdicts else self.stored(key)
         except ProofError:
             verdict = None
         verdict = self.build(key) if verdict is None else verdict
         if verdict.verdict != "proved" or verdict.certificate is None:
-            raise ProofError(f"the result {key} can't be used, for it is {verdict.verdict}")
+            raise ProofError(f"the result {key} can't be used, for it is {verdict.verdict}; is it meant as a premise?")
         return verdict.certificate
 
     def _build(self, key: str) -> Verdict:
-        from symbounds.claims.checking import check_statement  # replaying needs no prover
-
         reading = self.reading(key)
         try:
             suggested = self._suggested(key, reading)
@@ -98,10 +105,26 @@ class Certifier:
         except ProofError as error:
             if reading.proof is not None:
                 return Verdict("unknown", reading.statement, reason=str(error))
-            searched = check_statement(reading.statement, timeout=self._timeout, stretch=False)
+            searched = self._searched(key)
             hint = "witness" if reading.witness else "value"
             return replace(searched, warnings=(*searched.warnings, f"the suggested {hint} was of no use: {error}"))
-        return check_statement(reading.statement, timeout=self._timeout, stretch=False)
+        return self._searched(key)
+
+    def _searched(self, key: str) -> Verdict:
+        """Premises are used only for what can't be settled without them."""
+        from symbounds.claims.checking import check_statement  # replaying needs no prover
+        from symbounds.prover.linking import prove_from
+
+        reading, premises = self.reading(key), self.premises(key)
+        alone = check_statement(reading.statement, timeout=self._timeout / (3 if premises else 1), stretch=False)
+        if alone.verdict != "unknown" or not premises:
+            return alone
+        try:
+            return self._replayed(
+                key, prove_from(reading.statement, premises, take=reading.take, timeout=self._timeout)
+            )
+        except ProofError as error:
+            return replace(alone, reason=f"it was not shown to follow from its premises: {error}")
 
     def _suggested(self, key: str, reading: Reading) -> Certificate | None:
         statement, point = reading.statement, reading.witness
@@ -113,9 +136,8 @@ class Certifier:
             )
         if reading.proof is not None:
             return self._prove(key, statement)
-        return (
-            self._prove_by_taking(reading) if statement.exists and len(reading.take) == len(statement.exists) else None
-        )
+        has_values = statement.exists and len(reading.take) == len(statement.exists)
+        return self._prove_by_taking(reading) if has_values and not self.premises(key) else None
 
     def _prove(self, key: str, statement: Statement) -> Certificate:
         from symbounds.guided.proof import prove_guided
@@ -124,7 +146,8 @@ class Certifier:
         reading = self.reading(key)
         if reading.proof is None:
             return prove_statement(statement, timeout=self._timeout)
-        return prove_guided(statement, reading.proof, lemmas=_Lemmas(self), names=reading.names)
+        lemmas = _Lemmas(self, self.premises(key))
+        return concluded(prove_guided(statement, reading.proof, lemmas=lemmas, names=reading.names).proof, statement)
 
     def _prove_by_taking(self, reading: Reading) -> Certificate:
         from symbounds.prover.search import prove_goal
@@ -139,21 +162,24 @@ class Certifier:
         if certificate.statement != self.reading(key).statement:
             raise ProofError("it is a certificate of another statement")
         try:
-            return verdict_of(replay(certificate))
+            checked = replay(certificate)
         except InputError as error:
             raise ProofError(str(error)) from None
+        if checked.verdict == "derived" and not set() < set(checked.premises) <= set(self.premises(key).values()):
+            raise ProofError("it rests on other premises than the claim's")
+        return verdict_of(checked)
 
 
 class _Lemmas(Mapping[str, Certificate]):
-    """A ledger's results, each proved only if a proof asks for it."""
+    """A ledger's results, each proved only if a proof asks for it. A claim's premises are taken as given."""
 
-    def __init__(self, certifier: Certifier) -> None:
-        self._certifier = certifier
+    def __init__(self, certifier: Certifier, premises: Mapping[str, Statement]) -> None:
+        self._certifier, self._premises = certifier, premises
 
     def __getitem__(self, key: str) -> Certificate:
         if key not in self:
             raise KeyError(key)
-        return self._certifier.lemma(key)
+        return taken_as_given(self._premises[key]) if key in self._premises else self._certifier.lemma(key)
 
     def __contains__(self, key: object) -> bool:
         return key in self._certifier.claims

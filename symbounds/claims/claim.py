@@ -81,10 +81,14 @@ class Claim:
 
     - A closed form has a ``statement``, with the options of ``Inequality``, and perhaps more of them in ``also``.
     - A claim about generated objects has ``tests``. Beside a closed form or a derivation, they are a second opinion.
-    - A derivation has ``steps`` for the kernel to prove, from ``premises`` (ids of other claims) and ``citations``.
+    - A derivation has a ``statement`` that the kernel proves from those of its ``premises``, which are ids of other
+      claims. Without a statement it is *unlinked*: an argument in ``steps`` and ``citations``, for the reader to judge.
+    - A statement that is ``assumed`` (which says why) is tested, and no proof of it is sought. It can be a premise.
     - A remark has only ``unchecked``, the reason why it can't be checked.
 
     ``define`` gives names to formulas or bounds, and ``repair`` is the id of the claim that mends a refuted one.
+    ``models`` is a Hypothesis strategy for the cases that the statements are tested on: mappings from each variable,
+    those of ``exists`` too, to its value, with lists for tables. Every model must meet the conditions.
 
     >>> Claim("tangent", "log(x) <= x - 1", where="x > 0").expect
     'proved'
@@ -111,6 +115,8 @@ class Claim:
     title: str = ""
     source: str = ""
     note: str = ""
+    assumed: str = ""
+    models: object = None
 
     def __post_init__(self) -> None:
         _check_id("id", self.id)
@@ -127,7 +133,12 @@ class Claim:
 
     @property
     def is_derivation(self) -> bool:
-        return bool(self.premises or self.citations)
+        return bool(self.premises or (self.citations and self.statement is None))
+
+    @property
+    def is_linked(self) -> bool:
+        """Whether it is a derivation with a statement, which the kernel must prove from those of its premises."""
+        return self.is_derivation and self.statement is not None
 
     @property
     def inequalities(self) -> dict[str, Inequality]:
@@ -147,7 +158,7 @@ class Claim:
             return "unchecked"
         if self.is_derivation:
             return "derived"
-        return "tested" if self.statement is None else "proved"
+        return "tested" if self.statement is None or self.assumed else "proved"
 
     def _check_shape(self) -> None:
         stated = self.statement is not None
@@ -158,7 +169,9 @@ class Claim:
             "it needs a statement, tests, premises, or the reason why it is unchecked": not checkable
             and not self.unchecked,
             "a remark has no statement, tests or premises": checkable and bool(self.unchecked),
-            "a derivation has steps in place of a statement": stated and self.is_derivation,
+            "a derivation has a statement or steps, and not both": stated and bool(self.steps),
+            "assumed and models need a statement": not stated and (bool(self.assumed) or self.models is not None),
+            "what is assumed has no proof or premises": bool(self.assumed and (self.proof or self.premises)),
             "where, integers, exists, take, witness, proof and also need a statement": not stated
             and any(option not in ((), [], {}, None) for option in options),
             "two of its parts share a name": len(self.inequalities) < stated + len(self.also) + len(self.steps),

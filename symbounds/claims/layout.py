@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from symbounds.claims.results import ClaimResult, PartResult, Verification
     from symbounds.claims.verdict import Verdict
 
+UNLINKED = "not linked: an argument for the reader to judge. Nothing has checked that it follows from its premises"
 _MAX_STATEMENT_CHARACTERS = 140
 _MAX_WITNESS_CHARACTERS = 300  # in the table; the claim in full has it all
 Fact = tuple[b.Words, b.Words]
@@ -29,6 +30,7 @@ class ClaimLayout:
         record: list[Fact] = [("source", claim.source), ("note", claim.note), ("because", claim.unchecked)]
         record += [("premise", self._mention(premise)) for premise in result.premises]
         record += [("cited", citation) for citation in claim.citations]
+        record += [("caution", UNLINKED)] if claim.is_derivation and not claim.is_linked else []
         blocks: list[b.Block] = [b.Facts([*record, ("repaired by", claim.repair and self._repair(result))])]
         for place, part in enumerate(result.parts, 1):
             blocks += self._part(result, part, place)
@@ -112,6 +114,7 @@ def _summary(result: ClaimResult, following: str, abridged: bool) -> Iterator[b.
         yield b.Emphasis(f"repaired by {claim.repair}", "dim")
     if claim.is_derivation:
         yield b.Emphasis(f"from {'; '.join([*claim.premises, *claim.citations])}", "dim")
+        yield from [] if claim.is_linked else [b.Emphasis(UNLINKED, "yellow")]
     yield from (b.Emphasis(f"warning: {text}", "yellow") for text in result.warnings)
 
 

@@ -69,6 +69,9 @@ class Ledger:
                 for link in filter(None, (*claim.premises, claim.repair)):
                     if link not in self.by_id:
                         raise InputError(f"{self.place(name)}: {unknown_name('claim', link, self.by_id)}")
+                for link in claim.premises if claim.is_linked else ():
+                    if self.by_id[link].statement is None:
+                        raise InputError(f"{self.place(name)}: its premise {link} has no statement to prove it from")
                 graph[name] = claim.premises
                 pending += graph[name]
         try:

@@ -28,7 +28,8 @@ def replay_certificate(certificate: Certificate, claimed: Statement | None = Non
     if claimed is not None and _meaning(claimed) != _meaning(checked.statement):
         raise ProofError(f"it is about another claim: {to_text(checked.statement)}")
     if claimed is not None and checked.verdict != "proved":
-        raise ProofError(f"it is no proof of the claim: it shows the claim to be {checked.verdict}")
+        shown = "only that it follows from premises" if checked.premises else f"the claim to be {checked.verdict}"
+        raise ProofError(f"it is no proof of the claim: it shows {shown}")
     return verdict_of(checked)
 
 

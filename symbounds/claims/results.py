@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from symbounds.claims.claim import Claim
-from symbounds.claims.layout import ClaimLayout, ledger_table
+from symbounds.claims.layout import UNLINKED, ClaimLayout, ledger_table
 from symbounds.claims.verdict import Verdict
 from symbounds.support.messages import unknown_name
 from symbounds.syntax.write.documents import blocks as b
@@ -47,7 +47,7 @@ class PartResult:
 
     def details(self, *, tables: bool = True) -> list[tuple[str, str]]:
         """The labelled lines that follow the part's verdict wherever it is shown."""
-        lines = replace(self.verdict, cases=0).details(tables=tables)
+        lines = replace(self.verdict, cases=0, premises=()).details(tables=tables)
         if self.verdict.verdict == "tested":
             lines = [("not proved", text) for _, text in lines]
         if self.counted.cases and self.verdict.verdict not in _FAILURES:
@@ -89,11 +89,18 @@ class ClaimResult(b.Displayed):
         if any(part.verdict.verdict == "unknown" for part in self.parts):
             return "unknown"
         closed = [part for part in self.parts if part.role != "property"]
-        if self.claim.is_derivation and self._is_derived(closed):
+        if self.claim.is_linked and {part.verdict.verdict for part in closed} - {"proved"} == {"derived"}:
+            return "derived" if all(premise.verdict in _STRENGTH for premise in self.premises) else "unknown"
+        if self.claim.is_derivation and not self.claim.is_linked and self._is_derived(closed):
             return "derived"
         if any(part.role == "statement" for part in closed):
             return "proved" if all(part.verdict.verdict == "proved" for part in closed) else "tested"
         return "tested" if len(self.parts) > len(closed) else "unknown"
+
+    @property
+    def linked(self) -> bool:
+        """Whether the kernel proved the claim's statement from those of its premises."""
+        return self.claim.is_linked and self.verdict in ("derived", "proved")
 
     def _is_derived(self, steps: list[PartResult]) -> bool:
         proves_something = steps or any(premise.verdict in ("proved", "derived") for premise in self.premises)
@@ -137,7 +144,7 @@ class ClaimResult(b.Displayed):
         return lines + self._part_lines()
 
     def _part_lines(self) -> list[str]:
-        lines = []
+        lines = [UNLINKED] if self.claim.is_derivation and not self.claim.is_linked else []
         for part in self.parts:
             lines.append(f"{part.verdict.verdict} {part.role}: {part.text}")
             lines += [f"  {label}: {text}" for label, text in part.details() if not part or label == "warning"]
@@ -155,7 +162,8 @@ class ClaimResult(b.Displayed):
             document |= {"witness": {}} | {key: found[key] for key in ("witness", "left", "right") if key in found}
         if claim.is_derivation:
             document["premises"] = [*claim.premises, *claim.citations]
-        document |= {key: text for key in ("repair", "title", "source") if (text := getattr(claim, key))}
+            document["linked"] = self.linked
+        document |= {key: text for key in ("repair", "title", "source", "assumed") if (text := getattr(claim, key))}
         document |= {"cases": self.cases, "undecided": self.undecided}
         return document | {"parts": [part.to_json() for part in self.parts]}
 

@@ -125,7 +125,7 @@ class Verdict(b.Displayed):
         lines.append(("fails on", str(self.stretch or "")))
         lines.append(("left open" if self.verdict == "unknown" else "because", self.reason))
         lines.append(("about", "" if self.statement is None else setting_of(self.statement)))
-        lines.append(("premises", ", ".join(self.premises)))
+        lines += [("assuming", premise) for premise in self.premises]
         if self.cases:
             lines.append(("cases", f"{self.cases}" + (f", and {self.undecided} undecided" if self.undecided else "")))
         return [(label, text) for label, text in lines if text]

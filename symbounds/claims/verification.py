@@ -13,6 +13,9 @@ from symbounds.claims.claim import Claim
 from symbounds.claims.ledgers import Ledger, describe_crash
 from symbounds.claims.results import ClaimResult, Origin, PartResult, Role, Verification
 from symbounds.claims.verdict import Verdict
+from symbounds.claims.wording import verdict_of
+from symbounds.export.premises import with_proofs_put_in
+from symbounds.kernel.certificates import replay
 from symbounds.kernel.errors import InputError, LimitError, ProofError, SymboundsError
 from symbounds.kernel.terms import Statement
 from symbounds.support.files import StorageError, is_storage_fault
@@ -119,7 +122,12 @@ def _attempt(task: _Task) -> Verdict:
 def _test_statement(certifier: Certifier, key: str, cases: int) -> Verdict:
     from symbounds.claims.testing.closed_forms import run_statement_tests
 
-    reading = certifier.reading(key)
+    reading, models = certifier.reading(key), certifier.claims[key].models
+    if models is not None:
+        from symbounds.claims.testing.given_models import run_model_tests
+
+        with within(certifier.ledger.place(key)):
+            return run_model_tests(reading.statement, models, cases=cases, seed=key)
     return run_statement_tests(reading.statement, cases=cases, seed=key, take=reading.take)
 
 
@@ -157,7 +165,10 @@ class _LedgerRun:
         self.tasks = [*self._builds.values(), *self._tests.values()]
 
     def _plan_certificate(self, key: str) -> None:
-        reading = self._certifier.reading(key)
+        reading, claim = self._certifier.reading(key), self._certifier.claims[key]
+        if claim.assumed:
+            self._settled[key] = Verdict("unknown", reading.statement, reason=f"it is assumed: {claim.assumed}"), "none"
+            return
         try:
             if (stored := self._certifier.stored(key)) is not None:
                 self._settled[key] = stored, "stored"
@@ -172,16 +183,16 @@ class _LedgerRun:
                 "stale",
             )
             return
-        searches = 3 if reading.take or reading.witness else 1
+        searches = 3 if reading.take or reading.witness or claim.is_linked else 1
         seconds = searches * self._options.timeout + _GRACE_SECONDS + (0 if reading.proof is None else _LONG_SECONDS)
         self._builds[key] = _Task(partial(self._certifier.build, key), seconds, "checking")
 
     def _plan_tests(self, claim: Claim) -> None:
         cases = self._options.cases
         seconds = _LONG_SECONDS * max(1, cases / 100)
-        # A step has many variables and hypotheses, so points are slow to find; and the kernel must prove it anyway.
-        each = max(1, cases // _STEP_SHARE) if claim.is_derivation else cases
-        for key in claim.inequalities if cases else ():
+        # A step has many hypotheses, so points are slow to find, and a supplied model is slow to work out.
+        each = max(1, cases // _STEP_SHARE if claim.is_derivation or claim.models is not None else cases)
+        for key in claim.inequalities if cases or claim.assumed else ():
             self._tests[key] = _Task(
                 partial(_test_statement, self._certifier, key, each), seconds, "testing.closed_forms"
             )
@@ -212,17 +223,18 @@ class _LedgerRun:
         results: dict[str, ClaimResult] = {}
         for claim in self._needed:
             premises = tuple(results[premise] for premise in claim.premises)
-            results[claim.id] = ClaimResult(claim, tuple(self._parts(claim)), premises)
+            results[claim.id] = ClaimResult(claim, tuple(self._parts(claim, premises)), premises)
         return [results[name] for name in _repairs_beside(self._shown)]
 
-    def _parts(self, claim: Claim) -> Iterator[PartResult]:
+    def _parts(self, claim: Claim, premises: Sequence[ClaimResult]) -> Iterator[PartResult]:
         for key, inequality in claim.inequalities.items():
             statement = self._certifier.reading(key).statement
             verdict, origin = self._settled[key] if key in self._settled else (self._builds[key].verdict, "built")
             tests = self._tests[key].verdict if key in self._tests else None
-            verdict = _weighed(replace(verdict, statement=statement), tests).warned(self._doubts(key))
+            verdict = _completed(replace(verdict, statement=statement), premises)
+            verdict = _weighed(verdict, tests, strictly=claim.models is not None).warned(self._doubts(key))
             origin = "none" if origin == "built" and verdict.certificate is None else origin
-            role: Role = "step" if claim.is_derivation else "statement"
+            role: Role = "step" if claim.statement is None else "statement"
             yield PartResult(key, role, to_text(statement), verdict, inequality.title, tests, origin)
         for place, claimed in enumerate(claim.tests):
             if (key := _property_key(claim, place)) in self._tests:
@@ -253,8 +265,22 @@ def _property_key(claim: Claim, place: int) -> str:
     return f"{claim.id}/{place + 1}"
 
 
-def _weighed(verdict: Verdict, tests: Verdict | None) -> Verdict:
-    """One verdict from the kernel's and the tests' opinions of a statement."""
+def _completed(verdict: Verdict, premises: Sequence[ClaimResult]) -> Verdict:
+    """If all that a derivation rests on is proved, the kernel replays it with those proofs put in."""
+    if verdict.verdict != "derived" or verdict.checked is None:
+        return verdict
+    parts = [part.verdict for premise in premises for part in premise.parts]
+    proofs = {part.checked.statement: part.checked.certificate.proof for part in parts if part and part.checked}
+    if not set(verdict.checked.premises) <= proofs.keys():
+        return verdict
+    try:
+        return verdict_of(replay(with_proofs_put_in(verdict.checked.certificate, proofs))).warned(verdict.warnings)
+    except LimitError as error:
+        return verdict.warned([f"its premises are proved, but with their proofs it is too long: {error}"])
+
+
+def _weighed(verdict: Verdict, tests: Verdict | None, *, strictly: bool) -> Verdict:
+    """One verdict from the kernel's and the tests' opinions of a statement. ``strictly``, the tests must pass."""
     if tests is None or verdict.verdict in ("refuted", "undefined"):
         return verdict
     if tests.checked is not None:
@@ -262,7 +288,9 @@ def _weighed(verdict: Verdict, tests: Verdict | None) -> Verdict:
             reason = f"the kernel accepts both a proof and a counterexample at {tests.witness}; please report this"
             return Verdict("unknown", verdict.statement, reason=reason)
         return replace(tests, warnings=(verdict.reason,) if verdict.reason else ())
-    if verdict.verdict == "proved":
+    if strictly and tests.verdict == "unknown":
+        return replace(tests, statement=verdict.statement)
+    if verdict.verdict in ("proved", "derived"):
         doubts = [f"the tests gave no second opinion: {tests.reason}"] if tests.verdict == "unknown" else []
         return replace(verdict, warnings=(*verdict.warnings, *doubts))
     return replace(tests, reason=verdict.reason, warnings=verdict.warnings) if tests.verdict == "tested" else verdict

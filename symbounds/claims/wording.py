@@ -24,6 +24,8 @@ def verdict_of(checked: Checked) -> Verdict:
     certificate, statement = checked.certificate, checked.statement
     if checked.verdict == "proved":
         return Verdict("proved", statement, checked)
+    if checked.verdict == "derived":
+        return Verdict("derived", statement, checked, premises=tuple(map(to_text, checked.premises)))
     witness = flat_witness(certificate.point)
     if checked.verdict == "undefined":
         return Verdict("undefined", statement, checked, witness, reason=_why_undefined(certificate))

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import TypeAlias
 
 from symbounds.export.forms import negated, sign_fact, slack
+from symbounds.kernel.certificates import PREMISE
 from symbounds.kernel.rules import Goal, Proof, Step, opening, reduce
 from symbounds.kernel.terms import RELATIONS, Statement, Term, apply, difference, substitute, variable
 
@@ -140,5 +141,8 @@ def unfold(statement: Statement, proof: Proof) -> Draft:
     """The tree of a proof that has been replayed."""
     root = Draft(opening(statement))
     for draft, step in zip(root.walk(), proof, strict=True):
-        draft.apply(step)
+        if step.rule == PREMISE:
+            draft.step = step
+        else:
+            draft.apply(step)
     return root

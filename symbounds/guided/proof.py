@@ -322,7 +322,7 @@ class GuidedProof:
         if str(result) not in self._setting.lemmas:
             raise unknown_name("result", result, self._setting.lemmas)
         certificate = self._setting.lemmas[result]
-        if certificate.verdict != "proved":
+        if certificate.verdict not in ("proved", "derived"):
             raise InputError(f"the result {quoted(result)} can't be used, for it is {certificate.verdict}")
         return result, certificate.statement, certificate.proof
 

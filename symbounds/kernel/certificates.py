@@ -19,6 +19,7 @@ FORMAT = "symbounds-certificate"
 VERSION = 2
 MAX_CHARACTERS = 32_000_000
 MAX_STEPS = 200_000
+PREMISE = "premise"  # no rule, but the step by which a derivation takes a statement as given
 _SEAL = object()
 
 
@@ -27,6 +28,7 @@ class Certificate:
     """A statement with its proof, or with a point at which it is false or undefined. Only ``replay`` vouches for it.
 
     To refute "there are values such that…" takes a point and a proof of the statement's ``denial`` there.
+    One that is "derived" shows only that the statement follows from those of its "premise" steps.
 
     >>> from symbounds.kernel.terms import apply, number, variable
     >>> x = variable("x")
@@ -41,8 +43,10 @@ class Certificate:
     point: Mapping[Term, Term] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.verdict not in ("proved", "refuted", "undefined"):
-            raise InputError(f"a certificate's verdict is proved, refuted or undefined, not {self.verdict[:40]!r}")
+        if self.verdict not in ("proved", "derived", "refuted", "undefined"):
+            raise InputError(
+                f"a certificate's verdict is proved, derived, refuted or undefined, not {self.verdict[:40]!r}"
+            )
         if len(self.proof) > MAX_STEPS:
             raise LimitError(f"a certificate may have {MAX_STEPS} steps at most")
 
@@ -102,6 +106,11 @@ class Checked:
     def axioms(self) -> tuple[str, ...]:
         return tuple(sorted({step.name for step in self.certificate.proof if step.rule == "axiom"}))
 
+    @property
+    def premises(self) -> tuple[Statement, ...]:
+        given = (step.statement for step in self.certificate.proof if step.rule == PREMISE)
+        return tuple(dict.fromkeys(statement for statement in given if statement is not None))
+
 
 def denial(statement: Statement, point: Mapping[Term, Term]) -> Statement:
     """At this point, no values of the variables said to exist make every conclusion true."""
@@ -113,12 +122,12 @@ def denial(statement: Statement, point: Mapping[Term, Term]) -> Statement:
 def replay(certificate: Certificate) -> Checked:
     certificate = replace(certificate, point=dict(certificate.point))  # the caller may go on to change its own
     with at_most(TOTAL_EFFORT):
-        if certificate.verdict != "proved":
+        if certificate.verdict not in ("proved", "derived"):
             proof = _check_counterexample(certificate)
         elif certificate.point:
             raise ProofError("a proof has no use for a point")
         else:
-            proof = _check_proof(certificate.statement, certificate.proof)
+            proof = _check_proof(certificate.statement, certificate.proof, may_assume=certificate.verdict == "derived")
     return Checked(replace(certificate, proof=proof), _SEAL)
 
 
@@ -139,12 +148,17 @@ def _check_counterexample(certificate: Certificate) -> Proof:
     return ()
 
 
-def _check_proof(statement: Statement, proof: Proof) -> Proof:
+def _check_proof(statement: Statement, proof: Proof, *, may_assume: bool = False) -> Proof:
     goals, taken = [opening(statement)], []
     for place, step in enumerate(proof, 1):
         try:
             if not goals:
                 raise ProofError("no goal is left for it")
+            if may_assume and step.rule == PREMISE:
+                if goals.pop().conclusion != step.statement:
+                    raise ProofError("the goal is not the statement that it takes as given")
+                taken.append(replace(step, owed=()))
+                continue
             subgoals, recorded = take(goals.pop(), step)
             goals += reversed(subgoals)
             taken.append(recorded)

@@ -119,7 +119,8 @@ class Reader:
             owed = tuple(
                 expect(each, int, "an entry of 'open'") for each in expect(data.get("open", []), list, "'open'")
             )
-            inner = self.statement(data["statement"]) if "statement" in data else None
+            read = self.main_statement if data.get("rule") == "premise" else self.statement
+            inner = read(data["statement"]) if "statement" in data else None
             rule, name = expect(data.get("rule"), str, "'rule'"), expect(data.get("name", ""), str, "'name'")
             return Step(rule, self.terms(data.get("terms", [])), name, inner, owed if self._version > 1 else None)
         except InputError as error:

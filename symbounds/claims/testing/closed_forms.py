@@ -29,9 +29,13 @@ def run_statement_tests(statement: Statement, *, cases: int, seed: str, take: Ma
     search.run(_strategy(statement), (), cases, seed)
     if not search.failures:
         return replace(search.verdict(), statement=statement)
-    point = search.failures[0]
+    return replace(verdict_at(statement, search.failures[0]), cases=search.counts["held"])
+
+
+def verdict_at(statement: Statement, point: dict[Term, Term]) -> Verdict:
+    """The kernel's verdict on a point at which the statement failed."""
     kind = "undefined" if "undefined" in _outcomes(statement, point) else "refuted"
-    return replace(verdict_of(replay(Certificate(statement, kind, point=point))), cases=search.counts["held"])
+    return verdict_of(replay(Certificate(statement, kind, point=point)))
 
 
 def _strategy(statement: Statement) -> SearchStrategy[dict[Term, Term]]:
@@ -46,17 +50,17 @@ def _judge(statement: Statement, take: Mapping[Term, Term], point: dict[Term, Te
     if not all_hold(statement.hypotheses, point):
         return "outside"
     if not statement.exists:
-        return _outcome(statement, point)
+        return outcome_at(statement, point)
     best: Outcome = "doubtful"  # finding no value refutes nothing: there are infinitely many to try
     for choice in islice(_choices(statement, take, point), _MAX_CHOICES):
-        outcome = _outcome(statement, point | choice)
+        outcome = outcome_at(statement, point | choice)
         if outcome == "held":
             return outcome
         best = best if outcome == "failed" else outcome
     return best
 
 
-def _outcome(statement: Statement, point: Mapping[Term, Term]) -> Outcome:
+def outcome_at(statement: Statement, point: Mapping[Term, Term]) -> Outcome:
     found: Outcome = "held"
     for outcome in _outcomes(statement, point):
         if outcome in ("failed", "undefined"):

@@ -75,7 +75,7 @@ def explain(certificate: Certificate, *, full: bool = False) -> Explanation:
     axioms = {name: AXIOMS[name] for name in replay(certificate).axioms}
     statement, point = certificate.statement, certificate.point
     place = ["At ", *assigned(point), " the hypotheses hold, and the claim"] if point else ["The claim"]
-    if certificate.verdict == "proved":
+    if certificate.verdict in ("proved", "derived"):
         lines = Narrator(unfold(statement, certificate.proof), full=full).lines()
     elif statement.exists:
         denied = denial(statement, point)

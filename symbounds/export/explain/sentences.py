@@ -67,6 +67,7 @@ class Narrator:
             "substitute": self._substitute,
             "witness": self._witness,
             "axiom": self._axiom,
+            "premise": lambda draft, depth: iter([Line(depth, ("This is a premise, and is taken as given.",))]),
             "lemma": self._lemma,
             "induction": self._induction,
             "monotone": self._monotone,
