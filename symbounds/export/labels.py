@@ -1,4 +1,4 @@
-"""The names that a guided proof gives to its author's steps. They guide the explanation; the kernel ignores them."""
+"""The names that steps carry, most of them in guided proofs. They guide the explanation; the kernel ignores them."""
 
 from enum import StrEnum
 
@@ -14,4 +14,7 @@ class Label(StrEnum):
     CASES = "cases"
     REWRITE = "rewrite"
     INDUCTION = "induction"
+    SUMS = "step with sums"
+    STANDARD = "standard lemma"  # one about every sum, which an explanation cites and does not prove
+    CITED = "cited lemma"  # the same, as an author's step
     LOCAL = "local lemma"  # the space keeps it apart from every id

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
+from symbounds.export.labels import Label
 from symbounds.export.tree import Draft
 from symbounds.kernel.certificates import Checked
 from symbounds.kernel.errors import InputError, LimitError, ProofError
@@ -14,6 +17,7 @@ from symbounds.sampling.models.grounding import entry_name
 from symbounds.syntax.write.text import to_text
 
 _REFUTING_SECONDS = 1.0
+_ROUTINE_SECONDS = 1.0
 
 
 class StepError(ProofError):
@@ -66,6 +70,23 @@ def take_step(draft: Draft, step: Step, origin: str) -> list[Draft]:
     return children
 
 
+def take_steps(draft: Draft, script: Callable[[Draft], Draft], origin: str) -> Draft:
+    """The same for a step that takes several of the kernel's. Returns the subgoal that the script does."""
+    require_open(draft, origin)
+    trial = Draft(draft.goal, draft.given)
+    try:
+        rest = script(trial)
+    except ProofError as error:
+        raise _failure(draft, origin, str(error)) from None
+    if rest is trial:
+        return draft
+    for node in trial.walk():
+        node.origin = origin
+    label = {Label.STANDARD.value: Label.CITED, "": Label.SUMS}.get(trial.step.name, trial.step.name)
+    draft.step, draft.children = replace(trial.step, name=label), trial.children
+    return rest
+
+
 def open_conclusions(draft: Draft, origin: str) -> list[Draft]:
     """A statement's conclusions as goals, at the values taken."""
     statement = draft.goal.conclusion
@@ -101,17 +122,22 @@ def _failure(draft: Draft, origin: str, reason: str, refutation: Checked | None 
 
 def search(draft: Draft, timeout: float, tactic: str | None = None) -> None:
     # Ledgers import this module for their annotations, and replaying them needs no search.
-    from symbounds.prover.search import Stuck, prove_goal
+    from symbounds.prover.search import Search, Stuck
+    from symbounds.prover.sums.abstraction import is_indexed
     from symbounds.refuter.choice import refuter_for
 
-    conclusion, refuter = draft.goal.conclusion, None
+    conclusion, refuter, prover = draft.goal.conclusion, None, Search(draft.goal, tactic)
+    if is_indexed(draft.goal):  # most such goals are routine, and finite models are slow to draw
+        with suppress(Stuck, LimitError):
+            draft.subproof = prover.run(min(timeout, _ROUTINE_SECONDS))
+            return
     if isinstance(conclusion, Term):
         deadline = time.monotonic() + timeout + 10 * _REFUTING_SECONDS
         refuter = refuter_for(Statement(draft.goal.context.hypotheses, (conclusion,)), deadline)
     refutation = refuter.quick_search() if refuter else None
     if refutation is None:
         try:
-            draft.subproof = prove_goal(draft.goal, timeout=timeout, tactic=tactic)
+            draft.subproof = prover.run(timeout)
             return
         except (Stuck, LimitError):
             refutation = refuter.search(_REFUTING_SECONDS) if refuter else None

@@ -3,26 +3,24 @@
 from __future__ import annotations
 
 import inspect
-from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
 
 from symbounds.export.labels import Label
 from symbounds.export.tree import Draft
-from symbounds.guided import rules
-from symbounds.guided.goals import complete, describe, open_conclusions, require_open, search, take_step
+from symbounds.guided import rules, sums
+from symbounds.guided.goals import complete, describe, open_conclusions, require_open, search, take_step, take_steps
+from symbounds.guided.setting import Setting, named
 from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.rules import Proof, Step, opening
 from symbounds.kernel.terms import Statement, Term, is_integer, substitute, variable
 from symbounds.support.messages import quoted, unknown_name
-from symbounds.syntax.names import canonical_name
-from symbounds.syntax.read.numbers import read_number
-from symbounds.syntax.reader import Definition, read_relations, read_statement, read_term
+from symbounds.syntax.reader import Definition, read_statement
 from symbounds.syntax.write.text import to_text
 
 GOAL_TIMEOUT = 20.0  # seconds of search for each goal that a script leaves open
@@ -38,61 +36,8 @@ def prove_guided(
 ) -> Certificate:
     """Run a script on a statement. Raises StepError if a step fails. Only ``replay`` vouches for the result."""
     root = _root_of(statement, "the end of the proof")
-    script(GuidedProof(root, _Setting(lemmas, names, timeout, statement.variables, {})))
+    script(GuidedProof(root, Setting(lemmas, names, timeout, statement.variables, {})))
     return Certificate(statement, "proved", complete(root, timeout))
-
-
-@dataclass(frozen=True)
-class _Setting:
-    """What the text of a step may mention."""
-
-    lemmas: Mapping[str, Certificate]
-    names: Mapping[str, Definition]
-    timeout: float
-    variables: tuple[Term, ...]
-    abbreviations: Mapping[str, Definition]
-
-    @property
-    def definitions(self) -> Mapping[str, Definition]:
-        return ChainMap(self.abbreviations, self.names)  # type: ignore[arg-type]  # it is only read
-
-    def term(self, formula: object) -> Term:
-        if not isinstance(formula, str) and not hasattr(formula, "free_symbols"):
-            return read_number(formula, "a value")
-        term = read_term(formula, variables=self.variables, names=self.definitions)
-        self._require_known([term])
-        return term
-
-    def relations(self, text: object) -> tuple[Term, ...]:
-        relations = read_relations(text, variables=self.variables, names=self.definitions)
-        self._require_known(relations)
-        return relations
-
-    def relation(self, text: object) -> Term:
-        relations = self.relations(text)
-        if len(relations) != 1:
-            raise InputError(f"{quoted(text)} must be one relation, such as a <= b")
-        return relations[0]
-
-    def variable(self, name: str) -> Term:
-        return _named(name, self.variables)
-
-    def new_name(self, name: str) -> str:
-        name = canonical_name(str(name))
-        if name in self.abbreviations or name in [known.name for known in self.variables]:
-            raise InputError(f"the name {quoted(name)} is in use already")
-        return name
-
-    def knowing(self, *variables: Term) -> _Setting:
-        return replace(self, variables=(*self.variables, *variables))
-
-    def abbreviating(self, name: str, term: Term) -> _Setting:
-        definition = Definition(tuple(sorted(term.variables, key=lambda part: part.name)), term)
-        return replace(self, abbreviations={**self.abbreviations, self.new_name(name): definition})
-
-    def _require_known(self, terms: Iterable[Term]) -> None:
-        for name in sorted({part.name for term in terms for part in term.variables}):
-            self.variable(name)
 
 
 class GuidedProof:
@@ -109,7 +54,7 @@ class GuidedProof:
     'proved'
     """
 
-    def __init__(self, node: Draft, setting: _Setting) -> None:
+    def __init__(self, node: Draft, setting: Setting) -> None:
         self._root = self._draft = node
         self._setting = setting
 
@@ -143,7 +88,7 @@ class GuidedProof:
         statement = self._draft.goal.conclusion
         exists = statement.exists if isinstance(statement, Statement) else ()
         for name, formula in values.items():
-            bound, term = _named(name, exists, "variable said to exist"), self._setting.term(formula)
+            bound, term = named(name, exists, "variable said to exist"), self._setting.term(formula)
             if bound.op == "int" and not is_integer(term):
                 raise InputError(f"{name} is an integer, and {quoted(formula)} may not be; round it with floor or ceil")
             self._setting = self._setting.abbreviating(name, term)
@@ -225,6 +170,7 @@ class GuidedProof:
         )
         base = next(draft for draft in earlier if draft.goal.conclusion is substitute(claim, {counter: first}))
         base.origin, step.origin = f"the base of {origin}", f"the step of {origin}"
+        step = sums.with_last_terms(step, claim, counter) if claim.nesting else step
         return self._branch(base), GuidedProof(step, self._setting.knowing(counter))
 
     def monotone(
@@ -248,6 +194,55 @@ class GuidedProof:
         slope.origin, self._draft.origin = f"the slope of {origin}", f"the far end of {origin}"
         return GuidedProof(slope, self._setting.knowing(position))
 
+    def every(self, index: str, /, *indices: str) -> None:
+        """Prove what the goal says of every index, for one with this new name; and so on inwards."""
+        for name in (index, *indices):
+            origin = _origin("every", name)
+            self._open(origin)
+            self._draft = take_step(self._draft, Step("every", (self._new_index(name),), Label.SUMS), origin)[-1]
+
+    def termwise(self, index: str, /, *, over: tuple[object, object] | None = None) -> None:
+        """Compare the goal's sums by their terms at a new ``index``. ``over`` gives the ends, if ranges differ."""
+        origin = _origin("termwise in", index)
+        ends = sums.range_of(self._open(origin), over and tuple(map(self._setting.index, over)), origin)
+        self._draft = take_step(self._draft, Step("termwise", (self._new_index(index), *ends), Label.SUMS), origin)[-1]
+
+    def instance(self, fact: object, /, *indices: object) -> None:
+        """Know what ``all(…)`` says at an index, or at several, outermost first. It is proved, unless it is known."""
+        origin, places = _origin("instance of", fact), [*map(self._setting.index, indices)]
+        for relation in self._setting.relations(fact):
+            self._go_on(sums.instance(self._draft, relation, places, origin))
+
+    def attained(self, extremum: object, /, *, at: str) -> None:
+        """Give a new name to an index where a maximum or minimum is attained, and know that it bounds every term."""
+        origin = _origin("attained", extremum)
+        binder = sums.binder(self._setting.term(extremum), ("greatest", "least"), origin)
+        self._go_on(take_step(self._draft, Step("extreme", (binder, self._new_index(at)), Label.SUMS), origin)[-1])
+
+    def one_term(self, total: object, /, *, at: object) -> None:
+        """Know that the term at an index is at most a maximum, or a sum of terms >= 0; or is at least a minimum."""
+        self._learn(sums.one_term, _origin("one_term of", total), total, at)
+
+    def last_term(self, total: object, /) -> None:
+        """Write a sum, product, maximum or minimum as its last term and the rest."""
+        self._learn(sums.last_term, _origin("last_term of", total), total)
+
+    def cut(self, total: object, /, *, after: object) -> None:
+        """Write a sum or product as two: the terms up to an index, and those after it."""
+        self._learn(sums.cut, _origin("cut", total), total, after)
+
+    def shift(self, total: object, /, *, by: object) -> None:
+        """Write a sum or product over a range that is moved up ``by`` an integer."""
+        self._learn(sums.shift, _origin("shift", total), total, by)
+
+    def reverse(self, total: object, /) -> None:
+        """Write a sum with its terms in the opposite order."""
+        self._learn(sums.reverse, _origin("reverse", total), total)
+
+    def swap(self, total: object, /) -> None:
+        """Write a sum of multiples of sums in the other order."""
+        self._learn(sums.swap, _origin("swap", total), total)
+
     def lemma(self, claim: object, *, where: object = (), integers: object = (), exists: object = ()) -> GuidedProof:
         """State a result of its own, in variables of its own. Guide its proof, then give it to ``use``."""
         statement = read_statement(claim, where=where, integers=integers, exists=exists, names=self._setting.names)
@@ -255,7 +250,10 @@ class GuidedProof:
         return GuidedProof(_root_of(statement, _origin("lemma", claim)), setting)
 
     def use(self, result: str | GuidedProof, /, **values: object) -> None:
-        """Know a lemma, or an earlier result by its id, at these values. A variable left out keeps its name."""
+        """Know a lemma, or an earlier result by its id, at these values. A variable left out keeps its name.
+
+        A sequence takes the name of another, or a formula such as ``"i -> p[i]/q[i]"``.
+        """
         self._instantiate(result, None, values)
 
     def obtain(self, names: str, result: str | GuidedProof, /, **values: object) -> None:
@@ -279,6 +277,16 @@ class GuidedProof:
             search(self._draft, self._setting.timeout, str(tactic))
         complete(self._root, self._setting.timeout)
 
+    def _new_index(self, name: str) -> Term:
+        index = variable(self._setting.new_name(name), integer=True)
+        self._setting = self._setting.knowing(index)
+        return index
+
+    def _learn(self, move: Callable[..., Draft], origin: str, total: object, *indices: object) -> None:
+        terms = self._setting.term(total), *map(self._setting.index, indices)
+        self._open(origin)
+        self._go_on(take_steps(self._draft, lambda root: move(root, origin, *terms), origin))
+
     def _branch(self, draft: Draft) -> GuidedProof:
         return GuidedProof(draft, self._setting)
 
@@ -292,8 +300,8 @@ class GuidedProof:
         return self._draft.goal.relation
 
     def _values(self, statement: Statement, values: Mapping[str, object]) -> tuple[Term, ...]:
-        given = {_named(name, statement.variables): formula for name, formula in values.items()}
-        return tuple(self._setting.term(given.get(each, each.name)) for each in statement.variables)
+        given = {named(name, statement.variables): formula for name, formula in values.items()}
+        return tuple(self._setting.value_for(each, given.get(each, each.name)) for each in statement.variables)
 
     def _instantiate(self, result: str | GuidedProof, names: list[str] | None, values: Mapping[str, object]) -> None:
         label, statement, proof = self._result(result)
@@ -331,13 +339,6 @@ def _root_of(statement: Statement, origin: str) -> Draft:
     root = Draft(opening(statement))
     root.origin = origin
     return root
-
-
-def _named(name: str, variables: Iterable[Term], kind: str = "variable") -> Term:
-    by_name = {each.name: each for each in variables}
-    if canonical_name(str(name)) not in by_name:
-        raise unknown_name(kind, name, by_name)
-    return by_name[canonical_name(str(name))]
 
 
 def _origin(verb: str, subject: object = None) -> str:

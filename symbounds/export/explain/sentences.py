@@ -7,15 +7,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, cast
 
+from symbounds.export.explain.sums import SUM_RULES, equation, is_renaming, is_respelling, original_terms, renamed
 from symbounds.export.labels import Label
 from symbounds.export.tree import Draft
 from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.rules import Step
-from symbounds.kernel.terms import Statement, Term, apply, substitute
+from symbounds.kernel.terms import ZERO, Statement, Term, apply, substitute
 from symbounds.support.messages import quoted
 
-_LABELS = frozenset(Label)
+_LABELS = frozenset(Label) - {Label.STANDARD}
+_STANDARD = (Label.STANDARD, Label.CITED)
 _IDEAS = ("monotone", "induction", "axiom")  # more than algebra, intervals and cases
+_SUM_IDEAS = ("termwise", "extreme")  # worth telling, unless all that they give is a sign
 _MOST_CASES = 4  # more than this are called a bisection
 
 Part: TypeAlias = str | Term | Statement
@@ -43,7 +46,7 @@ def listed(formulas: Iterable[Term], separator: str = ", ") -> list[Part]:
 def assigned(values: Mapping[Term, Term]) -> list[Part]:
     if len(values) > _MOST_VALUES_TOLD and any(key.args for key in values):
         return [f"the {len(values)} values of the witness"]
-    return listed(apply("==", *pair) for pair in values.items())
+    return listed(equation(*pair) for pair in values.items())
 
 
 class Narrator:
@@ -53,10 +56,16 @@ class Narrator:
         self._root, self._full = root, full
         self._is_guided = any(_is_authored(draft.step) for draft in root.walk())
         self._notable: set[Draft] = set()  # the goals with a step worth telling, at them or below
+        self._deep: set[Draft] = set()  # the same, even as a side goal
         for draft in reversed(list(root.walk())):
-            has_idea = _is_authored(draft.step) if self._is_guided else draft.step.rule in _IDEAS
-            if has_idea or not self._notable.isdisjoint(draft.children):
+            step, below = draft.step, _uncited(draft)
+            has_idea = _is_authored(step) if self._is_guided else step.rule in _IDEAS
+            if has_idea or not self._deep.isdisjoint(below):
+                self._deep.add(draft)
+            is_about_sums = not self._is_guided and (step.rule in _SUM_IDEAS or step.name in _STANDARD)
+            if draft in self._deep or is_about_sums or not self._notable.isdisjoint(_main_goals(draft)):
                 self._notable.add(draft)
+        self._names = original_terms(root)
         self._facts: dict[Statement, str] = {}  # the lemmas told so far, and what they are called
         self._announced: set[Draft] = set()
         self._tellers: dict[str, Callable[[Draft, int], Pending]] = {
@@ -71,6 +80,7 @@ class Narrator:
             "lemma": self._lemma,
             "induction": self._induction,
             "monotone": self._monotone,
+            **dict.fromkeys(SUM_RULES, self._about_sums),
         }
 
     def lines(self) -> list[Line]:
@@ -81,7 +91,9 @@ class Narrator:
             if isinstance(item, Line):
                 lines.append(item)
             else:
-                waiting += reversed(list(self._tell(*item)))
+                names = self._names[item[0]]
+                for told in reversed(list(self._tell(*item))):
+                    waiting.append(Line(told.depth, renamed(told.parts, names)) if isinstance(told, Line) else told)
         return lines
 
     def _tell(self, draft: Draft, depth: int) -> Pending:
@@ -90,9 +102,12 @@ class Narrator:
         is_main = (
             depth == 0
             and rule not in ("split", "contradiction")
-            and (rule in ("witness", "axiom") or not self._is_guided)
+            and (rule in ("witness", "axiom") or not (self._is_guided or (self._notable and _has_sums(draft))))
         )
-        if rule in self._tellers and (is_main or not self._is_routine(draft)):
+        if is_renaming(draft) and not self._is_routine(draft):
+            yield from self._aside(draft.children[1:-1], depth)
+            yield draft.children[0], depth
+        elif rule in self._tellers and not is_renaming(draft) and (is_main or not self._is_routine(draft)):
             yield from self._announce_values(draft, depth)
             yield from self._tellers[rule](draft, depth)
         else:
@@ -121,7 +136,7 @@ class Narrator:
 
     def _aside(self, drafts: Iterable[Draft], depth: int) -> Pending:
         for draft in drafts:
-            if self._full or not self._is_routine(draft):
+            if self._full or draft in self._deep:
                 yield from self._because(draft, depth, "Side goal: ", draft.goal.conclusion)
 
     def _identity(self, draft: Draft, depth: int) -> Pending:
@@ -145,6 +160,8 @@ class Narrator:
             yield rest, depth
         elif label == Label.LOGS_OF_FACT and self._is_routine(proof):
             yield from (Line(depth, ("Taking logarithms, ", relation, ".")), (rest, depth))
+        elif _is_sign(relation) and not (self._full or label or proof in self._deep):
+            yield from (Line(depth, ("We have ", relation, f", {_method(proof)}.")), (rest, depth))
         else:
             lead = {Label.CHAIN.value: "By a chain, ", Label.LINK.value: "Link: "}.get(label, "We have ")
             yield from self._because(proof, depth, lead, relation)
@@ -168,7 +185,23 @@ class Narrator:
         *side, rest = draft.children
         old, new = draft.step.terms
         yield from self._aside(side, depth)
-        yield from (Line(depth, ("Write ", new, " for ", old, ".")), (rest, depth))
+        is_passed = not self._is_guided and rest.step.rule in ("unroll", "substitute", "have")
+        if self._full or not old.indexed:
+            yield Line(depth, ("Write ", new, " for ", old, "."))
+        elif rest.goal.conclusion is not draft.goal.conclusion and not (is_respelling(draft) or is_passed):
+            yield Line(depth, ("So the goal is ", rest.goal.conclusion, "."))
+        yield rest, depth
+
+    def _about_sums(self, draft: Draft, depth: int) -> Pending:
+        *side, rest = draft.children
+        yield from self._aside(side, depth)
+        words = SUM_RULES[draft.step.rule](draft)
+        if draft.step.rule in ("every", "termwise") and self._is_routine(rest):
+            yield from self._because(rest, depth, *words)
+            return
+        if draft.step.rule != "instance" or self._full or draft.step.name:
+            yield Line(depth, (*words, "."))
+        yield rest, depth
 
     def _witness(self, draft: Draft, depth: int) -> Pending:
         statement, (*earlier, last) = cast("Statement", draft.goal.conclusion), draft.children
@@ -194,6 +227,12 @@ class Narrator:
             source = quoted(draft.step.name)
             if self._full:
                 yield from self._because(proof, depth, f"The result {source} is that ", statement)
+        elif draft.step.name in _STANDARD and not self._full:
+            if statement not in self._facts:
+                self._facts[statement] = f"Fact {len(self._facts) + 1}"
+                size = sum(1 for _ in proof.walk())
+                yield Line(depth, (f"{self._facts[statement]} (standard; {size} steps): ", statement, "."))
+            source = self._facts[statement]
         elif not (self._full or draft.step.name) and all(map(self._is_routine, others)):
             yield from (Line(depth, ("It is enough to show ", statement, ".")), (proof, depth))
             return
@@ -208,6 +247,8 @@ class Narrator:
         *side, rest = children
         values = dict(zip((*fact.variables, *fact.exists), draft.step.terms, strict=True))
         changed = {name: values[name] for name in fact.variables if values[name].name != name.name}
+        if draft.step.name in _STANDARD and not self._full:
+            changed = {}  # what is gained shows the values
         place = [" at ", *assigned(changed)] if changed else []
         obtained = ["for some ", *listed(values[name] for name in fact.exists), ", "] if fact.exists else []
         gained = listed((substitute(conclusion, values) for conclusion in fact.conclusions), " and ")
@@ -223,9 +264,18 @@ class Narrator:
                 yield from self._because(child, depth + 1, "Base: it holds at ", apply("==", index, first))
             else:
                 yield from self._aside([child], depth + 1)
+        if claim.nesting and not self._is_guided:
+            self._open_up(step)
         yield from self._because(step, depth + 1, "Step: if it holds at ", index, ", then it holds at ", index + 1)
         if rest.children or self._full:
             yield rest, depth
+
+    def _open_up(self, draft: Draft) -> None:
+        """Tell what a step compares the last term with, however easy that is to show."""
+        way = [draft]
+        while way[-1].step.rule in ("unroll", "substitute", "instance"):
+            way.append(way[-1].children[-1])
+        self._notable.update(way if way[-1].step.rule == "have" else way[:-1])
 
     def _monotone(self, draft: Draft, depth: int) -> Pending:
         function, position, *ends = draft.step.terms
@@ -251,11 +301,17 @@ def _method(draft: Draft) -> str:
         return "as the hypotheses contradict each other"
     if not draft.children and draft.goal.conclusion in draft.goal.context.hypotheses:
         return "as is known"
-    rules = Counter(map(_rule, draft.walk()))
+    told = list(_without_cited(draft))
+    rules = Counter(map(_rule, told))
     axioms = {each.step.name for each in draft.walk() if each.step.rule == "axiom"}
-    pieces, size = rules["split"] + 1, rules.total()
+    pieces, size = rules["split"] + 1, sum(1 for _ in draft.walk())
     means = {
         "induction": rules["induction"],
+        "comparing terms": rules["termwise"],
+        "taking out terms": rules["unroll"],
+        "naming where an extreme is attained": rules["extreme"],
+        "standard facts about sums": any(each.step.name in _STANDARD for each in told),
+        "what is known of every index": rules["instance"],
         "monotonicity": rules["monotone"],
         f"{pieces} cases" if pieces <= _MOST_CASES else f"bisection into {pieces} pieces": pieces > 1,
         "the mean value theorem": rules["slope"],
@@ -268,8 +324,37 @@ def _method(draft: Draft) -> str:
     return f"by {listed}" + (f" ({size} steps)" if size > 9 else "")
 
 
+def _uncited(draft: Draft) -> Sequence[Draft]:
+    """The subgoals, but for the proof of a standard lemma."""
+    return draft.children[1:] if draft.step.name in _STANDARD else draft.children
+
+
+def _main_goals(draft: Draft) -> Sequence[Draft]:
+    """The subgoals that are neither side conditions nor the sign of a sum."""
+    rule = draft.step.rule
+    is_divided = rule == "split" or (rule == "have" and not _is_sign(draft.step.terms[0]))
+    return draft.children if rule == "witness" else draft.children[-2 if is_divided else -1 :]
+
+
+def _without_cited(root: Draft) -> Iterator[Draft]:
+    pending = [root]
+    while pending:
+        yield (draft := pending.pop())
+        pending += _uncited(draft)
+
+
+def _has_sums(draft: Draft) -> bool:
+    conclusion = draft.goal.conclusion
+    return bool(draft.goal.context.defined) or (isinstance(conclusion, Term) and conclusion.indexed)
+
+
+def _is_sign(relation: Term) -> bool:
+    """Whether it gives the sign of one sum."""
+    return relation.op != "==" and relation.args[0].body is not None and relation.args[1] is ZERO
+
+
 def _is_earlier_result(step: Step) -> bool:
-    return step.rule == "lemma" and step.name not in ("", Label.LOCAL)
+    return step.rule == "lemma" and step.name not in ("", Label.LOCAL, *_STANDARD)
 
 
 def _is_authored(step: Step) -> bool:

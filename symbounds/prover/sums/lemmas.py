@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property
 
+from symbounds.export.labels import Label
 from symbounds.export.tree import Draft
 from symbounds.kernel.indices import for_all
 from symbounds.kernel.rules import Proof, Step, opening
@@ -32,7 +33,7 @@ class Lemma:
     def use(self, draft: Draft, **values: Term) -> Draft:
         """Go on with the lemma known at these values, by name. A table takes a table or a formula."""
         named = {name: values[name.name] for name in (*self.statement.variables, *self.statement.exists)}
-        return steps.use(draft, self.statement, self.proof, named)
+        return steps.use(draft, self.statement, self.proof, named, Label.STANDARD)
 
 
 def lemma(*hypotheses: Term, shows: Term) -> Callable[[Callable[[Draft], object]], Lemma]:

@@ -60,10 +60,10 @@ def induct(draft: Draft, claim: Term, m: Term, first: Term, last: Term) -> Induc
     return Induction([child for child in others if child.goal.conclusion is start][-1], step, rest)
 
 
-def use(draft: Draft, statement: Statement, proof: Proof, values: Mapping[Term, Term]) -> Draft:
+def use(draft: Draft, statement: Statement, proof: Proof, values: Mapping[Term, Term], label: str = "") -> Draft:
     """Go on with an instance of a proved statement known. A variable without a value stands for itself."""
     terms = tuple(values.get(name, name) for name in (*statement.variables, *statement.exists))
-    proving, *_, using = draft.apply(Step("lemma", terms, statement=statement))
+    proving, *_, using = draft.apply(Step("lemma", terms, label, statement))
     proving.subproof = proof
     return using
 

@@ -66,6 +66,13 @@ def shifted(index: Term, by: int) -> Term:
     return base + offset if offset > 0 else base - -offset if offset else base
 
 
+def plain_index(index: Term) -> Term:
+    """The shorter of an index and its normal form, with any constant last."""
+    offset = distance(ZERO, substitute(index, dict.fromkeys(index.variables, ZERO))) if not index.indexed else None
+    plainer = index if offset is None else shifted(tidy(index - offset), offset)
+    return plainer if plainer.size < index.size and is_integer(plainer) else index
+
+
 def up_to(binder: Term, end: Term) -> Term:
     return with_args(binder, binder.args[0], end)
 

@@ -44,7 +44,7 @@ class Quadrature(NamedTuple):
         for _ in range(self.order):
             h = draft.fresh("h")
             draft = _by_rising(draft, substitute(function, {_WIDTH if width is ONE else width: h}), h, ZERO, width)
-            function, width = slack(draft.goal.relation), h
+            function, width = as_term(draft.goal.context.algebra.normal(slack(draft.goal.relation))), h
         if self.inner is not None:
             h = draft.fresh("h")
             inner = substitute(self.inner if is_upper else negated(self.inner), {_WIDTH: h, self.k: index})

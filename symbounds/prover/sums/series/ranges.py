@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from symbounds.export.tree import Draft
 from symbounds.kernel.indices import for_all
-from symbounds.kernel.terms import Term, apply, bind, body_at, fresh_index, variable
+from symbounds.kernel.terms import Term, apply, bind, body_at, fresh_index, rewrite, variable, with_args
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.lemmas import Lemma, a, at, each, first, high, i, j, k, last, lemma, low, m, total
 from symbounds.prover.sums.series import moves
@@ -131,6 +131,26 @@ def use(fact: Lemma, draft: Draft, binder: Term, **others: Term) -> Draft:
 def rewritten(draft: Draft, binder: Term) -> Draft:
     """Put for a binder what the latest hypothesis says that it equals."""
     return moves.put(draft, *moves.equation_for(draft, binder).args)
+
+
+def restated(draft: Draft, fact: Lemma, binder: Term, **others: Term) -> Draft:
+    """Put for a binder what a lemma says that it equals, with its indices and ends plainly written."""
+    draft = use(fact, draft, binder, **others)
+    value = moves.equation_for(draft, binder).args[1]
+    draft = moves.put(draft, binder, value)
+    for part in moves.binders_of(value):
+        ends = [moves.plain_index(end) for end in part.args]
+        draft, part = moves.put(draft, part, with_args(part, *ends)), with_args(part, *ends)
+        index = steps.new_index(draft, part)
+        term = body_at(part, index)
+        plainer = bind(part.op, index, rewrite(term, _with_plain_indices), *ends)
+        if part.op == "sum" and plainer is not part:
+            draft = moves.put(steps.summed(draft, apply("==", part, plainer), part.args)[1], part, plainer)
+    return draft
+
+
+def _with_plain_indices(term: Term) -> Term:
+    return apply("at", term.args[0], *map(moves.plain_index, term.args[1:])) if term.op == "at" else term
 
 
 def with_last_term(draft: Draft, binder: Term) -> Draft:

@@ -19,6 +19,15 @@ from symbounds.prover.sums.series.antidifferences import by_shape
 _MOST_PAIRS = 6
 
 
+def with_term(draft: Draft, binder: Term, index: Term) -> Draft:
+    """Learn how the term at an index compares with a sum, a maximum or a minimum."""
+    if binder.op != "least":
+        return routine.above_term(draft, binder, index)
+    if ranges.bound_by(binder) not in draft.goal.context.hypotheses:
+        draft = steps.extreme(draft, binder, steps.new_index(draft, binder, index))
+    return steps.instance(draft, ranges.bound_by(binder), index)
+
+
 def single_terms(search: SumSearch, draft: Draft) -> Iterator[Script]:
     """Name where each extreme is attained, and compare every sum and extreme with its terms at the indices in play."""
     relation = draft.goal.relation
@@ -33,10 +42,8 @@ def single_terms(search: SumSearch, draft: Draft) -> Iterator[Script]:
             root = steps.extreme(root, extremum, index)
         for binder in binders:
             for index in indices:
-                if binder.op in ("sum", "greatest"):
-                    root = search.extend(root, partial(routine.above_term, binder=binder, index=index))
-                elif binder in extremes:
-                    root = search.extend(root, partial(steps.instance, universal=ranges.bound_by(binder), index=index))
+                if binder.op != "prod":
+                    root = search.extend(root, partial(with_term, binder=binder, index=index))
         if search.settle(root):
             return
         for extremum in extremes:
@@ -121,9 +128,8 @@ def align(search: SumSearch, draft: Draft) -> Iterator[Script]:
     ]
 
     def script(root: Draft, fact: lemmas.Lemma, binder: Term, **values: Term) -> None:
-        root = ranges.use(fact, root, binder, **values)
-        if not search.settle(root):
-            search.require(_tidied(ranges.rewritten(root, binder), binders), fully=True)
+        root = _tidied(ranges.restated(root, fact, binder, **values), binders)
+        search.require(root, fully=True)
 
     for one, other in pairs[:_MOST_PAIRS]:
         (low, high), (first, last) = one.args, other.args

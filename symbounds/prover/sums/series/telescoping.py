@@ -70,7 +70,7 @@ def gosper(search: SumSearch, draft: Draft) -> Iterator[Script]:
 
 
 def _closed_by(find: Callable[[Algebra, Term, Term], Term | None], search: SumSearch, draft: Draft) -> Iterator[Script]:
-    goal, k, found = draft.goal, steps.new_index(draft), []
+    goal, k, found = draft.goal, draft.fresh("m", integer=True), []
     for total in moves.binders_of(goal.relation, *plain(goal.context.hypotheses), ops=["sum"]):
         term = body_at(total, k)
         is_new = total in atoms_of(goal.relation) or not any(total is h.args[0] for h in goal.context.hypotheses)
@@ -165,7 +165,7 @@ class _Fitting:
     """The comparisons that might serve for one goal."""
 
     def __init__(self, draft: Draft, total: Term) -> None:
-        self.relation, self.total, self.k = draft.goal.relation, total, steps.new_index(draft)
+        self.relation, self.total, self.k = draft.goal.relation, total, draft.fresh("m", integer=True)
         self.term = body_at(total, self.k)
         self.algebra = in_range(draft.goal.context, self.k, total.args).algebra
         self.evidence = parameters(draft.goal.context, self.relation)
