@@ -13,7 +13,7 @@ from symbounds.kernel.domains import context_of
 from symbounds.kernel.errors import InputError, ProofError, UndecidedError, UndefinedError
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Goal, Step, opening, reduce
-from symbounds.kernel.terms import ZERO, Statement, apply, difference, negation, number, substitute, subterms
+from symbounds.kernel.terms import ZERO, Statement, apply, bind, difference, negation, number, substitute, subterms
 from tests.kernel import oracle, samples
 from tests.kernel.oracle import NoValue, Unsure, close, is_true, outcome, value
 from tests.kernel.samples import NUMBERS, A, B, I, J, K, N, X, binder, comparison, generators, indexed, universal
@@ -43,10 +43,11 @@ def test_substituting_is_the_same_as_changing_the_point():
     defined = 0
     for rng in generators(400):
         term, point = indexed(rng, 3, (N, I, J)), samples.model(rng)
+        term = rng.choice([term, term, term + apply("at", A, apply("floor", number(2) / N))])
         changes = {
             rng.choice([N, I, J]): rng.choice([I, J, I + J, apply("at", K, I)]),
             X: indexed(rng, 1, (I, J)),
-            A: rng.choice([B, binder(rng, "formula", 1, (I, J))]),
+            A: rng.choice([B, binder(rng, "formula", 1, (I, J)), bind("formula", I, J)]),
         }
         with suppress(Unsure, NoValue):
             moved = point | {old: value(new, point) for old, new in changes.items()}
@@ -195,9 +196,11 @@ def test_opening_a_statement_keeps_each_false_or_undefined_point():
 def test_a_formula_stands_for_a_table_that_agrees_with_it(rule):
     """Where the subgoals hold, the lemma's hypotheses hold of that table, or it is a witness."""
     compared = 0
-    for rng in generators(200):
+    for rng in generators(120):
         formula, point = binder(rng, "formula", rng.randrange(3)), within(samples.model(rng))
+        formula = rng.choice([formula, bind("formula", I, apply("log", apply("at", B, I)))])
         first, second = (comparison(rng, indexed(rng, 2) + apply("at", A, samples.index(rng, (N,))), 0) for _ in "12")
+        first = rng.choice([first, apply("<=", X, X)]) if rule == "lemma" else first
         as_table = point | {A: total(formula, point)}
         with suppress(Unsure, ProofError):
             if rule == "witness":

@@ -57,7 +57,7 @@ def test_both_formats_replay_in_a_stronger_kernel(monkeypatch):
     shorter = proved(FACTORED.statement, replace(OPEN, owed=()), replace(CLOSE, owed=()))
     with pytest.raises(ProofError, match="not listed as open"):
         replay(shorter)
-    old = [FACTORED, *map(load, RELEASED[::6])]  # tests/released replays them all
+    old = [FACTORED, *map(load, RELEASED[::12])]  # tests/released replays them all
     new = [*(replay(each).certificate for each in old), *map(load, SAMPLES)]
     monkeypatch.setattr(Context, "shows", by_factors)
     assert replay(shorter)
