@@ -83,6 +83,7 @@ def read_statement(
     integer_names, bound_names = listed_names(integers), listed_names(exists)
     reading = _Reading(names, [*integer_names, *bound_names])
     reading.declare(integer_names, [*listed_items(claim), *listed_items(where)])
+    reading.scope.has_exists = bool(bound_names)
     read = Clauses(exists=bound_names)
     items = [reading.claim(item) for item in listed_items(claim)]
     for item in items:
@@ -207,10 +208,17 @@ class _Reading:
     def sure(self, relation: Term) -> Term:
         return holding_surely(self.expanded(relation)) if self.scope.indexing.random else relation
 
+    def parsed(self, text: str, rule: Callable[[Parser], _Result]) -> _Result:
+        try:
+            return rule(Parser.of(text, self.scope))
+        except InputError:
+            self.scope.reread_if_subscripted()  # the fault may lie in what was not yet known
+            raise
+
     def claim(self, item: object) -> Clauses:
         if isinstance(item, str):
             self.has_text_claim = True
-            return Parser.of(item, self.scope).whole_claim()
+            return self.parsed(item, Parser.whole_claim)
         return Clauses(conclusions=self.relations(item))
 
     def keep_apart(self, items: list[Clauses], given: list[Term]) -> None:
@@ -261,7 +269,7 @@ class _Reading:
 
     def relations(self, item: object) -> list[Term]:
         if isinstance(item, str):
-            return Parser.of(item, self.scope).whole_conditions()
+            return self.parsed(item, Parser.whole_conditions)
         if isinstance(item, Term) and item.op in RELATIONS:
             return [self.untyped(item)]
         if not isinstance(item, bool) and not hasattr(item, "free_symbols"):
@@ -273,7 +281,7 @@ class _Reading:
 
     def term(self, item: object) -> Term:
         if isinstance(item, str):
-            return Parser.of(item, self.scope).whole_term()
+            return self.parsed(item, Parser.whole_term)
         if hasattr(item, "free_symbols"):
             from symbounds.syntax.symbolic import from_sympy
 

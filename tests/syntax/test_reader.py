@@ -16,7 +16,7 @@ from symbounds.syntax.write.latex import to_latex
 from symbounds.syntax.write.text import to_text
 from tests.helpers import cases
 
-FILES = [Path(__file__).parent / name for name in ("readings.txt", "structure.txt")]
+FILES = [Path(__file__).parent / name for name in ("readings.txt", "structure.txt", "sums.txt")]
 LINES = [line.replace("⏎", "\n") for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
 READINGS = [line.split("  ⟹  ") for line in LINES if line and not line.startswith("#")]
 x, y, p = map(variable, "xyp")

@@ -80,6 +80,7 @@ class Scope:
         self.findings: Findings = getattr(definitions, "findings", Findings())
         self.indexing = Indexing()
         self.declared = set(declared)
+        self.has_exists = False
         self.domain: list[Term] = []  # of the definitions used
         self.domains: dict[Term, list[Term]] = {}  # the same, by the formula that brought each part
         self.abbreviations: dict[Term, Term] = {}  # from "where name := formula", none mentioning another
@@ -237,6 +238,11 @@ class Scope:
         numbers = variables - (indexing.known & indexing.tables.keys()) - indexing.always_tables
         if factors := numbers & {*self.named, *indexing.bracketed} - found.factors:
             raise RereadError(replace(found, factors=found.factors | factors))
+        self.reread_if_subscripted()
+
+    def reread_if_subscripted(self) -> None:
+        """A name such as a_1 may have been read before a was known for a sequence."""
+        found, indexing = self.findings, self.indexing
         wider = replace(
             found,
             sequences=found.sequences.union(indexing.tables),

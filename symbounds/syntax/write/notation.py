@@ -107,7 +107,7 @@ class Notation:
         if self.random:
             declared |= dict.fromkeys(space := probability.space_conditions())
             declared[space[-1]] = Declared(self.random, "random")
-        owners = {}
+        owners: dict[Term, Term] = {}
         for p in self.distributions or ():
             size, signs, total = probability.distribution_conditions(p)
             declared |= dict.fromkeys([size, signs, total])

@@ -96,6 +96,7 @@ class Parser(ClauseParser):
         claim = Clauses()
         leading = self.leading_conditions() if self.accept("for") else []
         if self.accept("exists"):
+            self.scope.has_exists = True
             while not claim.exists or self.accept(","):
                 claim.exists.append(self.expect("name", "a variable").text)
             self.expect(":")
@@ -175,8 +176,8 @@ class Parser(ClauseParser):
                 in_claim = any(mentions(claim, name) for claim in claims)
                 if in_claim and users and not is_stated:
                     break  # one index, as in "a[k] <= 1 for k in 1..n and a[k] <= 0"
-                if not users and not in_claim:
-                    break
+                if not users and (not in_claim or self.scope.has_exists):
+                    break  # what exists may depend on the index
                 over, start = self.opened(over), len(self.scope.domain)
                 self.ranges.pop()
                 for user in users:

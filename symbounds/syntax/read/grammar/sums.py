@@ -57,6 +57,7 @@ class SumParser(ExpressionParser):
         self.ranges: list[Range] = []  # those that are open, the outermost first
         self.depths = list(accumulate(map(nesting_change, self.tokens), initial=0))  # of brackets, before each token
         self.bare_bodies: list[tuple[str, int]] = []  # the index of each open body without brackets, and its depth
+        self.last_factor = ONE
         self.subscripts: set[str] = set()  # the variables that this text has in indices
 
     @abstractmethod
@@ -68,6 +69,10 @@ class SumParser(ExpressionParser):
             op = _EXTREMES.get(self.next.text, self.next.text)
             return self.called_binder(op, lambda: [self.inner_sum()])[0]
         return self.big_operator() if self.at_big_operator(0) else super().primary()
+
+    def power(self) -> Term:
+        self.last_factor = super().power()
+        return self.last_factor
 
     def is_bound(self, name: str) -> bool:
         return any(open_range.token.text == name for open_range in self.ranges)
@@ -214,7 +219,7 @@ class SumParser(ExpressionParser):
         with self.deeper():
             body = self.group() if self.at("{") and not self.continues_at(end) else self.signed()
         is_whole = is_bracketed and self.index == end
-        last = body.args[-1] if body.op == "mul" or (body.op == "div" and self.tokens[end - 1].kind != "frac") else body
+        last = self.last_factor
         names = {part.name for part in self.scope.expanded(last).variables}
         if last is not body and not is_whole and names.isdisjoint(written.token.text for written in ranges):
             if sign.text == "prod":
@@ -425,7 +430,7 @@ class SumParser(ExpressionParser):
 
 def _linear(text: str) -> Term | None:
     """A sum of products of names and whole numbers, given with spaces between its pieces."""
-    summands = []
+    summands: list[Term] = []
     for sign, product in re.findall(r"([-+]?)([^-+]*)", text.strip())[:-1]:
         pieces = product.replace("*", " ").split()
         if not pieces or not all(piece[0].isalnum() and len(piece) < 20 for piece in pieces):

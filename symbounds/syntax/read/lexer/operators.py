@@ -79,7 +79,7 @@ _PHRASE = (
 )
 _DECLARATION = re.compile(rf"\\(?:text(?:rm|it)?|mbox)\s*\{{\s*({_PHRASE})\s*\}}|({_PHRASE})(?![\w'])")
 _NAME_FOLLOWS = re.compile(
-    r"\s*(?:\$\s*)?(?!(?:and|in|for|is|are|integer|real|positive)\b|\\(?:[lgn]e|in|q?quad|text))\\?[^\W\d]"
+    r"[\s}$]*(?!(?:and|in|for|is|are|integer|real|positive)\b|\\(?:[lgn]e|in|q?quad|text))\\?[^\W\d]"
 )
 _CALLED_BINDER = re.compile(r"(sum|Sum|prod|Product|max|Max|min|Min|all)\s*(?=\()")
 _BIG = re.compile(r"(\\sum(?![A-Za-z])|∑|Σ(?=_\{[^}]*[=∈≤]|ᵢ₌))|\\prod(?![A-Za-z])|∏")
