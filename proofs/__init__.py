@@ -17,6 +17,7 @@ ORDER = [
     "paper.theorem8_comparisons",
     "paper.theorem9_comparisons",
     "paper.generalization",
+    "paper.counting",
     "paper.types_and_privacy",
     "paper.information",
     "paper.mixture_lemmas",

@@ -1,44 +1,13 @@
 """Section II: types, their distance, and what privacy says of data sets that are far apart."""
 
-from collections import Counter
 from fractions import Fraction
-from itertools import combinations_with_replacement, permutations, product
+from itertools import product
 from typing import Any
 
-from hypothesis import strategies as st
-
-from symbounds import Claim, Property, exact
-from symbounds.mechanisms import distance, randomised_response, truncated_geometric, types
-from symbounds.mechanisms.strategies import sizes
+from symbounds import Claim, Property
+from symbounds.mechanisms import distance, randomised_response, truncated_geometric
 
 from ..specimens import CASES, SMALL, Comparisons, Specimen, divergence, private, with_prior
-
-
-def counted(size: tuple[int, ...]) -> Comparisons:
-    N, Z = size
-    yield len(list(combinations_with_replacement(range(Z), N))), "==", exact("types", N=N, Z=Z)
-    yield len(set(types(N=N, Z=Z))), "==", exact("types", N=N, Z=Z)
-
-
-def pairs_of_datasets() -> st.SearchStrategy[list[tuple[int, int]]]:
-    return st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=5)
-
-
-def fewest_changes(pairs: list[tuple[int, int]]) -> Comparisons:
-    first, second = zip(*pairs, strict=True)
-    fewest = min(sum(a != b for a, b in zip(first, order, strict=True)) for order in permutations(second))
-    counts = ([Counter(records)[symbol] for symbol in range(4)] for records in (first, second))
-    yield fewest, "==", distance(*counts)
-
-
-def overlaps(case: Specimen) -> Comparisons:
-    m = case.mechanism
-    rows, ratio = {s: m[s] for s in m.types}, m.exp_eps()
-    scaled = (
-        min(b / a for a, b in zip(rows[i], rows[j], strict=True) if a) * ratio ** distance(i, j)
-        for i, j in permutations(rows, 2)
-    )
-    yield min(scaled), ">=", 1
 
 
 def from_the_ends(case: Specimen) -> Comparisons:
@@ -67,27 +36,6 @@ def within_the_range(case: Specimen) -> Comparisons:
 
 
 CLAIMS = [
-    Claim(
-        "type-count",
-        tests=[
-            Property("There are C(N+k, k) multisets of N records", counted, strategy=sizes(max_types=200), cases=CASES)
-        ],
-        title="The number of types is C(N+k, k)",
-        source="Appendix A",
-    ),
-    Claim(
-        "distance",
-        tests=[Property("The fewest changes are half the ℓ1 distance", fewest_changes, strategy=pairs_of_datasets)],
-        title="The distance between data sets is half the ℓ1 distance between their counts",
-        source="Definition 2",
-    ),
-    Claim(
-        "group-privacy",
-        tests=[Property("P(w|s) ≥ exp(−ε d(s,s')) P(w|s')", overlaps, strategy=private(max_types=15), cases=CASES)],
-        title="At distance d, the chance of any event changes by at most exp(εd)",
-        source="Remark 1",
-        note="So Lemma 3's largest constant is at least exp(−εd), which is all that the proofs need.",
-    ),
     Claim(
         "eq4",
         tests=[
