@@ -109,7 +109,8 @@ def read_statement(
     leading = [relation for relation in conditions if not relation.variables.isdisjoint(bound)]
     conclusions = [term for term in conclusions if integer_subject(term) not in bound] or conclusions
     if warnings is not None:
-        warnings += reading.scope.warnings
+        confirmed = tuple(f": {_ends_a_range(name)}" for name in integer_names)  # by the claim, for a definition
+        warnings += [warning for warning in reading.scope.warnings if not warning.endswith(confirmed)]
     return Statement(tuple(hypotheses), (*leading, *conclusions), bound)
 
 
@@ -334,7 +335,7 @@ class _Reading:
                 raise indexing.loose[name]
             self.integers.add(name)
             if name not in self.scope.declared:
-                self.scope.warn(f"{name} is read as an integer, since it ends a range; declare it one to confirm that")
+                self.scope.warn(_ends_a_range(name))
         conditions = indexing.completed([*map(self.typed, conditions)])
         indexing.refuse_entries_outside(conditions, self.typed)
         for binder, name in indexing.binders:
@@ -352,6 +353,10 @@ class _Reading:
             else:
                 types[part] = self.known.get(part.name, variable(part.name, integer=is_whole))
         return substitute(term, types)
+
+
+def _ends_a_range(name: str) -> str:
+    return f"{name} is read as an integer, since it ends a range; declare it one to confirm that"
 
 
 def _says_nothing(relation: Term) -> bool:
