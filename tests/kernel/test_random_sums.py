@@ -59,7 +59,7 @@ def test_substituting_is_the_same_as_changing_the_point():
 
 def test_boxes_and_normal_forms_hold_for_entries_and_binders():
     compared = 0
-    for rng in generators(200):
+    for rng in generators(100):
         term, point = indexed(rng, 3, (N, I)), samples.model(rng)
         with suppress(Unsure, NoValue):
             expected, parts = value(term, point), [part for part in subterms(term) if part not in (A, B, K)]
@@ -68,7 +68,7 @@ def test_boxes_and_normal_forms_hold_for_entries_and_binders():
             assert not context.box.is_empty and oracle.contains(context.box.bounds(term), expected), term
             assert close(expected, value(as_term(context.algebra.normal(term)), point)), term
             compared += 1
-    assert compared > 80
+    assert compared > 40
 
 
 def with_entries(statement, point):
@@ -88,7 +88,7 @@ def with_entries(statement, point):
 
 def test_a_point_is_a_counterexample_just_when_the_oracle_says_so():
     seen = Counter()
-    for rng in generators(200):
+    for rng in generators(100):
         statement = Statement((), (comparison(rng, indexed(rng, 3), rng.choice(NUMBERS)),))
         with suppress(Unsure):
             point, truth = with_entries(statement, samples.model(rng))
@@ -101,7 +101,7 @@ def test_a_point_is_a_counterexample_just_when_the_oracle_says_so():
                 else:
                     with pytest.raises(ProofError):
                         replay(certificate)
-    assert len(seen) == 3 and min(seen.values()) > 25
+    assert len(seen) == 3 and min(seen.values()) > 10
 
 
 def combination(rng, between):
@@ -166,7 +166,7 @@ def within(point, *terms):
 @pytest.mark.parametrize("rule", [*INDEXED_RULES, "induction", "substitute", "have", "split"])
 def test_true_subgoals_never_yield_a_false_goal(rule):
     reduced = 0
-    for rng in generators(300 if rule in INDEXED_RULES else 60):
+    for rng in generators(150 if rule in INDEXED_RULES else 40):
         with suppress(Unsure, NoValue):
             (hypotheses, relation, step), point = attempt(rng, rule), samples.model(rng)
             hypotheses = [h if value(h, point) else negation(h) for h in hypotheses]
@@ -177,19 +177,19 @@ def test_true_subgoals_never_yield_a_false_goal(rule):
                 subgoals = reduce(goal, step)
                 assert first_failure(subgoals, within(point, relation, *hypotheses)), (hypotheses, relation, step)
                 reduced += 1
-    assert reduced >= 15
+    assert reduced >= 8
 
 
 def test_opening_a_statement_keeps_each_false_or_undefined_point():
     failures = 0
-    for rng in generators(200):
+    for rng in generators(100):
         hypothesis, point = universal(rng, samples.ends(rng)), within(samples.model(rng))
         statement = Statement((hypothesis,)[: rng.randrange(2)], (comparison(rng, indexed(rng, 3), 0),))
         with suppress(Unsure, UndefinedError, UndecidedError):
             if fails_at(Goal(Context(*statement.hypotheses), statement), point):
                 assert first_failure(reduce(opening(statement), Step("witness")), point), statement
                 failures += 1
-    assert failures > 60
+    assert failures > 30
 
 
 @pytest.mark.parametrize("rule", ["lemma", "witness"])

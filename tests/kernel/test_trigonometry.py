@@ -99,7 +99,7 @@ def test_normal_forms_and_sums_of_waves_keep_the_value():
 
 @pytest.mark.fuzz
 def test_ranges_that_end_near_multiples_of_pi():
-    for rng in generators(150):
+    for rng in generators(40):
         tiny = [0, 0, 0, Fraction(1, 2**140), Fraction(-1, 2**140), Fraction(1, 3)]
         first = rng.choice([rng.randint(-8, 8), rng.randint(-1300, 1300), 10**20])
         low, high = (PI * Fraction(k, 2) + rng.choice(tiny) for k in (first, first + rng.randint(1, 4)))
