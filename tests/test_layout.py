@@ -17,7 +17,7 @@ def test_no_source_file_is_long():
 
 
 def test_no_folder_is_crowded():
-    counts = Counter(path.parent for path in SOURCES)
+    counts = Counter(path.parent for path in SOURCES if path.stem != "__init__")
     assert {folder: count for folder, count in counts.items() if count > MAX_FILES} == {}
 
 

@@ -15,11 +15,10 @@ from symbounds.kernel.domains import context_of
 from symbounds.kernel.effort import STEP_EFFORT, at_most
 from symbounds.kernel.errors import ProofError, UndefinedError
 from symbounds.kernel.goals import Goal as Goal
+from symbounds.kernel.goals import Obligations, require, require_fresh, terms_of
 from symbounds.kernel.goals import Proof as Proof
 from symbounds.kernel.goals import Step as Step
-from symbounds.kernel.goals import require, require_fresh, terms_of
 from symbounds.kernel.limits import limit
-from symbounds.kernel.obligations import Obligations
 from symbounds.kernel.points import MAX_BITS
 from symbounds.kernel.terms import (
     RELATIONS,

@@ -3,9 +3,8 @@
 from symbounds.kernel.domains import with_defined
 from symbounds.kernel.effort import spend
 from symbounds.kernel.errors import ProofError
-from symbounds.kernel.goals import Goal, Step, require, require_fresh, terms_of
+from symbounds.kernel.goals import Goal, Obligations, Step, require, require_fresh, terms_of
 from symbounds.kernel.indices import for_all, in_range, instance_of, universal_range
-from symbounds.kernel.obligations import Obligations
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, body_at, is_integer, number, with_args
 
 

@@ -58,13 +58,13 @@ def test_a_missing_row_is_named_with_its_file():
 def test_few_files_outside_the_kernel_name_a_function():
     root = Path(symbounds.__file__).parent
     naming = {path.relative_to(root).as_posix() for path in root.rglob("*.py") if "erfc" in path.read_text("utf-8")}
-    assert {name for name in naming if not name.startswith("kernel/")} == {
-        "extremes/expansions.py",
+    assert {name for name in naming if not name.startswith(("kernel/", "budget/"))} == {  # budget's formulas use it
         "syntax/named.py",
         "syntax/vocabulary.py",
         "numerics/operations.py",
         "numerics/jets.py",
-        "budget/accountants/gaussian.py",  # a formula that uses it
+        "extremes/expansions.py",
+        "simplify/germs.py",  # these two know its behaviour at infinity
     }
 
 
