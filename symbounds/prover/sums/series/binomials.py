@@ -48,6 +48,17 @@ def binomial_theorem(draft: Draft) -> None:
     step.close_as(sum_of(difference(_pascal(m, m)), (_x + 1) * difference(known)))
 
 
+_choices = apply("binomial", _n, _d)
+
+
+@lemma(apply(">=", _n, 1), apply("<=", 0, _d), apply("<=", _d, _n), shows=apply("<=", _choices, _n**_d / apply("factorial", _d)))
+def choices_below_power(draft: Draft) -> None:
+    claim = substitute(draft.goal.relation, {_d: m})
+    step = steps.induct(draft, claim, m, ZERO, _d).step
+    fewer, power = claim.args
+    step.close_as(sum_of((_n - m) / (m + 1) * (power - fewer), m / (m + 1) * power))
+
+
 class _Row(NamedTuple):
     """A sum whose term at k is weight(k) * binomial(n, k) * x^k."""
 
@@ -83,6 +94,8 @@ def binomial_sums(search: SumSearch, draft: Draft) -> Iterator[Script]:
             edge = high if low in (ZERO, ONE) else low
             for tilted in (edge / row.n, edge / (row.n - edge), row.x):
                 yield partial(_tilt, search=search, row=row, edge=edge, tilted=tilted)
+            for ordered in (True, False) if row.total is draft.goal.relation.args[draft.goal.relation.op[0] == ">"] else ():
+                yield partial(_by_powers, search=search, row=row, ordered=ordered)
 
 
 def _reduced(context: Context, row: _Row) -> tuple[Term, Term]:
@@ -117,6 +130,19 @@ def _whole_row(draft: Draft, search: SumSearch, row: _Row) -> None:
     whole = moves.equation_for(rest, _row(n, n, x))
     rest.close_as(sum_of(difference(substitute(claim, {k: n})), constant * difference(whole)))
     search.require(ranges.rewritten(using, total), fully=True)
+
+
+def _by_powers(draft: Draft, search: SumSearch, row: _Row, *, ordered: bool) -> None:
+    """Put n^k for binomial(n, k), or n^k/k! if the choices are not ``ordered``."""
+    total, k, n, *_ = row
+    power = n**k if ordered else n**k / apply("factorial", k)
+    known = apply("<=", total, bind("sum", k, substitute(body_at(total, k), {apply("binomial", n, k): power}), *total.args))
+    pointwise, using = steps.summed(draft, known, total.args, k)
+    search.require(moves.by_bound(using, known), fully=True)
+    choices, least = apply("binomial", n, k), n**k / apply("factorial", k)
+    weight = substitute(body_at(total, k), {choices: ONE})
+    pointwise = choices_below_power.use(pointwise, n=n, d=k).have(apply(">=", weight, 0), apply(">=", power, least))
+    pointwise.close_as(weight * sum_of(least - choices, power - least))
 
 
 def _tilt(draft: Draft, search: SumSearch, row: _Row, edge: Term, tilted: Term) -> None:

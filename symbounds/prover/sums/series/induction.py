@@ -128,8 +128,8 @@ def _counters(draft: Draft) -> list[Term]:
     pinned = {
         name
         for known in plain(context.hypotheses)
-        if known.op == "=="
-        for binder in moves.binders_of(known)
+        if known.op == "==" and not all(side.nesting for side in known.args)
+        for binder in filter(moves.has_tables, moves.binders_of(known))
         for name in binder.args[1].variables
     }
     return [name for name in dict.fromkeys(names) if name not in pinned]
@@ -238,10 +238,22 @@ def _take_step(search: SumSearch, draft: Draft, claim: Term) -> None:
         for replacement in list(moves.replacements(draft.goal.context, draft.goal.relation, claim))[:2]:
             if search.attempt(draft, partial(replacing, replacement=replacement)):
                 return
+    if (informed := _with_products_bounded(search, draft)) is not draft:
+        _take_step(search, informed, claim)
+        return
     if _memory(draft.goal.context, claim) and search.attempt(draft, by_recurrence):
         return
     if not (search.settle(draft) or (search.level and claim.nesting and search.attempt(draft, by_gain))):
         raise ProofError("the step of the induction fails")
+
+
+def _with_products_bounded(search: SumSearch, draft: Draft) -> Draft:
+    """Learn which products are at most 1, or at least 1."""
+    for product in moves.binders_of(draft.goal.relation, ops=["prod"]):
+        for fact in ranges.PRODUCTS_AND_ONE:
+            if len(draft.goal.context.box.bounds(product - 1).signs) == 3:
+                draft = search.extend(draft, partial(ranges.use, fact, binder=product))
+    return draft
 
 
 def _induct_strongly(draft: Draft, search: SumSearch, name: Term, least: Term, depth: int) -> None:

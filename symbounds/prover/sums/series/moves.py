@@ -223,7 +223,7 @@ def settle_alone(search: SumSearch, draft: Draft, *ignored: Term) -> None:
     usable = [
         known
         for known in plain(draft.goal.context.hypotheses)
-        if known not in ignored and (set(binders_of(known)) <= own if own else not known.indexed)
+        if known not in ignored and known.args[0] is not known.args[1] and (set(binders_of(known)) <= own if own else not known.indexed)
     ]
     search.by_scalars(draft, connected(_without_loose_ends(usable, relation), relation))
 

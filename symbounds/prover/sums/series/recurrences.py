@@ -9,7 +9,7 @@ from symbounds.export.forms import slack
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.polynomials import as_term, monomial_term
-from symbounds.kernel.terms import Term, apply, bind, body_at, substitute
+from symbounds.kernel.terms import ZERO, Term, apply, bind, body_at, substitute
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.abstraction import atoms_of
 from symbounds.prover.sums.search import SumSearch
@@ -68,8 +68,11 @@ def _by_potential(draft: Draft, search: SumSearch, total: Term, k: Term, own: Te
                 if last_apart:
                     root = steps.unroll(root, whole)
                     whole = moves.unrolled(whole).args[0]
-                root, _ = telescoped(search, root, Comparison(whole, op, own + k * rest if is_constant else own, k))
-                search.require(root, fully=bool(others))
+                root, known = telescoped(search, root, Comparison(whole, op, own + k * rest if is_constant and rest is not ZERO else own, k))
+                if others or last_apart:
+                    search.require(root, fully=bool(others))
+                else:
+                    moves.settle_alone(search, moves.by_bound(root, known))
 
             if search.attempt(draft, script):
                 return

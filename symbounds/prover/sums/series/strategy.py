@@ -23,7 +23,7 @@ def _sparingly(method: Method) -> Method:
 
     @wraps(method)
     def sparing(search: SumSearch, draft: Draft) -> Iterator[Script]:
-        if search.depth - _waiting.get(search, 0) <= 1 + search.level:
+        if search.depth - _waiting.get(search, 0) <= 1 + search.level + (method is rearranging.single_terms):
             for script in method(search, draft):
                 yield partial(follow, search=search, script=script)
 
