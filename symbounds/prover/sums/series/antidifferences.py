@@ -95,7 +95,7 @@ def _inverted(
     guesses: Callable[[Term, list[Term]], Iterator[Term]],
 ) -> Term | None:
     """Undo a linear operator part by part: a multiple of some guess accounts for a part, and leaves simpler ones."""
-    left, found = algebra.normal(term), []
+    left, found = algebra.normal(term), list[Poly]()
     for _ in range(_MOST_PARTS):
         groups = {shape: weight for shape, weight in by_shape(left, k).items() if not algebra.is_zero(weight)}
         if not groups:

@@ -51,7 +51,12 @@ def binomial_theorem(draft: Draft) -> None:
 _choices = apply("binomial", _n, _d)
 
 
-@lemma(apply(">=", _n, 1), apply("<=", 0, _d), apply("<=", _d, _n), shows=apply("<=", _choices, _n**_d / apply("factorial", _d)))
+@lemma(
+    apply(">=", _n, 1),
+    apply("<=", 0, _d),
+    apply("<=", _d, _n),
+    shows=apply("<=", _choices, _n**_d / apply("factorial", _d)),
+)
 def choices_below_power(draft: Draft) -> None:
     claim = substitute(draft.goal.relation, {_d: m})
     step = steps.induct(draft, claim, m, ZERO, _d).step
@@ -94,7 +99,9 @@ def binomial_sums(search: SumSearch, draft: Draft) -> Iterator[Script]:
             edge = high if low in (ZERO, ONE) else low
             for tilted in (edge / row.n, edge / (row.n - edge), row.x):
                 yield partial(_tilt, search=search, row=row, edge=edge, tilted=tilted)
-            for ordered in (True, False) if row.total is draft.goal.relation.args[draft.goal.relation.op[0] == ">"] else ():
+            for ordered in (
+                (True, False) if row.total is draft.goal.relation.args[draft.goal.relation.op[0] == ">"] else ()
+            ):
                 yield partial(_by_powers, search=search, row=row, ordered=ordered)
 
 
@@ -136,7 +143,9 @@ def _by_powers(draft: Draft, search: SumSearch, row: _Row, *, ordered: bool) -> 
     """Put n^k for binomial(n, k), or n^k/k! if the choices are not ``ordered``."""
     total, k, n, *_ = row
     power = n**k if ordered else n**k / apply("factorial", k)
-    known = apply("<=", total, bind("sum", k, substitute(body_at(total, k), {apply("binomial", n, k): power}), *total.args))
+    known = apply(
+        "<=", total, bind("sum", k, substitute(body_at(total, k), {apply("binomial", n, k): power}), *total.args)
+    )
     pointwise, using = steps.summed(draft, known, total.args, k)
     search.require(moves.by_bound(using, known), fully=True)
     choices, least = apply("binomial", n, k), n**k / apply("factorial", k)

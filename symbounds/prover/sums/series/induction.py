@@ -11,7 +11,18 @@ from symbounds.export.tree import Draft, Script
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.indices import for_all, instance_of, universal_range
-from symbounds.kernel.terms import BINDERS, Term, apply, body_at, fresh_index, is_integer, number, substitute
+from symbounds.kernel.terms import (
+    BINDERS,
+    ZERO,
+    Term,
+    apply,
+    body_at,
+    fresh_index,
+    is_integer,
+    number,
+    substitute,
+    subterms,
+)
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.abstraction import atoms_of, entries_of, plain
 from symbounds.prover.sums.search import SumSearch
@@ -73,6 +84,21 @@ def expanded(draft: Draft, most: int = _MOST_BASES + _MOST_NEW_TERMS) -> Draft:
             draft, value = moves.valued(draft, binder, count)
             draft = moves.put(draft, binder, value)
     return draft
+
+
+def zero_base(search: SumSearch, draft: Draft) -> Iterator[Script]:
+    """The laws of powers need a positive base, so take apart the case that the base of a geometric term is 0."""
+    k, box = steps.new_index(draft), draft.goal.context.box
+
+    def script(root: Draft, base: Term) -> None:
+        positive, zero = root.split(apply(">", base, 0))
+        for case in (positive, moves.put(zero, base, ZERO)):
+            search.require(case, fully=True)
+
+    terms = [body_at(binder, k) for binder in moves.binders_of(draft.goal.relation)]
+    bases = [part.args[0] for part in subterms(*terms) if part.op == "pow" and k in part.args[1].variables]
+    for base in [base for base in bases if k not in base.variables and box.bounds(base).signs == {0, 1}][:1]:
+        yield partial(script, base=base)
 
 
 def induct_in_order(search: SumSearch, draft: Draft) -> Iterator[Script]:
@@ -158,7 +184,7 @@ def _least_values(context: Context, relation: Term, name: Term) -> list[Term]:
                 found.append(rest)
     found = [bound for bound in found if bound.variables <= relation.variables]
     low, _ = context.box.bounds(name)
-    return list(dict.fromkeys(found if low[0] else [*found, number(low[1].ceil())]))
+    return list(dict.fromkeys(found if low[0] else [*found, number(int(low[1].ceil()))]))
 
 
 def _growing(relation: Term, m: Term) -> dict[Term, int]:

@@ -10,6 +10,7 @@ from symbounds.export.tree import Draft
 from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.boxes import Box
 from symbounds.kernel.contexts import Context
+from symbounds.kernel.errors import ProofError
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.polynomials import as_term, constant_value
 from symbounds.kernel.rules import Step
@@ -166,6 +167,8 @@ def by_replacement(draft: Draft, known: Term, replacement: Replacement) -> Draft
     proving, using = draft.claim(relation)
     if known.op != "==":
         agrees = (goal.op[0] == "<") == (known.op[0] == "<")
+        if draft.goal.context.shows(apply("<" if agrees else ">", rate, 0)):
+            raise ProofError("the bound is on the wrong side")
         using = using.have(sign_fact(rate if agrees else -rate, strict=relation.op != goal.op))
     parts = sum_of(difference(relation), rate * difference(known))
     using.apply(Step("identity", (parts,)))
@@ -223,7 +226,9 @@ def settle_alone(search: SumSearch, draft: Draft, *ignored: Term) -> None:
     usable = [
         known
         for known in plain(draft.goal.context.hypotheses)
-        if known not in ignored and known.args[0] is not known.args[1] and (set(binders_of(known)) <= own if own else not known.indexed)
+        if known not in ignored
+        and known.args[0] is not known.args[1]
+        and (set(binders_of(known)) <= own if own else not known.indexed)
     ]
     search.by_scalars(draft, connected(_without_loose_ends(usable, relation), relation))
 

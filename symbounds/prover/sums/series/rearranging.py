@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from symbounds.export.forms import product_of
 from symbounds.export.tree import Draft, Script
+from symbounds.kernel.indices import in_range, instance_of, universal_range
 from symbounds.kernel.polynomials import as_term, monomial_term
-from symbounds.kernel.terms import ONE, Term, apply, bind, body_at, substitute, with_args
+from symbounds.kernel.terms import ONE, Term, apply, bind, body_at, substitute, subterms, with_args
 from symbounds.prover.sums import lemmas, routine, steps
 from symbounds.prover.sums.abstraction import atoms_of, plain
 from symbounds.prover.sums.search import SumSearch
@@ -92,7 +93,7 @@ def _factors(term: Term) -> list[Term]:
 
 
 def swap_sums(search: SumSearch, draft: Draft) -> Iterator[Script]:
-    """Swap a double sum. A maximum within a sum is first bounded by the sum of its terms."""
+    """Swap a double sum. Within a sum, a maximum or the size of a sum is first bounded by a sum."""
     relation, i = draft.goal.relation, steps.new_index(draft)
     equated = {known.args[1] for known in draft.goal.context.hypotheses if known.op == "=="}
 
@@ -101,20 +102,33 @@ def swap_sums(search: SumSearch, draft: Draft) -> Iterator[Script]:
         root = root if found is None else moves.put(found[0], total, found[1])
         search.require(root, fully=found is not None)
 
-    def relax(root: Draft, total: Term, extremum: Term) -> None:
-        j = steps.new_index(root, i)
-        inner = bind("sum", j, body_at(extremum, j), *extremum.args)
-        larger = bind("sum", i, substitute(body_at(total, i), {extremum: inner}), *total.args)
-        known = apply("<=", total, larger)
-        pointwise, using = steps.summed(root, known, total.args, i)
-        search.require(routine.above_term(steps.extreme(pointwise, extremum, j), inner, j))
-        swap(moves.by_bound(using, known), larger)
+    def relax(root: Draft, total: Term, part: Term) -> None:
+        j, binder = steps.new_index(root, i), part if part.op == "greatest" else part.args[0]
+        term = body_at(binder, j)
+        if part.op == "abs":
+            within = in_range(in_range(root.goal.context, i, total.args), j, binder.args)
+            rules = [instance_of(h, j) for h in root.goal.context.hypotheses if universal_range(h) == binder.args]
+            within = within.assume(*(instance_of(h, i) for h in rules if universal_range(h) == total.args))
+            term = as_term(within.algebra.normal(apply("abs", term)))
+        inner = bind("sum", j, term, *binder.args)
+        larger = bind("sum", i, substitute(body_at(total, i), {part: inner}), *total.args)
+        pointwise, using = steps.summed(root, known := apply("<=", total, larger), total.args, i)
+        rest = moves.by_bound(using, known)
+        proving, pointwise = pointwise.claim(apply("<=", part, inner))
+        if part.op == "abs":
+            for case, signed in zip(proving.split(apply(">=", binder, 0)), (binder, -binder), strict=True):
+                search.require(steps.termwise(moves.put(case, part, signed), binder.args))
+        else:
+            search.require(routine.above_term(steps.extreme(proving, part, j), inner, j))
+        swap(rest, larger)
 
     for total in moves.binders_of(relation, ops=["sum"]):
         if total not in equated and len(_inner(total, i, "sum")) == 1:
             yield partial(swap, total=total)
-        for extremum in _inner(total, i, "greatest") if relation.op != "==" else ():
-            yield partial(relax, total=total, extremum=extremum)
+        sizes = [apply("abs", inner) for inner in _inner(total, i, "sum")]
+        parts = [*_inner(total, i, "greatest"), *(size for size in sizes if size in subterms(body_at(total, i)))]
+        for part in parts if relation.op != "==" else ():
+            yield partial(relax, total=total, part=part)
 
 
 def align(search: SumSearch, draft: Draft) -> Iterator[Script]:
@@ -131,6 +145,9 @@ def align(search: SumSearch, draft: Draft) -> Iterator[Script]:
         root = _tidied(ranges.restated(root, fact, binder, **values), binders)
         search.require(root, fully=True)
 
+    def in_order(*ends: Term) -> bool:
+        return moves.evidently(search, draft.goal.context, *(apply("<=", *pair) for pair in pairwise(ends)))
+
     for one, other in pairs[:_MOST_PAIRS]:
         (low, high), (first, last) = one.args, other.args
         if one.args == other.args:
@@ -138,11 +155,11 @@ def align(search: SumSearch, draft: Draft) -> Iterator[Script]:
                 yield partial(script, fact=ranges.reverse, binder=one)
         elif moves.distance(high - low, last - first) == 0:
             yield partial(script, fact=ranges.SHIFT[one.op], binder=one, by=moves.tidy(first - low))
-        elif moves.distance(low, first) == 0 and not draft.goal.context.shows(apply("<=", high, last)):
+        elif moves.distance(low, first) == 0 and in_order(moves.shifted(low, -1), last, high):
             yield partial(script, fact=ranges.CUT[one.op], binder=one, k=last)
-        elif moves.distance(high, last) == 0 and not draft.goal.context.shows(apply(">=", low, first)):
+        elif moves.distance(high, last) == 0 and in_order(low, first, moves.shifted(high, 1)):
             yield partial(script, fact=ranges.CUT[one.op], binder=one, k=moves.shifted(first, -1))
-        elif one.op == "sum" and one.body is other.body:
+        if one.op == "sum" and one.body is other.body and one.args != other.args:
             yield partial(_part_of, whole=one, part=other)
 
 
@@ -161,6 +178,27 @@ def _tidied(draft: Draft, models: list[Term]) -> Draft:
         ends = [spellings.get(moves.tidy(end), end) for end in binder.args]
         draft = moves.put(draft, binder, with_args(binder, *ends))
     return draft
+
+
+def backwards(search: SumSearch, draft: Draft) -> Iterator[Script]:
+    """Reverse a sum whose terms count down from its end."""
+    k = steps.new_index(draft)
+
+    def mentions_end(total: Term, term: Term) -> bool:
+        shapes = by_shape(draft.goal.context.algebra.normal(term), k)
+        return any(monomial_term(shape).variables & total.args[1].variables for shape in shapes)
+
+    def script(root: Draft, total: Term, mirror: Term) -> None:
+        root = ranges.use(ranges.reverse, root, total)
+        reversed_sum, plainer = moves.equation_for(root, total).args[1], bind("sum", k, mirror, *total.args)
+        root = steps.summed(ranges.rewritten(root, total), apply("==", reversed_sum, plainer), total.args)[1]
+        search.require(moves.put(root, reversed_sum, plainer), fully=True)
+
+    for total in moves.binders_of(draft.goal.relation, ops=["sum"]):
+        if total.nesting == 1 and mentions_end(total, body_at(total, k)):
+            mirror = moves.tidy(body_at(total, total.args[0] + total.args[1] - k))
+            if not mentions_end(total, mirror):
+                yield partial(script, total=total, mirror=mirror)
 
 
 def separate(search: SumSearch, draft: Draft) -> Iterator[Script]:

@@ -8,7 +8,7 @@ from symbounds.export.tree import Draft, Script
 from symbounds.prover.sums.search import Method, SumSearch
 from symbounds.prover.sums.series import binomials, induction, products, rearranging, recurrences, telescoping
 
-_waiting: WeakKeyDictionary[SumSearch, int] = WeakKeyDictionary()  # how many of these methods' scripts are
+_waiting: WeakKeyDictionary[SumSearch, int] = WeakKeyDictionary()  # how many of their scripts are under way
 
 
 def _sparingly(method: Method) -> Method:
@@ -32,14 +32,17 @@ def _sparingly(method: Method) -> Method:
 
 # Each of these sees at once whether a goal is of its kind.
 _EARLY = (
+    induction.zero_base,
     binomials.binomial_sums,
     telescoping.closed_forms,
+    rearranging.backwards,
     telescoping.telescope,
     induction.write_out,
     recurrences.potential,
     rearranging.align,
     rearranging.separate,
     induction.induct_in_order,
+    recurrences.partial_sums,
     rearranging.swap_sums,
 )
 _LATE = (

@@ -82,6 +82,8 @@ def _closed_by(find: Callable[[Algebra, Term, Term], Term | None], search: SumSe
         cases = [root]
         for comparison in found:
             cases = [end for case in cases for end in _summed_exactly(search, case, comparison)]
+        for side in [node for node in root.walk() if node.is_open and node not in cases]:
+            search.require(side)
         for case in cases:
             search.require(case, fully=case.goal.relation.indexed)
 
