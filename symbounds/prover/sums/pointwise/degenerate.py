@@ -1,0 +1,60 @@
+"""The cases in which a multiplier has no value, because a sum or a width is 0."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from symbounds.export.tree import Draft
+from symbounds.kernel.contexts import Context
+from symbounds.kernel.indices import for_all
+from symbounds.kernel.rules import Step
+from symbounds.kernel.terms import ZERO, Term, apply, body_at, difference
+from symbounds.prover.sums import routine, steps
+from symbounds.prover.sums.pointwise.frames import sums_in_play
+
+if TYPE_CHECKING:
+    from symbounds.prover.sums.search import SumSearch
+
+
+def factors(condition: Term, context: Context) -> list[Term]:
+    """That a product or a power is not zero, said of its factors, and as a sign where that is known."""
+    term = difference(condition)
+    if condition.op not in ("!=", ">"):
+        return [condition]
+    if term.op in ("sqrt", "mul") or (term.op == "pow" and term.args[1].op == "num"):
+        parts = term.args if term.op == "mul" else term.args[:1]
+        if condition.op == "!=" or all(-1 not in context.box.bounds(part).signs for part in parts):
+            return [need for part in parts for need in factors(apply("!=", part, 0), context)]
+    signs = context.box.bounds(term).signs
+    return [apply(">", term, 0) if -1 not in signs else apply("<", term, 0) if 1 not in signs else condition]
+
+
+def provided(search: SumSearch, draft: Draft, need: Term) -> tuple[Draft, ...]:
+    """The goal with a relation known; and, unless routine shows it, the case that it fails."""
+    shown = search.extend(draft, lambda root: root.claim(need)[1]) if need.args[0].op != "sum" else draft
+    return draft.split(need) if shown is draft else (shown,)
+
+
+def close(search: SumSearch, draft: Draft) -> None:
+    """A sum of terms of one sign is 0 only if they all are, which may make other sums 0 as well."""
+    if search.settle(draft):
+        return
+    box = draft.goal.context.box
+    totals = sums_in_play(draft)
+    null = [total for total in totals if box.bounds(total).only_value == 0]
+    for total in null:
+        draft = search.extend(draft, partial(with_null_terms, total=total))
+    for total in (total for total in totals if null and total not in null and box.bounds(total).only_value is None):
+        draft = search.extend(draft, lambda root, t=total: steps.summed(root, apply("==", t, 0), t.args)[1])
+    for total in totals:
+        if total in routine.atoms_of(draft.goal.relation) and draft.goal.context.box.bounds(total).only_value == 0:
+            draft = draft.apply(Step("substitute", (total, ZERO)))[-1]
+    search.require(draft, fully=True)
+
+
+def with_null_terms(draft: Draft, total: Term) -> Draft:
+    index = steps.new_index(draft, total)
+    proving, using = draft.claim(for_all(index, apply("<=", body_at(total, index), 0), *total.args))
+    routine.above_term(steps.every(proving, index), total, index)
+    return using
