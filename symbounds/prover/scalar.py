@@ -43,19 +43,19 @@ class _Failure:
 class ScalarSearch:
     """A search for one goal's proof, which can be taken up again where its time ran out."""
 
-    def __init__(self, goal: Goal, tactic: str | None = None, *, most_effort: int = _MAX_EFFORT) -> None:
+    def __init__(self, goal: Goal, tactic: str | None = None) -> None:
         self._goal, self._left = goal, goal
         self._first = None if tactic is None else strategy.named(tactic)
-        self._efforts = list(range(most_effort + 1))
+        self._efforts = list(range(_MAX_EFFORT + 1))
         self._deadline = 0.0
         self._proofs: dict[object, Proof] = {}
         self._failures: dict[object, tuple[int, _Failure]] = {}
         self._open: set[object] = set()
         self._choices = 0
 
-    def run(self, timeout: float) -> Proof:
+    def run(self, timeout: float, most_effort: int = _MAX_EFFORT) -> Proof:
         self._deadline = time.monotonic() + timeout
-        while self._efforts:
+        while self._efforts and self._efforts[0] <= most_effort:
             try:
                 with working_precision(BITS):
                     outcome = self._start(self._efforts[0])

@@ -35,6 +35,7 @@ NORMALISING: tuple[Tactic, ...] = (
     integers.rounding,
 )
 REDUCING: tuple[Tactic, ...] = (
+    cases.null_factor,
     restating.equation,
     cases.unequal,
     cases.opposed_branches,

@@ -7,13 +7,19 @@ from symbounds.export.tree import Draft, Script
 from symbounds.kernel.terms import Term
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.abstraction import atoms_of
+from symbounds.prover.sums.pointwise.closing import close_term
 from symbounds.prover.sums.search import SumSearch
 
 
 def term_by_term(search: SumSearch, draft: Draft) -> Iterator[Script]:
     def script(root: Draft, ends: tuple[Term, ...]) -> None:
-        pointwise = steps.termwise(root, ends)
-        search.require(pointwise, fully=pointwise.goal.relation.nesting > 0)
+        index = steps.new_index(root)
+        pointwise = steps.termwise(root, ends, index)
+        relation = pointwise.goal.relation
+        if not relation.indexed or any(atom.nesting and index in atom.variables for atom in atoms_of(relation)):
+            search.require(pointwise, fully=relation.nesting > 0)
+        else:
+            close_term(search, pointwise, index, patient=False)
 
     for ends in dict.fromkeys(atom.args for atom in atoms_of(draft.goal.relation) if atom.op == "sum"):
         yield partial(script, ends=ends)

@@ -12,8 +12,9 @@ from symbounds.kernel.indices import for_all, in_range, instance_of, universal_r
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Goal
 from symbounds.kernel.terms import BINDERS, Term, apply, bind, body_at, fresh_index
+from symbounds.prover.problems import sampled
 from symbounds.prover.sums import lemmas, steps
-from symbounds.prover.sums.abstraction import atoms_of, connected, entries_of, plain
+from symbounds.prover.sums.abstraction import abstracted, atoms_of, connected, entries_of, plain
 
 if TYPE_CHECKING:
     from symbounds.prover.sums.search import SumSearch
@@ -100,10 +101,28 @@ def term_sign(search: SumSearch, draft: Draft, binder: Term) -> str | None:
     """How every term of a binder compares with 0, if routine shows that they are positive or not negative."""
     index = steps.new_index(draft, binder)
     context, term = in_range(draft.goal.context, index, binder.args), body_at(binder, index)
+    context = with_defined(context, term)
+    # Equations between sums seldom bear on one term, and they keep the scalar prover from seeing that a sign is wrong.
+    near = [h for h in plain(context.hypotheses) if h.op != "==" or not h.nesting]
+    elsewhere = any(universal_range(h) not in (None, binder.args) for h in context.hypotheses)
     for sign in (">", ">="):
-        if search.settle(Draft(Goal(with_defined(context, term), apply(sign, term, 0)))):
+        claim = apply(sign, term, 0)
+        if context.shows(claim):
+            return sign
+        if (elsewhere or _may_follow(connected(near, claim), claim, index)) and search.settle(
+            Draft(Goal(context, claim))
+        ):
             return sign
     return None
+
+
+def _may_follow(hypotheses: list[Term], claim: Term, index: Term) -> bool:
+    """False if sample points refute a claim about entries at an index, of which all is known that can be."""
+    if any(atom.op != "at" or atom.args[1:] != (index,) for atom in atoms_of(claim) if index in atom.variables):
+        return True
+    statement = abstracted([h for h in hypotheses if h.op != "=="], claim)[0]
+    is_exact = all(h.op != "==" or index not in h.variables for h in hypotheses)
+    return not is_exact or sampled(statement.hypotheses, statement.variables).allows(statement.conclusions[0])
 
 
 def _with_sign(search: SumSearch, draft: Draft, binder: Term) -> Draft:

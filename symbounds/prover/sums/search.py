@@ -47,6 +47,7 @@ class SumSearch:
         self._proofs: dict[object, Proof] = {}
         self._failures: dict[object, int] = {}  # the highest level at which each was tried
         self._open: set[object] = set()
+        self._scalar_searches: dict[Statement, ScalarSearch] = {}  # unfinished, to be taken up at the next level
 
     def run(self, timeout: float) -> Proof:
         self.deadline = time.monotonic() + timeout
@@ -130,26 +131,28 @@ class SumSearch:
         if not (self.prove if fully else self.settle)(draft):
             raise Stuck(draft.goal)
 
-    def by_scalars(self, draft: Draft, using: Sequence[Term] | None = None) -> None:
+    def by_scalars(self, draft: Draft, using: Sequence[Term] | None = None, *, patient: bool = False) -> None:
         """Close a goal with its atoms as variables, from the hypotheses given or else all that bear on it."""
         if using is None:
             draft = steps.with_equal_atoms_merged(draft)
             using = connected(plain(draft.goal.context.hypotheses), draft.goal.relation)
         statement, values = abstracted(using, draft.goal.relation)
-        proof = self.scalar_proof(statement)
+        proof = self.scalar_proof(statement, patient=patient)
         if proof is None:
             raise Stuck(draft.goal)
         steps.use(draft, statement, proof, values).close()
 
-    def scalar_proof(self, statement: Statement) -> Proof | None:
-        if statement not in self._proofs and self._failures.get(statement, -1) < self.level:
-            effort, seconds = _LEVELS[self.level]
+    def scalar_proof(self, statement: Statement, *, patient: bool = False) -> Proof | None:
+        """One who is ``patient``, because much speaks for the statement, gets the next level's allowance."""
+        level = min(self.level + patient, len(_LEVELS) - 1)
+        if statement not in self._proofs and self._failures.get(statement, -1) < level:
+            effort, seconds = _LEVELS[level]
+            search = self._scalar_searches.pop(statement, None) or ScalarSearch(opening(statement))
             try:
-                search = ScalarSearch(opening(statement), most_effort=effort)
-                self._proofs[statement] = search.run(min(seconds, self.deadline - time.monotonic()))
+                self._proofs[statement] = search.run(min(seconds, self.deadline - time.monotonic()), effort)
             except Stuck:
                 self.check_time()
-                self._failures[statement] = self.level
+                self._failures[statement], self._scalar_searches[statement] = level, search
         return self._proofs.get(statement)
 
     def _by_methods(self, draft: Draft) -> bool:

@@ -6,8 +6,9 @@ from itertools import combinations
 
 from symbounds.export.forms import slack
 from symbounds.export.tree import Draft, Script
+from symbounds.kernel.contexts import Context
 from symbounds.kernel.polynomials import as_term
-from symbounds.kernel.terms import RELATIONS, Term, apply, difference, substitute, subterms
+from symbounds.kernel.terms import RELATIONS, ZERO, Statement, Term, apply, difference, substitute, subterms
 from symbounds.prover.problems import Problem, by_power
 
 
@@ -57,7 +58,8 @@ def _split_and_reread(draft: Draft, question: Term, hypothesis: Term) -> None:
 def _either_way(problem: Problem, question: Term) -> Script:
     gap = difference(question)
     if question.op == ">=" and problem.evidence.direction(gap) < 0:
-        return split_on(problem, apply("<=", gap, 0))
+        # An indicator is still in doubt where the gap may be 0.
+        return split_on(problem, apply("<=" if 1 in problem.algebra.signs(gap) else "<", gap, 0))
     return split_on(problem, question)
 
 
@@ -96,6 +98,38 @@ def _above_or_below(draft: Draft, hypothesis: Term) -> None:
     proving.close()
     for case, op in ((above, ">"), (below, "<")):
         case.given = (*draft.given_without(hypothesis), apply(op, *hypothesis.args))
+
+
+def null_factor(problem: Problem) -> Iterator[Script]:
+    """Where a hypothesis makes a product or a power 0, take each of its factors to be 0 in turn."""
+    for hypothesis in problem.given:
+        term, side = hypothesis.args
+        if side is ZERO and term.op in ("mul", "pow", "abs") and problem.box.bounds(term).only_value == 0:
+            factors = [factor for factor in _factors(term) if 0 in problem.box.bounds(factor).signs]
+            if len(factors) <= 3 and all(problem.box.bounds(factor).signs != {0} for factor in factors):
+                yield partial(_some_is_zero, hypothesis=hypothesis, factors=factors)
+
+
+def _factors(term: Term) -> list[Term]:
+    if term.op not in ("mul", "pow", "abs", "sqrt", "div"):
+        return [term]
+    return list(dict.fromkeys(f for arg in term.args[: None if term.op == "mul" else 1] for f in _factors(arg)))
+
+
+def _some_is_zero(draft: Draft, hypothesis: Term, factors: list[Term]) -> None:
+    others = draft.given_without(hypothesis)
+    if not factors:
+        term = hypothesis.args[0]
+        op = "<" if Context(*others).shows(apply("<", term, 0)) else ">"
+        draft.lemma(Statement(others, (apply(op, term, 0),)), {}).close()
+        return
+    for op, sign in ((">", 1), ("<", -1)):
+        if sign in draft.goal.context.box.bounds(factors[0]).signs:
+            nonzero, draft = draft.split(apply(op, factors[0], 0))
+            _some_is_zero(nonzero, hypothesis, factors[1:])
+    proving, using = draft.claim(zero := apply("==", factors[0], 0))
+    proving.close()
+    using.given = (*others, zero)
 
 
 def boundary(problem: Problem) -> Iterator[Script]:

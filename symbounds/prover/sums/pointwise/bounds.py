@@ -81,8 +81,8 @@ def bound_of(
     """The bound that some multipliers give, if the inequality between terms holds at the sample points."""
     if not frame.seems(apply(op, frame.terms[target], frame.combination(multipliers))):
         return None
-    plain = {name: plainest(multiplier, frame.context) for name, multiplier in multipliers.items()}
-    plain = {name: multiplier for name, multiplier in plain.items() if multiplier is not ZERO}
+    kept = {name: plainest(multiplier, frame.context) for name, multiplier in multipliers.items()}
+    kept = {name: multiplier for name, multiplier in kept.items() if multiplier is not ZERO}
     if value is None:
-        value = plainest(apply("add", *(plain[name] * frame.values[name] for name in plain), 0, 0), frame.context)
-    return Bound(frame, target, op, plain, value)
+        value = plainest(apply("add", *(kept[name] * frame.values[name] for name in kept), 0, 0), frame.context)
+    return Bound(frame, target, op, kept, value)

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.polynomials import UNIT
 from symbounds.kernel.terms import ONE, ZERO, Term, difference, substitute, subterms
+from symbounds.prover.problems import is_algebraic
 from symbounds.prover.sums.pointwise.bounds import Bound, bound_of
 from symbounds.prover.sums.pointwise.forms import (
     branch_gaps,
@@ -130,7 +131,11 @@ class Line:
         """A sum's value, or the parameter that a hypothesis bounds it by, where the goal speaks only of that."""
         if name not in self.frame.goal.variables:
             for known in self.frame.given:
-                if known.op in ("<=", "<") and known.args[0] is name and known.args[1].variables.isdisjoint(self.shapes):
+                if (
+                    known.op in ("<=", "<")
+                    and known.args[0] is name
+                    and known.args[1].variables.isdisjoint(self.shapes)
+                ):
                     return known.args[1]
         return self.frame.values[name]
 
@@ -153,17 +158,31 @@ def ranges(frame: Frame, target: Term) -> Iterator[Bound]:
         basis = [unit for unit in frame.units if unit in line.shapes]
         is_ratio = line.weight is not None and len(basis) == 2 and frame.terms[basis[0]] in frame.entries
         if basis:
-            yield from _bounds(line, target, basis if is_ratio and frame.terms[basis[1]] in frame.entries else basis[-1:])
+            yield from _bounds(
+                line, target, basis if is_ratio and frame.terms[basis[1]] in frame.entries else basis[-1:]
+            )
+
+
+def spreads(frame: Frame, target: Term) -> Iterator[Bound]:
+    """That a second moment is at least the square of the first, where the goal has a third sum besides."""
+    for line in lines(frame, target)[:1] if len(frame.free) > 2 else ():
+        plain = {plainest(shape, frame.context): name for name, shape in line.shapes.items()}
+        if plain.get(line.x**2) is target and line.x in plain and ONE in plain:
+            yield from islice(_bounds(line, target, [plain[ONE], plain[line.x]]), 1)
 
 
 def by_contact(frame: Frame) -> Iterator[Bound]:
-    targets = sorted(frame.free, key=lambda name: (name not in frame.goal.variables, -frame.terms[name].size))
+    targets = sorted(frame.free, key=lambda name: (name not in frame.goal.variables, -_difficulty(frame.terms[name])))
     found = [(target, line) for target in targets for line in lines(frame, target)]
-    for size in (2, 3):
-        for target, line in found:
+    for target, line in found:
+        for size in (2, 3):
             others = sorted((name for name in line.shapes if name is not target), key=lambda n: line.shapes[n].size)
             for basis in combinations(others[:_MAX_BASIS], size):
                 yield from _bounds(line, target, basis)
+
+
+def _difficulty(term: Term) -> int:
+    return term.size + 20 * (not is_algebraic(term)) + 40 * any(part.op == "if" for part in subterms(term))
 
 
 def _bounds(line: Line, target: Term, basis: Sequence[Term]) -> Iterator[Bound]:
@@ -189,9 +208,7 @@ def _conditions(line: Line, target: Term, basis: Sequence[Term]) -> Iterator[lis
     means = [mean for name in basis[1:] for mean in line.means(name, basis[0])]
     if len(basis) == 2:
         yield from map(touching, dict.fromkeys([*means, *marks]))
-    if len(basis) == 3:
-        for mark in marks:
-            for contact in dict.fromkeys([*line.partner(basis, mark.place), *means, *marks]):
-                if contact.place is not mark.place:
-                    yield [line.row(mark), *touching(contact)]
     yield from map(list, combinations(ends, len(basis)))
+    for choose in (lambda _: marks, lambda mark: line.partner(basis, mark.place), lambda _: means):
+        for mark in marks if len(basis) == 3 else ():
+            yield from ([line.row(mark), *touching(other)] for other in choose(mark) if other.place is not mark.place)

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
-from symbounds.kernel.indices import for_all
+from symbounds.kernel.indices import for_all, in_range
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import ZERO, Term, apply, body_at, difference
 from symbounds.prover.sums import routine, steps
+from symbounds.prover.sums.abstraction import atoms_of, connected, plain
+from symbounds.prover.sums.pointwise.closing import close_term
 from symbounds.prover.sums.pointwise.frames import sums_in_play
 
 if TYPE_CHECKING:
@@ -32,8 +34,35 @@ def factors(condition: Term, context: Context) -> list[Term]:
 
 def provided(search: SumSearch, draft: Draft, need: Term) -> tuple[Draft, ...]:
     """The goal with a relation known; and, unless routine shows it, the case that it fails."""
-    shown = search.extend(draft, lambda root: root.claim(need)[1]) if need.args[0].op != "sum" else draft
-    return draft.split(need) if shown is draft else (shown,)
+    if need.args[0].op == "sum":
+        shown = search.extend(draft, partial(_by_weights, search=search, total=need.args[0]))
+    else:
+        shown = search.extend(draft, partial(with_scalar_fact, search=search, fact=need))
+        doubtful = [atom for atom in atoms_of(need) if draft.goal.context.box.bounds(atom).signs == {0, 1}]
+        if shown is draft and doubtful:
+            positive, null = draft.split(apply(">", min(doubtful, key=lambda atom: atom.size), 0))
+            return (*provided(search, positive, need), null)
+    return (shown,) if shown.goal.context.shows(need) else draft.split(need)
+
+
+def with_scalar_fact(draft: Draft, search: SumSearch, fact: Term) -> Draft:
+    """Go on with a relation that follows from what is known of its own sums and parameters."""
+    proving, using = draft.claim(fact)
+    known = plain(proving.goal.context.hypotheses)
+    search.by_scalars(proving, connected([h for h in known if h.op != "==" or not h.indexed], fact))
+    return using
+
+
+def _by_weights(draft: Draft, search: SumSearch, total: Term) -> Draft:
+    """Learn that a sum is positive, if each term is, or each whose weight is."""
+    index = steps.new_index(draft)
+    context, term = in_range(draft.goal.context, index, total.args), body_at(total, index)
+    for weights in (None, *sums_in_play(draft)):
+        if weights is None or (weights.args == total.args and (context.box.bounds(weights).only_value or 0) > 0):
+            heavy = context if weights is None else context.assume(apply(">", body_at(weights, index), 0))
+            if heavy.shows(apply(">", term, 0)):
+                return routine.with_signs(search, draft, total)
+    return draft
 
 
 def close(search: SumSearch, draft: Draft) -> None:
@@ -46,11 +75,18 @@ def close(search: SumSearch, draft: Draft) -> None:
     for total in null:
         draft = search.extend(draft, partial(with_null_terms, total=total))
     for total in (total for total in totals if null and total not in null and box.bounds(total).only_value is None):
-        draft = search.extend(draft, lambda root, t=total: steps.summed(root, apply("==", t, 0), t.args)[1])
+        draft = search.extend(draft, partial(with_null_sum, search=search, total=total))
     for total in totals:
-        if total in routine.atoms_of(draft.goal.relation) and draft.goal.context.box.bounds(total).only_value == 0:
+        if total in atoms_of(draft.goal.relation) and draft.goal.context.box.bounds(total).only_value == 0:
             draft = draft.apply(Step("substitute", (total, ZERO)))[-1]
     search.require(draft, fully=True)
+
+
+def with_null_sum(draft: Draft, search: SumSearch, total: Term) -> Draft:
+    index = steps.new_index(draft)
+    pointwise, using = steps.summed(draft, apply("==", total, 0), total.args, index)
+    close_term(search, pointwise, index, patient=False)
+    return using
 
 
 def with_null_terms(draft: Draft, total: Term) -> Draft:

@@ -9,7 +9,7 @@ from functools import cached_property
 from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.indices import in_range, instance_of, universal_range
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, body_at, difference, substitute
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, body_at, difference, substitute, variable
 from symbounds.prover.problems import sampled, variables_of
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.abstraction import abstracted, atoms_of, connected, plain
@@ -82,6 +82,18 @@ class Frame:
     def up(self, term: Term) -> Term:
         return substitute(term, self._atoms)
 
+    def name(self, total: Term) -> Term:
+        """The variable for a sum, which is new if the sum is."""
+        if total not in self._names:
+            name = variable(f"sum {len(self._names)}")
+            self._names[total], self._atoms[name], self.values[name] = name, total, name
+        return self._names[total]
+
+    def fixing(self, values: Mapping[Term, Term]) -> Frame:
+        known = copy(self)
+        known.values = {**self.values, **values}
+        return known
+
     def assuming(self, *facts: Term) -> Frame:
         known = copy(self)
         known.given += facts
@@ -92,7 +104,7 @@ class Frame:
     @property
     def free(self) -> list[Term]:
         """The sums whose values are not given."""
-        return [name for name, value in self.values.items() if value is name]
+        return [name for name, value in self.values.items() if value is name and name in self.terms]
 
     @property
     def units(self) -> list[Term]:
@@ -127,7 +139,7 @@ class Frame:
 
     @cached_property
     def evidence(self) -> Evidence:
-        shown = (self.goal, *self.given, *self.terms.values(), *self.values.values())
+        shown = (self.goal, *self.given, *self.terms, *self.terms.values(), *self.values.values())
         return sampled(self.context.hypotheses, variables_of(shown))
 
     @cached_property

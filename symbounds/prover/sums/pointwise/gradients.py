@@ -76,7 +76,9 @@ def _linearised(frame: Frame, target: Term, value: Term, senses: tuple[str, ...]
     others = [name for name in frame.free if name in value.variables]
     gradient = {name: slope(frame.generic(value), name) for name in others}
     constant = plainest(apply("add", value, *(-(gradient[name] * name) for name in others), 0), frame.context)
-    choices = [choice for unit in frame.units or [None] for choice in _completed(frame, target, gradient, constant, unit)]
+    choices = [
+        choice for unit in frame.units or [None] for choice in _completed(frame, target, gradient, constant, unit)
+    ]
     if len(others) == 1:  # a secant, which serves where no term exceeds its sum
         choices.append({others[0]: value / others[0]})
     for multipliers in choices:
@@ -133,6 +135,4 @@ def _touching(frame: Frame, gap: Term, nulls: Mapping[Term, Term]) -> dict[Term,
                 moving[name] = x
                 break
     smooth = resolved(gap, lambda branch: frame.evidence.signs(substitute(branch, point)))
-    return {
-        name: -substitute(slope(smooth, x) / slope(nulls[name], x), point) for name, x in moving.items()
-    }
+    return {name: -substitute(slope(smooth, x) / slope(nulls[name], x), point) for name, x in moving.items()}

@@ -4,18 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, combinations
 from typing import TYPE_CHECKING
 
 from symbounds.export.tree import Draft, Script
+from symbounds.kernel.balls import sign
 from symbounds.kernel.domains import conditions
 from symbounds.kernel.errors import InputError, ProofError
-from symbounds.kernel.terms import ONE, Term, apply, difference, evaluated_parts, number, substitute
-from symbounds.prover.sums import routine
-from symbounds.prover.sums.pointwise import contacts, degenerate, gradients
+from symbounds.kernel.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    apply,
+    difference,
+    evaluated_parts,
+    negation,
+    number,
+    substitute,
+)
+from symbounds.prover.sums.pointwise import contacts, degenerate, finishing, gradients
 from symbounds.prover.sums.pointwise.bounds import Bound, bound_of
 from symbounds.prover.sums.pointwise.frames import Frame, ranges_of
+from symbounds.sampling.signs import Evidence
 
 if TYPE_CHECKING:
     from symbounds.prover.sums.search import SumSearch
@@ -30,19 +42,33 @@ class Picture:
 
     def __init__(self, draft: Draft, ends: tuple[Term, ...]) -> None:
         bare = Frame(draft, ends)
+        self._bare = bare
+        self._met: dict[Term, set[int]] = {}
         self.ranges: list[Bound] = []
         signs = []
         for name in bare.free if bare.evidence.points else ():
             side = bare.evidence.direction(bare.terms[name])
             signs += [apply(">" if side > 0 else "<", name, 0)] if side and bare.evidence.signs(name) != {0} else []
-            self.ranges += _tightest(bare, chain(contacts.ranges(bare, name), _by_intervals(bare, name)))
+            signed = [Bound(bare, name, ">=" if side > 0 else "<=", {}, ZERO)] if side else []
+            self.ranges += _tightest(bare, chain(signed, _by_intervals(bare, name), contacts.ranges(bare, name)))
+            self.ranges += contacts.spreads(bare, name)
         self.frame = bare.assuming(*signs, *(bound.relation for bound in self.ranges))
+
+    @cached_property
+    def _failing(self) -> set[int]:
+        """The sample points at which the goal fails."""
+        return _places(self.frame.evidence, negation(self.frame.goal))
+
+    def _meeting(self, relation: Term) -> set[int]:
+        if relation not in self._met:
+            self._met[relation] = _places(self.frame.evidence, relation) & self._failing
+        return self._met[relation]
 
     def suffice(self, bounds: Sequence[Bound]) -> bool:
         """Whether the goal seems to follow: at the points that meet the bounds, and at those that just do."""
         frame = self.frame
         relations = [bound.relation for bound in bounds]
-        if not frame.evidence.where(*relations).allows(frame.goal):
+        if self._failing.intersection(*map(self._meeting, relations)):
             return False
         tight: dict[Term, Term] = {}
         for bound in bounds:
@@ -88,7 +114,6 @@ class Picture:
     def informed(self, search: SumSearch, draft: Draft, names: Iterable[Term]) -> Draft:
         """Go on with the signs and ranges of some sums known."""
         for name in (name for name in self.frame.free if name in names):
-            draft = routine.with_signs(search, draft, self.frame.up(name))
             for bound in self.ranges:
                 if bound.target is name and not draft.goal.context.shows(self.frame.up(bound.relation)):
                     draft = search.extend(draft, partial(bound.learn, search))
@@ -104,7 +129,7 @@ class Picture:
         for part in (part for term in terms for part in evaluated_parts(frame.up(term), seen)):
             for condition in conditions(part, draft.goal.context):
                 if part.op == "pow" and part.args[1].op != "num":
-                    condition = apply(">", part.args[0], 0)  # noqa: PLW2901
+                    condition = apply(">", part.args[0], 0)
                 for need in degenerate.factors(condition, draft.goal.context):
                     if not draft.goal.context.shows(need):
                         draft, *cases = degenerate.provided(search, draft, need)
@@ -116,6 +141,11 @@ class Picture:
             degenerate.close(search, case)
 
     def _finish(self, search: SumSearch, draft: Draft, bounds: Sequence[Bound]) -> None:
+        if not bounds:
+            bounds = [bound for bound in self.ranges if bound.target in self.frame.goal.variables]
+            bounds = next(([bound] for bound in bounds if self._suffices_alone(bound)), [])
+            for bound in bounds:
+                draft = bound.learn(search, draft)
         if draft.goal.context.shows(draft.goal.relation):
             draft.close()
             return
@@ -124,8 +154,19 @@ class Picture:
         is_solved = len(bounds) == 1 and bounds[0].value in self.frame.goal.args
         if not is_solved:
             draft = self.informed(search, draft, spoken - targets)
-        if not search.attempt(draft, search.by_scalars):
+        if not finishing.finish(search, draft, [self.frame.up(bound.relation) for bound in bounds]):
             search.require(self.informed(search, draft, self.frame.free))
+
+    def _suffices_alone(self, bound: Bound) -> bool:
+        return not _places(self._bare.evidence, bound.relation) & _places(
+            self._bare.evidence, negation(self.frame.goal)
+        )
+
+
+def _places(evidence: Evidence, relation: Term) -> set[int]:
+    """The points at which a relation holds, and not merely by a tie."""
+    values = evidence.values(difference(relation))
+    return {place for place, value in enumerate(values) if (sign(value) or None) in RELATIONS[relation.op]}
 
 
 def _by_intervals(frame: Frame, name: Term) -> Iterator[Bound]:

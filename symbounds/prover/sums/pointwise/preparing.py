@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from symbounds.export.forms import slack
+from symbounds.export.forms import slack, sum_of
 from symbounds.export.tree import Draft, Script
-from symbounds.kernel.indices import for_all, universal_range
+from symbounds.kernel.indices import for_all, in_range, universal_range
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import Term, apply, body_at, difference, substitute, variable
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import routine, steps
 from symbounds.prover.sums.abstraction import atoms_of, connected, plain
+from symbounds.prover.sums.pointwise.coarsening import two_points
 from symbounds.prover.sums.pointwise.forms import branch_gaps, plainest, resolved
 from symbounds.prover.sums.pointwise.frames import ranges_of, sums_in_play, tables_of
 from symbounds.prover.sums.pointwise.plans import summed_bounds
@@ -54,7 +55,7 @@ def _prepared(draft: Draft, search: SumSearch) -> None:
     _by_branches(search, _with_extrema(search, _without_parameters(search, draft)))
     for case, ends in empty_cases:
         for total in sums_in_play(case):
-            case = steps.unroll(case, total, empty=True) if total.args == ends else case  # noqa: PLW2901
+            case = steps.unroll(case, total, empty=True) if total.args == ends else case
         search.require(case, fully=True)
 
 
@@ -91,7 +92,10 @@ def _bounding(draft: Draft, extremum: Term, limit: Term) -> Draft:
         return draft
     proving, using = draft.claim(bounds)
     proving = proving if limit is extremum else proving.claim(apply(op, extremum, limit))[1]
-    steps.every(steps.extreme(proving, extremum))
+    proving = steps.extreme(proving, extremum)
+    index = steps.new_index(proving)
+    gaps = [slack(apply(op, *pair)) for pair in ((body_at(extremum, index), extremum), (extremum, limit))]
+    steps.every(proving, index).close_as(sum_of(*gaps))
     return using
 
 
@@ -118,23 +122,27 @@ def _by_branches(search: SumSearch, draft: Draft) -> None:
 
 
 def _by_bounds(search: SumSearch, draft: Draft) -> bool:
-    return any(search.attempt(draft, script) for script in summed_bounds(search, draft))
+    return any(search.attempt(draft, script) for way in (summed_bounds, two_points) for script in way(search, draft))
 
 
 def _by_single_terms(search: SumSearch, draft: Draft) -> bool:
     """Use that no term exceeds a sum of terms that are not negative, and that an extremum is one of its terms."""
     informed = draft
     for total in sums_in_play(draft):
-        if routine.term_sign(search, draft, total):
+        index = steps.new_index(draft)
+        if in_range(draft.goal.context, index, total.args).shows(apply(">=", body_at(total, index), 0)):
             informed = search.extend(informed, partial(_above_each_term, total=total))
     relation = draft.goal.relation
-    extrema = [a for a in atoms_of(relation, *connected(plain(draft.goal.context.hypotheses), relation)) if a.op in _EXTREMA]
+    bearing = connected(plain(draft.goal.context.hypotheses), relation) if search.level else []
+    extrema = [atom for atom in atoms_of(relation, *bearing) if atom.op in _EXTREMA]
 
     def attained(root: Draft) -> None:
         for extremum in extrema:
             root = steps.extreme(root, extremum)
 
-    return bool(extrema and search.attempt(informed, attained)) or (informed is not draft and _by_bounds(search, informed))
+    return bool(extrema and search.attempt(informed, attained)) or (
+        informed is not draft and _by_bounds(search, informed)
+    )
 
 
 def _above_each_term(draft: Draft, total: Term) -> Draft:

@@ -40,12 +40,12 @@ _EARLY = (
     induction.write_out,
     recurrences.potential,
     rearranging.align,
-    rearranging.separate,
     induction.induct_in_order,
     recurrences.partial_sums,
     rearranging.swap_sums,
 )
 _LATE = (
+    rearranging.separate,
     rearranging.single_terms,
     induction.induct,
     products.logarithms,
