@@ -49,7 +49,7 @@ class Frame:
     """``down`` takes a term to scalars, and ``up`` brings it back.
 
     ``terms`` holds each sum's term. ``values`` holds what stands for each sum in a multiplier: the value that a
-    hypothesis gives it, or else its own variable. ``count`` is the sum of 1, which ``terms`` holds if there is no weight.
+    hypothesis gives it, or else its own variable. ``count`` is the sum of 1, in ``terms`` if there is no weight.
     """
 
     def __init__(self, draft: Draft, ends: tuple[Term, ...]) -> None:
