@@ -13,7 +13,7 @@ from symbounds.kernel.indices import in_range
 from symbounds.kernel.polynomials import as_term, minus
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, body_at, difference, substitute, subterms, variable
 from symbounds.prover.sums import steps
-from symbounds.prover.sums.lemmas import i, lemma, m
+from symbounds.prover.sums.lemmas import Lemma, i, lemma, m
 from symbounds.prover.sums.search import SumSearch
 from symbounds.prover.sums.series import moves, ranges
 from symbounds.prover.sums.series.antidifferences import by_shape
@@ -48,20 +48,27 @@ def binomial_theorem(draft: Draft) -> None:
     step.close_as(sum_of(difference(_pascal(m, m)), (_x + 1) * difference(known)))
 
 
-_choices = apply("binomial", _n, _d)
+def _power(n: Term, k: Term, *, ordered: bool) -> Term:
+    return n**k if ordered else n**k / apply("factorial", k)
 
 
-@lemma(
-    apply(">=", _n, 1),
-    apply("<=", 0, _d),
-    apply("<=", _d, _n),
-    shows=apply("<=", _choices, _n**_d / apply("factorial", _d)),
-)
-def choices_below_power(draft: Draft) -> None:
-    claim = substitute(draft.goal.relation, {_d: m})
-    step = steps.induct(draft, claim, m, ZERO, _d).step
-    fewer, power = claim.args
-    step.close_as(sum_of((_n - m) / (m + 1) * (power - fewer), m / (m + 1) * power))
+def _below_power(*, ordered: bool) -> Lemma:
+    shows = apply("<=", apply("binomial", _n, _d), _power(_n, _d, ordered=ordered))
+
+    @lemma(apply(">=", _n, 1), apply("<=", 0, _d), apply("<=", _d, _n), shows=shows)
+    def choices_below_power(draft: Draft) -> None:
+        claim = substitute(shows, {_d: m})
+        fewer, power = claim.args
+        spare = m / (m + 1) * power * (_n + 1 if ordered else ONE)
+        steps.induct(draft, claim, m, ZERO, _d).step.close_as(sum_of((_n - m) / (m + 1) * (power - fewer), spare))
+        for side in draft.children:
+            if side.goal.conclusion is apply(">", _n - (m + 1), -1):
+                side.close_as(sum_of(_n - _d, _d - (m + 1), ONE))
+
+    return choices_below_power
+
+
+_BELOW_POWER = {ordered: _below_power(ordered=ordered) for ordered in (True, False)}
 
 
 class _Row(NamedTuple):
@@ -142,16 +149,15 @@ def _whole_row(draft: Draft, search: SumSearch, row: _Row) -> None:
 def _by_powers(draft: Draft, search: SumSearch, row: _Row, *, ordered: bool) -> None:
     """Put n^k for binomial(n, k), or n^k/k! if the choices are not ``ordered``."""
     total, k, n, *_ = row
-    power = n**k if ordered else n**k / apply("factorial", k)
+    power = _power(n, k, ordered=ordered)
     known = apply(
         "<=", total, bind("sum", k, substitute(body_at(total, k), {apply("binomial", n, k): power}), *total.args)
     )
     pointwise, using = steps.summed(draft, known, total.args, k)
     search.require(moves.by_bound(using, known), fully=True)
-    choices, least = apply("binomial", n, k), n**k / apply("factorial", k)
-    weight = substitute(body_at(total, k), {choices: ONE})
-    pointwise = choices_below_power.use(pointwise, n=n, d=k).have(apply(">=", weight, 0), apply(">=", power, least))
-    pointwise.close_as(weight * sum_of(least - choices, power - least))
+    weight = substitute(body_at(total, k), {apply("binomial", n, k): ONE})
+    pointwise = _BELOW_POWER[ordered].use(pointwise, n=n, d=k).have(apply(">=", weight, 0))
+    pointwise.close_as(weight * (power - apply("binomial", n, k)))
 
 
 def _tilt(draft: Draft, search: SumSearch, row: _Row, edge: Term, tilted: Term) -> None:

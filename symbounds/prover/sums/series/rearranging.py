@@ -56,6 +56,22 @@ def single_terms(search: SumSearch, draft: Draft) -> Iterator[Script]:
         yield script
 
 
+def average(search: SumSearch, draft: Draft) -> Iterator[Script]:
+    """A minimum is at most the average of its terms, and a maximum at least."""
+    relation, k = draft.goal.relation, steps.new_index(draft)
+
+    def script(root: Draft, extremum: Term, op: str) -> None:
+        low, high = extremum.args
+        mean = bind("sum", k, body_at(extremum, k), low, high) / moves.plain_index(high - low + 1)
+        proving, using = root.claim(known := apply(op, extremum, mean))
+        search.require(steps.termwise(steps.extreme(proving, extremum), extremum.args))
+        search.require(moves.by_bound(using, known), fully=True)
+
+    for extremum, op in zip(relation.args[:: 1 if relation.op[0] == "<" else -1], ("<=", ">="), strict=True):
+        if extremum.op == ("least" if op == "<=" else "greatest") and relation.op not in ("==", "!="):
+            yield partial(script, extremum=extremum, op=op)
+
+
 def _inner(total: Term, i: Term, op: str) -> list[Term]:
     """The binders in a sum's term that vary with its index, and whose ranges don't."""
     inner = [binder for binder in moves.binders_of(body_at(total, i), ops=[op]) if i in binder.variables]

@@ -39,6 +39,7 @@ _EARLY = (
     telescoping.telescope,
     induction.write_out,
     recurrences.potential,
+    rearranging.average,
     rearranging.align,
     induction.induct_in_order,
     recurrences.partial_sums,

@@ -28,6 +28,7 @@ CLOSES = {
     "partial_sums": "adagrad-square",
     "swap_sums": "stochastic",
     "single_terms": "max-below-sum",
+    "average": "best-iterate",
     "induct": "squares-of-sums",
     "logarithms": "factorial-product",
     "exponential_bound": "product-squares",
