@@ -11,6 +11,7 @@ from .api.checking import check_batch as check_batch
 from .api.destinations import check_destination as check_destination
 from .api.formulas import exact as exact
 from .api.formulas import formula as formula
+from .api.scanning import scan as scan
 from .api.sharpening import sharpen as sharpen
 from .api.verifying import assert_claim as assert_claim
 from .api.verifying import verify as verify
@@ -45,6 +46,8 @@ from .kernel.errors import ProofError as ProofError
 from .kernel.errors import SymboundsError as SymboundsError
 from .numerics.minimum import Minimum as Minimum
 from .numerics.number import Number as Number
+from .papers.results import Scan as Scan
+from .papers.results import ScannedStep as ScannedStep
 from .plots.curves import plot as plot
 from .plots.privacy import plot_privacy as plot_privacy
 from .plots.refutations import plot_refutation as plot_refutation

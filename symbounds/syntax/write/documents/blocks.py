@@ -17,6 +17,9 @@ _VERDICT_COLOURS = {
     "derived": "cyan",
     "tested": "blue",
     "unknown": "yellow",
+    "suspect": "magenta",
+    "definition": "cyan",
+    "skipped": "dim",
     "unchecked": "dim",
     "error": "magenta",
 }

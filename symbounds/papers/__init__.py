@@ -1,0 +1,1 @@
+"""A paper's source into steps, and each step into a verdict."""

@@ -1,0 +1,69 @@
+"""Notation that a paper gives a meaning of its own, wherever it says so."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from symbounds.papers.formulas.chains import ORDERS, Chain, Phrase
+from symbounds.papers.formulas.groups import Group, Items, is_letter, spell
+
+_LOGARITHM = re.compile(r"logarithm|\blogs?\b|\\log\b(?![(_{ ]\w*[({]?\w)|entrop|information")
+_BASE = re.compile(
+    r"\bbase[- ](?:of )?(?:is )?\$?(2|two|10|ten|e)\b|\b(binary|natural) log|\bin (bits|nats)\b"
+    r"|\\log_\{(2|10)\}(?:\$| =|$)"
+)
+_BASES = {"two": "2", "binary": "2", "bits": "2", "ten": "10", "natural": "e", "nats": "e"}
+
+
+@dataclass
+class Conventions:
+    """``base`` is that of log, or empty if it is not plain. ``shaped`` are letters that are used as vectors."""
+
+    base: str = "e"
+    exp_has_base: bool = False
+    has_normal_cdf: bool = False
+    shaped: set[str] = field(default_factory=set)
+    said_bases: set[str] = field(default_factory=set)
+
+    def note(self, phrases: Iterable[Phrase]) -> None:
+        phrases = list(phrases)
+        text = " ".join(phrase if isinstance(phrase, str) else f"${phrase}$" for phrase in phrases)
+        if (
+            re.search(r"\\Phi", text)
+            and re.search(r"normal|gaussian", text)
+            and re.search(r"c\.?d\.?f|distribution function", text)
+        ):
+            self.has_normal_cdf = True
+        if _LOGARITHM.search(text):
+            self._note_base(text)
+        for chain in (phrase for phrase in phrases if isinstance(phrase, Chain)):
+            self._note_shapes(chain.items)
+
+    def _note_base(self, text: str) -> None:
+        found = {_BASES.get(word, word) for match in _BASE.finditer(text) for word in match.groups() if word}
+        if r"\ln" in text and len(found) > 1:  # it tells log from ln
+            found.discard("e")
+        elif r"\ln" in text and r"\log" not in text:
+            found.clear()
+        if not found and re.search(r"\b(?:logarithms?|logs)\b.*\bbase\b(?! case)|\bbase of .*log", text):
+            found = {""}
+        self.said_bases |= found
+        self.exp_has_base |= bool(found - {"e"}) and bool(re.search(r"exponential|\$\\exp\b", text))
+        if self.said_bases:
+            self.base = "" if len(self.said_bases) > 1 else next(iter(self.said_bases))
+
+    def _note_shapes(self, items: Items) -> None:
+        for place, item in enumerate(items):
+            if isinstance(item, Group):
+                self._note_shapes(item.items)
+                if item.text in (r"\langle", r"\lVert") or (
+                    place and items[place - 1].text in (r"\operatorname{tr}", r"\det")
+                ):
+                    sides = [part for part in item.items if part.text not in ("+", "-", ",")]
+                    self.shaped |= {part.text for part in sides if is_letter(part) and len(sides) <= 2}
+            if spell(items[place + 1 : place + 3]) == r"^{\top}":
+                self.shaped |= {part.text for part in (item, *items[place + 3 : place + 4]) if is_letter(part)}
+            elif item.text in ORDERS and place and is_letter(items[place - 1]):
+                self.shaped.add(items[place - 1].text)

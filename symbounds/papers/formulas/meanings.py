@@ -1,0 +1,184 @@
+"""What the symbols mean where a step stands, and the use of the paper's definitions."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from symbounds.papers.formulas.conventions import Conventions
+from symbounds.papers.formulas.facts import Fact, head_of, is_symbol, name_of
+from symbounds.papers.formulas.groups import (
+    ARGUMENT,
+    TEXT,
+    Group,
+    Item,
+    Items,
+    inside,
+    is_letter,
+    letters_in,
+    spell,
+    split_at,
+)
+from symbounds.papers.formulas.nodes import Node, bound_letters, readable
+
+_STANDARD = re.compile(r"entropy|mutual information|total variation|kullback|\bkl\b|chi-squared?|r.?nyi")
+
+
+class Meanings:
+    def __init__(self, facts: Iterable[Fact], soft: Iterable[Fact], conventions: Conventions) -> None:
+        self.conventions = conventions
+        self.kinds: dict[str, set[str]] = defaultdict(set)
+        self.definitions: dict[str, Fact] = {}
+        self.alphabets: set[str] = set()
+        self.own: set[str] = set()  # the spellings of what the author has defined, which are then none of ours
+        for fact in facts:
+            self._learn(fact)
+        for fact in soft:
+            if fact.kind in ("random", "chance", "shaped", "function"):
+                self.kinds[name_of(fact.left)].add("chance" if fact.kind == "random" else fact.kind)
+
+    def _learn(self, fact: Fact) -> None:
+        if fact.kind == "definition" and fact.left:
+            self.own.add(fact.left[0].text)
+            if head_of(fact.left) is not None:
+                self.definitions[name_of(fact.left)] = fact
+        elif fact.kind == "relation":
+            for side in filter(is_symbol, (fact.left, fact.right)):
+                self.kinds[name_of(side)].add("ranged")
+        elif fact.kind == "own" and not _STANDARD.search(fact.text):
+            self.own.add(fact.left[0].text)
+        elif fact.kind != "doubt":
+            self.kinds[name_of(fact.left)].add(fact.kind)
+            if fact.kind == "distribution":
+                self.alphabets.add(spell(fact.right))
+        elif is_symbol(fact.left):
+            self.kinds[name_of(fact.left)].add("described")
+
+    def has(self, items: Items, *kinds: str) -> bool:
+        name = name_of(items)
+        family = re.sub(r"_\d+", "_#", name)
+        return any(kind in self.kinds.get(key, ()) for key in (name, family) for kind in kinds)
+
+    def is_number(self, items: Items) -> bool:
+        if self.has(items, "function", "distribution"):
+            return False
+        definition = self.definitions.get(name_of(items))
+        return self.has(items, "ranged", "real", "integer", "random") or (
+            definition is not None and is_symbol(definition.left)
+        )
+
+    def is_ours(self, symbol: Items) -> bool:
+        return symbol[0].text not in self.own and not self.kinds.get(name_of(symbol), set()) - {"own", "described"}
+
+    def is_shaped(self, node: Node, depth: int = 0) -> bool:
+        """Whether it may be a vector, a matrix or a set, whose products don't commute."""
+        if node.op == "symbol":
+            if self.has(node.items, "shaped") or (
+                self.has(node.items[:1], "shaped") and node.items[1:2] and node.items[1].text == "^"
+            ):
+                return True
+            if (body := self.expansion(node)) is not None:
+                return depth > 8 or self.is_shaped(body, depth + 1)
+            stem = node.items[0].text
+            return not self.is_number(node.items) and (
+                stem in self.conventions.shaped or stem.startswith((r"\mathbf", r"\vec"))
+            )
+        if node.op == "apply":
+            inner = readable(node.lower)
+            return self.is_shaped(node.args[0], depth) or (
+                self.is_number(node.args[0].items) and inner is not None and self.is_shaped(inner, depth)
+            )
+        if node.op in ("add", "neg", "mul", "bracket", "binder", "moment"):
+            return any(self.is_shaped(arg, depth) for arg in node.args)
+        return node.name == "shaped" or (node.op in ("pow", "div") and self.is_shaped(node.args[0], depth))
+
+    def reach(self, letters: frozenset[str]) -> frozenset[str]:
+        """These letters, and all on which they depend by definition."""
+        while True:
+            more = letters.union(
+                *(free_letters(fact) for fact in self.definitions.values() if fact.left[0].text in letters)
+            )
+            if more == letters:
+                return letters
+            letters = more
+
+    def expansion(self, node: Node) -> Node | None:
+        """What a symbol or a call stands for, if the paper defines it."""
+        symbol = node.args[0] if node.op == "apply" else node
+        fact = self.definitions.get(name_of(symbol.items))
+        head = fact and head_of(fact.left)
+        if (
+            fact is None
+            or not head
+            or (head[1] is None) != (node.op == "symbol")
+            or name_of(symbol.items) in {name_of(fact.right[k:]) for k in range(len(fact.right))}
+        ):
+            return None
+        arguments = [part for part in split_at(node.lower, ",", ";", r"\|", "|", r"\mid") if part]
+        if len(arguments) != len(head[1] or []) or len(symbol.items) != len(head[0].items):
+            return None
+        pairs = [*zip(head[1] or [], arguments, strict=True)]
+        for place, (formal, given) in enumerate(zip(head[0].items, symbol.items, strict=True)):
+            if spell([formal]) != spell([given]):
+                if (
+                    not place
+                    or symbol.items[place - 1].text != "_"
+                    or not letters_in([formal]) <= letters_in(fact.right)
+                ):
+                    return None
+                pairs.append((inside(formal), inside(given)))
+        if any(spell(formal) != spell(given) and len(formal) != 1 for formal, given in pairs):
+            return None
+        replacements = {formal[0].text: given for formal, given in pairs if spell(formal) != spell(given)}
+        if replacements and not _can_replace(
+            fact.right, replacements, self.reach(letters_in(fact.right) - replacements.keys())
+        ):
+            return None
+        body = readable(_replaced(fact.right, replacements))
+        return None if body is None or body.name == "loose" else body
+
+
+def free_letters(definition: Fact) -> frozenset[str]:
+    return letters_in(definition.right) - letters_in(definition.left) - _bound(definition.right)
+
+
+def _bound(items: Items) -> frozenset[str]:
+    found: frozenset[str] = frozenset()
+    for place, item in enumerate(items):
+        if isinstance(item, Group):
+            is_range = (
+                place > 1
+                and items[place - 1].text == "_"
+                and not is_letter(items[place - 2])
+                and not isinstance(items[place - 2], Group)
+            )
+            found |= bound_letters(item.items) if is_range else _bound(item.items)
+    return found
+
+
+def _can_replace(body: Items, replacements: Mapping[str, Items], hidden: frozenset[str]) -> bool:
+    """Not if a parameter has a subscript or an accent, or hides in a name, or if an argument would be captured."""
+    text = spell(body)
+    if not hidden.isdisjoint(replacements) or r"\int" in text:
+        return False
+    if any(
+        re.search(rf"{re.escape(letter)}[_']|\\(?:hat|bar|tilde)\{{{re.escape(letter)}\}}", text)
+        for letter in replacements
+    ):
+        return False
+    return _bound(body).isdisjoint(
+        {*replacements, *(letter for given in replacements.values() for letter in letters_in(given))}
+    )
+
+
+def _replaced(items: Items, replacements: Mapping[str, Items]) -> Items:
+    def replaced(item: Item) -> Item:
+        if isinstance(item, Group):
+            if len(item.items) == 1 and item.items[0].text in replacements:
+                return Group(item.text, replacements[item.items[0].text], item.closing)
+            return item if item.text == TEXT else Group(item.text, _replaced(item.items, replacements), item.closing)
+        given = replacements.get(item.text, (item,))
+        return given[0] if item.text not in replacements else Group(ARGUMENT, given, ")")
+
+    return tuple(map(replaced, items)) if replacements else items

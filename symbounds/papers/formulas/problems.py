@@ -1,0 +1,237 @@
+"""A step with its facts, as a claim and conditions in plain text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from symbounds.papers.formulas.chains import EXACT, ROUGH
+from symbounds.papers.formulas.conventions import Conventions
+from symbounds.papers.formulas.facts import Fact, name_of
+from symbounds.papers.formulas.groups import spell, split_at
+from symbounds.papers.formulas.meanings import Meanings
+from symbounds.papers.formulas.nodes import UnreadableError, parse
+from symbounds.papers.formulas.quantities import Quantity
+from symbounds.papers.formulas.translation import Findings, Translator
+
+MAX_CONDITIONS = 40  # of one step; the latest are kept
+
+
+@dataclass(frozen=True)
+class Problem:
+    """``doubts`` are the reasons why a counterexample would not show the paper wrong."""
+
+    claim: str
+    where: tuple[str, ...]
+    used: tuple[Fact, ...]
+    unknowns: dict[str, str]  # the LaTeX that each unknown quantity stands for
+    unranged: tuple[str, ...]
+    scalars: tuple[str, ...]  # the variables of the claim that are plain numbers
+    doubts: tuple[str, ...]
+    letters: frozenset[str]
+    is_lopsided: bool  # an unknown quantity is on one side only, so the step says something of that quantity
+
+
+def pose(link: Fact, facts: Sequence[Fact], soft: Sequence[Fact], conventions: Conventions) -> Problem:
+    """Raises UnreadableError. Of the ``soft`` facts, only doubts and warnings of what a symbol may be are heeded."""
+    if link.sign not in EXACT:
+        raise UnreadableError("it is asymptotic" if link.sign in ROUGH else "it compares matrices")
+    meanings, findings = Meanings(facts, soft, conventions), Findings()
+    for _ in range(2):  # each pass can use what the last has found
+        findings.random.clear()
+        Translator(meanings, findings).relation(link.left, link.sign, link.right)
+    findings.random.clear()
+    _Posing(link, facts, soft, Translator(meanings, findings)).problem()
+    return _Posing(link, facts, soft, Translator(meanings, findings)).problem()
+
+
+class _Posing:
+    def __init__(self, link: Fact, facts: Sequence[Fact], soft: Sequence[Fact], translator: Translator) -> None:
+        self.link, self.facts, self.soft, self.translator = link, facts, soft, translator
+        self.quantities, self.meanings = translator.quantities, translator.meanings
+        self.doubts: list[str] = []
+        self.ranged: set[int] = set()
+
+    def problem(self) -> Problem:
+        link, translator, quantities = self.link, self.translator, self.quantities
+        left, right = (translator.text(parse(side)) for side in (link.left, link.right))
+        claim = f"{left} {EXACT[link.sign]} {right}"
+        self.doubts += translator.doubts
+        stated, present = self.conditions(quantities.within(claim))
+        self.doubts += translator.doubts
+        where = [*self.declarations(present), *self.tacit(stated), *stated.values()]
+        where += [text for text in translator.declared if self.is_among(text, present)]
+        everything = quantities.within(claim, *where)
+        quantities.christen(everything)
+        letters = self.meanings.reach(link.letters.union(*(each.letters for each in everything)))
+        self.doubts += [
+            _said(fact)
+            for fact in (*self.facts, *self.soft)
+            if fact.kind == "doubt" and (not fact.letters or fact.letters & letters)
+        ]
+        unknown = [each for each in everything if not each.is_exact]
+        sides = [{each.number for each in quantities.within(side) if not each.is_exact} for side in (left, right)]
+        definitions = [self.meanings.definitions[name] for name in translator.used]
+        return Problem(
+            quantities.named(claim),
+            tuple(dict.fromkeys(map(quantities.named, where))),
+            (*definitions, *stated),
+            {each.name: each.latex for each in unknown},
+            tuple(each.name for each in everything if each.is_exact and each.indices >= 0 and not self.has_range(each)),
+            tuple(
+                each.name
+                for each in quantities.within(claim)
+                if not each.indices and each.number not in translator.random
+            ),
+            tuple(dict.fromkeys(self.doubts)),
+            letters,
+            sides[0] != sides[1],
+        )
+
+    def is_among(self, text: str, present: dict[int, Quantity]) -> bool:
+        return all(each.number in present or each.indices < 0 for each in self.quantities.within(text))
+
+    def has_range(self, quantity: Quantity) -> bool:
+        kinds = self.meanings.kinds.get(quantity.symbol, set())
+        return quantity.number in self.ranged or bool(kinds & {"real", "integer", "random"})
+
+    def conditions(self, claimed: list[Quantity]) -> tuple[dict[Fact, str], dict[int, Quantity]]:
+        """The facts that bear on the claim, if only through one another."""
+        present = {each.number: each for each in claimed}
+        waiting = [fact for fact in self.facts if fact.kind in ("relation", "integer", "independent")]
+        chosen: dict[Fact, str] = {}
+        texts: dict[Fact, str] = {}
+        while True:
+            letters = frozenset().union(*(each.letters for each in present.values()))
+            count = len(chosen)
+            for fact in reversed(waiting):
+                if fact in chosen or letters.isdisjoint(self.meanings.reach(fact.letters)):
+                    continue
+                if fact not in texts:
+                    texts[fact] = self.condition(fact)
+                mentioned = self.quantities.within(texts[fact])
+                if not any(each.number in present and (each.indices >= 0 or each.letters) for each in mentioned):
+                    continue
+                if self.is_beside_the_point(fact, mentioned, present):
+                    continue
+                if len(chosen) >= MAX_CONDITIONS:
+                    self.doubts.append(f"it has more than {MAX_CONDITIONS} conditions")
+                    break
+                chosen[fact] = texts[fact]
+                present |= {each.number: each for each in mentioned}
+                self.note_range(fact, mentioned)
+            if len(chosen) == count:
+                break
+        for fact in texts.keys() - chosen.keys():
+            if texts[fact] and any(self.is_entry_of(each, present) for each in self.quantities.within(texts[fact])):
+                self.doubts.append(f"${fact}$ was not used")
+        return {fact: chosen[fact] for fact in waiting if fact in chosen}, present
+
+    @staticmethod
+    def is_beside_the_point(fact: Fact, mentioned: list[Quantity], present: dict[int, Quantity]) -> bool:
+        """That all a_i are positive says nothing of n."""
+        sequences = [each for each in mentioned if each.indices > 0]
+        return bool(fact.over and sequences) and all(each.number not in present for each in sequences)
+
+    @staticmethod
+    def is_entry_of(quantity: Quantity, present: dict[int, Quantity]) -> bool:
+        stem = quantity.latex.partition("_")[0]
+        return (
+            "_" in quantity.latex
+            and "#" in quantity.symbol + "".join(each.symbol for each in present.values())
+            and any(each.latex.startswith(stem + "_") for each in present.values())
+        )
+
+    def note_range(self, fact: Fact, mentioned: list[Quantity]) -> None:
+        names = {name_of(side) for side in (fact.left, fact.right)} if fact.kind == "integer" else fact.names
+        is_bound = fact.kind == "relation" and len(mentioned) > 1
+        subject = name_of(fact.left) if is_bound and len(fact.left) <= 3 and fact.sign in (">", r"\ge", "=") else ""
+        self.ranged |= {
+            each.number for each in mentioned if each.symbol in names and (not subject or each.symbol == subject)
+        }
+
+    def condition(self, fact: Fact) -> str:
+        translator = self.translator
+        translator.parts = 0
+        try:
+            if fact.kind == "independent":
+                names = [translator.text(parse(part)) for part in split_at(fact.left, ",")]
+                random = [
+                    name
+                    for name in names
+                    if all(each.number in translator.random for each in self.quantities.within(name))
+                ]
+                return f"{', '.join(random)} independent" if len(random) > 1 else ""
+            if fact.kind == "integer":
+                text = translator.text(parse(fact.left))
+                if re.fullmatch("⟦[0-9]+⟧", text):
+                    return f"{text} integer"
+                return f"{text} == floor({text})"
+            return " and ".join(self.for_each(fact)) or translator.relation(fact.left, fact.sign, fact.right)
+        except UnreadableError:
+            self.doubts.append(f"the condition ${fact}$ could not be read")
+            return ""
+
+    def for_each(self, fact: Fact) -> Iterator[str]:
+        """A fact about every entry, if the step has the sequence: over its own range, or else the step's."""
+        translator = self.translator
+        if not fact.over:
+            return
+        known = {number for number, ranges in translator.ranges.items() if ranges}
+        names = {each.symbol or each.latex for each in self.quantities.all if each.number in known}
+        if not any(name_of(()) != name and (name in fact.names or "#" not in name) for name in names):
+            return
+        ranges = sorted(
+            {
+                ends
+                for number in known
+                for ends in translator.ranges[number]
+                if self.quantities.all[number].letters - {spell(fact.over[0])} & fact.letters
+            }
+        )
+        if fact.over[1:]:
+            translator.findings.integers |= {
+                spell(end) for end in fact.over[1:] if len(end) == 1 and not spell(end).isdigit()
+            }
+            low, high = map(translator.integer, fact.over[1:])
+            ranges = [(low, high)] if low and high else []
+        for low, high in ranges:
+            if any(each.indices < 0 for each in self.quantities.within(low, high)):
+                self.doubts.append(f"${fact}$ was not used")
+                continue
+            with translator.binding(spell(fact.over[0]), low, high) as index:
+                yield f"all({translator.relation(fact.left, fact.sign, fact.right)}, ({index}, {low}, {high}))"
+
+    def tacit(self, stated: dict[Fact, str]) -> Iterator[str]:
+        """A sum from 1 to n has a term, unless n has a range of its own."""
+        bounded = {
+            each.number
+            for fact, text in stated.items()
+            if fact.kind == "relation" and not fact.over
+            for each in self.quantities.within(text)
+        }
+        for low, high in self.translator.ends:
+            with suppress(ValueError):
+                (end,) = self.quantities.within(high)
+                if (
+                    low in ("0", "1")
+                    and high == str(end)
+                    and end.indices == 0
+                    and end.is_exact
+                    and end.number not in bounded
+                ):
+                    yield f"{high} >= {low}"
+
+    def declarations(self, present: dict[int, Quantity]) -> Iterator[str]:
+        for kind, found in (("distributions", self.translator.distributions), ("random", self.translator.random)):
+            if names := [str(each) for each in found.values() if each.number in present]:
+                yield f"{', '.join(names)} {kind}"
+        for each in self.translator.random.values():
+            if each.number in present and each.is_exact and "random" not in self.meanings.kinds.get(each.symbol, ()):
+                self.doubts.append(f"${each.latex}$ is not said to be a random variable")
+
+
+def _said(fact: Fact) -> str:
+    return f"{fact.text} (line {fact.place.line})" if fact.place.line and fact.letters else fact.text

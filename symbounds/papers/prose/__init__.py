@@ -1,0 +1,1 @@
+"""What the sentences around a formula say of its variables, and how far that holds."""

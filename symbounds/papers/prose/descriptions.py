@@ -1,0 +1,90 @@
+"""What words such as "a positive integer" say of the symbols beside them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from symbounds.papers.formulas.facts import Fact, doubt, written
+from symbounds.papers.formulas.groups import Items, spell
+from symbounds.papers.source.tokens import Token
+
+Subject = tuple[Items, tuple[Items, ...]]  # a symbol, and the range of its index if it stands for a list
+
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": r"\ge", "nonpositive": r"\le", "nonzero": r"\ne"}
+_KINDS = {
+    "integer": "integer|natural|integer-valued",
+    "real": "real|number|scalar|real-valued",
+    "distribution": "distribution|pmf",
+    "random": r"random|r\.v|rv",
+    "function": "function|map|mapping|mechanism|algorithm",
+    "shaped": "vector|matrix|matrice|set|subset|operator|tensor|event|complex",
+}
+# These say nothing of a value.
+_PLAIN = re.compile(
+    r"a|an|the|any|all|every|each|some|two|three|be|is|are|that|both|also|further|now|first|again|given|fixed|arbitrary"
+    r"|strictly|finite|discrete|finitely|supported|variable|parameter|constant|value|valued|quantity|sequence|pair"
+    r"|privacy|accuracy|confidence|error|failure|target|sample|size|step|learning|rate|noise|scale|level|budget|threshold"
+    r"|tolerance|horizon|time|dimension|order|radius|weight|mutually|jointly|distributed|common|same|alphabet|domain"
+    r"|space|mass|taking|take|many|defined|throughout|here|probability|independent|and|,"
+)
+_PREPOSITIONS = ("on", "over", "in", "of", "from", "between", "to", "for", "than")
+
+
+def _stem(word: str) -> str:
+    word = word.replace("non-", "non")
+    return word if _is_known(word) else word.removesuffix("s")
+
+
+def _is_known(word: str) -> bool:
+    return word in _SIGNS or bool(_PLAIN.fullmatch(word)) or any(re.fullmatch(kind, word) for kind in _KINDS.values())
+
+
+def is_plain(words: Sequence[str]) -> bool:
+    return all(_is_known(_stem(word)) for word in words)
+
+
+def is_plural(words: Sequence[str]) -> bool:
+    return not {"a", "an", "the", "is"} & {*takewhile(lambda word: word not in _PREPOSITIONS, words)}
+
+
+def describe(
+    subjects: Sequence[Subject], words: Sequence[str], place: Token, *, before: bool = False
+) -> Iterator[Fact]:
+    """``before`` says that the words come first, so that only the last of them can be about the symbols."""
+    stems = [*map(_stem, words)]
+    if before:
+        near = [*takewhile(_is_known, reversed(stems))]
+    else:
+        near = [*takewhile(lambda word: word not in _PREPOSITIONS, stems)]
+    kinds = {kind for kind, pattern in _KINDS.items() for word in near if re.fullmatch(pattern, word)}
+    if "mass" in near:
+        kinds = {"distribution"}
+    if kinds & {"shaped", "function", "distribution"}:
+        kinds -= {"real", "integer"}
+    is_number = not kinds & {"shaped", "function", "distribution"} and not {"not", "or", "mean", "expectation"} & {
+        *stems
+    }
+    signs = [_SIGNS[word] for word in near if word in _SIGNS and is_number]
+    unknown = [word for word in stems if not _is_known(word) and word not in _PREPOSITIONS]
+    if ("of" in stems[:4] and "number" in stems) or "than" in stems or "between" in stems:
+        unknown.append("of")
+    for symbol, over in subjects:
+        yield from (Fact(kind, place, symbol, over=over) for kind in sorted(kinds) if "not" not in stems)
+        yield from (Fact("relation", place, symbol, sign, written("0"), over=over) for sign in signs)
+        if "natural" in near or ("probability" in near and not kinds):
+            yield (least := Fact("relation", place, symbol, r"\ge", written("0"), over=over))
+            if "natural" in near:
+                yield replace(least, sign=">", is_convention=True)
+            else:
+                yield Fact("relation", place, symbol, r"\le", written("1"), over=over)
+        if unknown:
+            yield doubt(place, symbol, f'"{" ".join(words)}", said of ${spell(symbol)}$, was not understood')
+    if "independent" in near:
+        names = tuple(item for symbol, _ in subjects for item in (*symbol, Token(",")))[:-1]
+        if len(subjects) > 1 and "random" in kinds and not unknown and not any(over for _, over in subjects):
+            yield Fact("independent", place, names)
+        else:
+            yield doubt(place, names, f"the independence of ${spell(names)}$ was not used")

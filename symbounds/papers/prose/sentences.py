@@ -1,0 +1,430 @@
+"""One sentence: which of its formulas are claimed, which are assumed, and which claims each assumption is for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from symbounds.papers.formulas.chains import DEFINING, STEPS, Chain, Phrase
+from symbounds.papers.formulas.facts import (
+    Fact,
+    definition_fact,
+    doubt,
+    facts_of,
+    head_of,
+    is_range,
+    name_of,
+    subjects_of,
+    written,
+)
+from symbounds.papers.formulas.groups import Group, Items, letters_in, spell, tokens_in
+from symbounds.papers.prose.descriptions import Subject, describe, is_plain, is_plural
+from symbounds.papers.source.pieces import REFERENCE
+from symbounds.papers.source.tokens import Token
+
+# The words that set the mood of the formulas after them. The first pattern that matches counts.
+_MOODS = {
+    "exists": r"there (?:exists?|is|are)|for some|for (?:a|an) (?:suitable|universal|absolute)|unless|except",
+    "claim": r"if and only if|only if|let us(?! (?:define|fix|set|assume|suppose))|with (?:high )?probability"
+    r"|then|thus|hence|therefore|so(?! long)|we(?! (?:\w+ )?(?:assume|suppose))|it|one has|holds?|implies|iff|gives"
+    r"|yields|shows?|note|observe|obtain|get|have|has|follows|which|moreover|furthermore|obeys|consequently|becomes|prove",
+    "choose": r"set|setting|take|taking(?! values)|choose|choosing|pick|picking|put|plugging|substituting",
+    "define": r"define[ds]?|defining|denote[ds]?|denoting|write|writing",
+    "let": r"let|letting|fix|fixing|consider|given(?! by)",
+    "assume": r"assume|assuming|suppose|supposing|case",
+    "if": r"if|when|whenever|provided|(?:as|so) long as|as soon as|once",
+    "each": r"for (?:all|any|every|each)",
+    "for": r"for",
+    "where": r"where|here",
+    "with": r"with(?! respect)|such that|s\.t|satisfying|satisfy|satisfies|subject to",
+    "since": r"since|because|as|us(?:ing|es?|ed)|by|from|recall(?:ing)?|due to",
+}
+_MOOD = re.compile("|".join(f"(?P<{mood}_>(?:{pattern})(?= ))" for mood, pattern in _MOODS.items()))
+_ASSUMING = ("choose", "define", "let", "assume", "if", "each", "for", "where")
+_INTRODUCING = ("choose", "define", "let", "each", "where", "exists")
+_BEFORE_ASSUMED_DISPLAY = re.compile(
+    r"(?:\b(?:assume|assuming|suppose|provided|such)(?: \w+){0,2} that|satisfy|satisfying|satisfies|assume|suppose|if"
+    r"|whenever|provided|long as|subject to)(?: :)?$"
+)
+# A claim beside these may be an aim, a supposition or an event, or hold only sometimes.
+_HEDGES = re.compile(
+    r"\b(?:not|never|cannot|\w+n't|false|fails?|wrong|incorrect|contradiction|tempting|naive\w*|would|might|conjecture\w*"
+    r"|whether|iff|only if|equivalent\w*|implies$|suffic\w+|enough|need\w*|want\w*|wish|requir\w+"
+    r"|ensur\w+|solv\w+|either|or"
+    r"|otherwise|unless|except|with (?:high )?probability|w\.h\.p|event|exists?|for some|(?<!by )choice"
+    r"|chosen|optimi[sz]\w+"
+    r"|so that|rearrang\w+|induct\w+|assumptions?|hypothes[ie]s|conditions?|constraints?|regime"
+    r"|approximately|roughly)\b"
+)
+# These reach every later step of their theorem, proof or section.
+_LASTING_HEDGES = re.compile(
+    r"sufficiently \w+|(?:large|small) enough|contradiction|contrary|without loss|w\.?l\.?o\.?g|by symmetry"
+    r"|\b(?:under|in|with|keep) (?:the )?(?:\w+ )?(?:assumptions?|conditions?|hypothes[ie]s|setting"
+    r"|notation)|as (?:in|above|before)"
+    r"|\b(?:assume|suppose) (?:that )?(?:\w+ )?\(ref\)"
+)
+_NEGATING = re.compile(r"\b(?:not|never|cannot|\w+n't|neither|nor|false|fails?|unless|or|whether|iff|only if)\b")
+_CITING = re.compile(
+    r"\(ref\)|\( \d+ \)|\b(?:above|previous|earlier|combin\w+|plugging|substitut\w+|together|lemma|theorem)\b"
+)
+_CHANCE = re.compile(
+    r"\b(?:random\w*|drawn?|sampled|samples|i\.i\.d|iid|distributed|gaussian|bernoulli|uniform\w*|noise)\b"
+)
+_MERE_MENTION = ("on", "in", "to", "of", "over", "by", "than")
+_NEW_CLAUSE = ("and", ";", "while", "whereas", "but", "then", "so", "hence", "thus")
+_INTEGER_LETTERS = frozenset("ijklmndKMNT")
+
+
+@dataclass
+class Said:
+    """A fact, with the mood in which it was said. Only a ``firm`` one may be assumed."""
+
+    fact: Fact
+    mood: str
+    claims_before: int
+    is_trailing: bool
+    is_firm: bool = True
+
+
+@dataclass
+class Sentence:
+    """``claims`` are in order. ``assumed`` are the displays that state a condition, and so are no steps."""
+
+    words: str
+    claims: list[Chain] = field(default_factory=list)
+    assumed: list[Chain] = field(default_factory=list)
+    said: list[Said] = field(default_factory=list)
+    introduced: list[tuple[str, str, int]] = field(default_factory=list)  # name, mood, and claims before it
+    defining: dict[Chain, str] = field(
+        default_factory=dict
+    )  # the claims whose first "=" is a definition, with the mood
+    hedge: str = ""
+    lasting_hedge: str = ""
+    cites: bool = False
+
+
+def read_sentence(phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str = "claim") -> Sentence:
+    """``is_known`` says whether a name has a meaning already, and ``mood`` is that at the start."""
+    return _Reader(phrases, is_known, mood).read()
+
+
+class _Reader:
+    def __init__(self, phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str) -> None:
+        self.phrases, self.is_known, self.mood, self.plain_mood = phrases, is_known, mood, mood
+        self.words = [phrase if isinstance(phrase, str) else "$" for phrase in phrases]
+        self.sentence = Sentence(" ".join(self.words))
+        self.gap: list[str] = []  # the words since the last formula or change of mood
+        self.group: list[list[Subject]] = []  # the symbols of the formulas just listed
+        self.shared: list[str] = []  # the words before the first of those
+        self.is_fresh, self.is_trailing, self.is_continued = True, False, False
+        self.last_chain = max(
+            (k for k, phrase in enumerate(phrases) if isinstance(phrase, Chain) and phrase.signs), default=0
+        )
+        self.token = Token("")
+
+    def read(self) -> Sentence:
+        place, sentence = 0, self.sentence
+        while place < len(self.phrases):
+            phrase = self.phrases[place]
+            if isinstance(phrase, Chain):
+                place = self.formula(phrase, place)
+            elif mood := _MOOD.match(" ".join(self.words[place : place + 5]) + " "):
+                self.change_mood((mood.lastgroup or "")[:-1], mood[0])
+                place += len(mood[0].split())
+            else:
+                self.gap.append(phrase)
+                self.is_trailing &= not (phrase in _NEW_CLAUSE and self.opens_clause(place))
+                place += 1
+        self.loose_words()
+        sentence.hedge = hedge[0] if (hedge := _HEDGES.search(sentence.words)) else ""
+        sentence.lasting_hedge = hedge[0] if (hedge := _LASTING_HEDGES.search(sentence.words)) else ""
+        sentence.cites = bool(_CITING.search(sentence.words))
+        self.generalise()
+        return sentence
+
+    def opens_clause(self, place: int) -> bool:
+        """After a claim, "and for x < 0" begins another, while "and y > 0" goes on with its conditions."""
+        following = [word for word in self.words[place + 1 : place + 3] if word != ","]
+        return self.last_chain > place and (
+            self.words[place] != "and" or following[:1] != ["$"] or self.mood == "claim"
+        )
+
+    def change_mood(self, mood: str, words: str) -> None:
+        self.loose_words()
+        if (
+            mood == "with"
+            and self.mood in (*_ASSUMING, "exists")
+            and (words != "satisfies" or self.mood not in ("each", "for", "where"))
+        ):
+            mood, self.is_continued = self.mood, True
+        elif mood == "with":
+            mood, self.is_continued = (
+                ("where", True) if words in ("with", "satisfying", "subject to") else ("claim", False)
+            )
+        elif (
+            mood == "since"
+            and words in ("as", "by")
+            and self.mood in ("define", "let", "where")
+            and "," not in self.gap
+        ):
+            mood = self.mood
+        else:
+            self.is_continued = False
+            self.group = []
+        if words in _NEW_CLAUSE:
+            self.is_trailing = False
+        self.mood = self.plain_mood if mood == "claim" and self.plain_mood == "assume" else mood
+        self.gap, self.is_fresh = [], True
+
+    def loose_words(self) -> None:
+        """As in "with mean zero", which says something of the symbols before it."""
+        words = [word for word in self.gap if word.isalpha()]
+        if self.is_continued and self.is_fresh and not is_plain(words):
+            for symbol, _ in (subject for subjects in self.group for subject in subjects):
+                self.say(
+                    doubt(self.token, symbol, f'"{" ".join(words)}", said of ${spell(symbol)}$, was not understood')
+                )
+        elif self.is_fresh and words and self.mood in ("assume", "if") and self.sentence.words.count("$") < 2:
+            self.say(doubt(self.token, (), f'the condition "{" ".join(words)}" was not understood'))
+
+    def say(self, fact: Fact, *, firm: bool = True) -> None:
+        if fact.is_convention or self.mood == "exists":
+            firm = fact.kind == "doubt"
+        self.sentence.said.append(Said(fact, self.mood, len(self.sentence.claims), self.is_trailing, firm))
+
+    def formula(self, chain: Chain, place: int) -> int:
+        """Read a formula and the words that describe it, and give the place after them."""
+        self.token = next(tokens_in(chain.items), self.token)
+        if not chain.signs and chain.is_display:
+            pass
+        elif not chain.signs:
+            return self.mention(chain, place)
+        elif self.is_definition(chain):
+            self.definition(chain)
+        elif chain.signs[0].text == r"\sim" or self.is_condition(chain, place):
+            return self.condition(chain, place)
+        else:
+            self.claim(chain)
+        self.gap, self.is_fresh = [], False
+        return place + 1
+
+    def claim(self, chain: Chain) -> None:
+        if self.mood == "exists":
+            self.sentence.introduced += [
+                (name_of(symbol), "exists", 0)
+                for symbol, _ in subjects_of(chain)
+                if self.is_fresh and not self.is_continued
+            ]
+        self.sentence.claims.append(chain)
+        self.group, self.is_trailing = [], True
+        self.mood = "claim" if self.mood != "since" or chain.is_display else "since"
+
+    def is_definition(self, chain: Chain) -> bool:
+        if chain.signs[0].text in DEFINING:
+            return self.mood not in ("assume", "if") or len(chain.signs) == 1
+        if (
+            chain.signs[0].text != "="
+            or (head := head_of(chain.sides[0])) is None
+            or (r"\dots" in (item.text for item in chain.sides[1]) and "," in spell(chain.sides[1][:2]))
+        ):
+            return False
+        if self.mood not in ("define", "let", "where", "choose") or ("," in self.gap and chain.is_display):
+            return False
+        is_new = not self.is_known(name_of(head[0].items))
+        return (
+            (is_new or not self.gap or self.gap == ["and"])
+            and (is_new or not self.is_continued)
+            and (is_new or not chain.is_display or self.mood != "define" or "writ" not in self.sentence.words)
+        )
+
+    def definition(self, chain: Chain) -> None:
+        self.mood = "define" if self.mood in ("claim", "since", "each", "for", "if") else self.mood
+        self.say(definition_fact(chain, 0))
+        if chain.is_display or len(chain.signs) > 1:
+            self.sentence.defining[chain] = self.mood
+            self.sentence.claims.append(chain)
+            self.is_trailing = True
+        self.group = []
+
+    def is_condition(self, chain: Chain, place: int) -> bool:
+        if self.mood == "claim":
+            follows = bool(self.sentence.claims) and set(self.gap) <= {",", "("} and is_range(chain)
+            if follows and (chain.is_aside or not chain.is_display) and self.restricts(chain):
+                self.mood = "for"
+            return self.mood == "for"
+        if chain.is_display and not chain.is_aside:
+            opening = " ".join(self.words[max(place - 5, 0) : place])
+            is_next = bool(self.sentence.assumed) and not self.sentence.claims and set(self.gap) <= {",", ";", "and"}
+            is_stated = self.is_fresh and bool(_BEFORE_ASSUMED_DISPLAY.search(opening))
+            return self.mood in _ASSUMING and (is_next or is_stated or self.plain_mood == "assume")
+        if self.mood in ("since", "exists"):
+            return is_range(chain) and not (self.is_continued and self.mood == "exists") and "," not in self.gap[-1:]
+        if self.is_fresh:
+            return is_range(chain) if not is_plain(self.gap) or "," in self.gap else True
+        if "and" in self.gap:
+            return is_plain(self.gap) or is_range(chain)
+        goes_on = self.mood not in ("if", "each", "for") or place < self.last_chain or self.is_trailing
+        return (
+            bool(self.gap) and goes_on and (is_range(chain) or (self.gap == [","] and self.mood in ("let", "assume")))
+        )
+
+    def restricts(self, chain: Chain) -> bool:
+        """Whether a range after a claim is of the claim's variables, and so is no second claim."""
+        claim = self.sentence.claims[-1]
+        mentioned = letters_in(claim.items)
+        is_bound = chain.signs[0].text != "=" or r"\dots" in spell(chain.items)
+        is_simple = all(len(side) <= 3 or not letters_in(side) for side in chain.sides) or chain.signs[0].text in (
+            r"\in",
+            "=",
+        )
+        return (
+            is_bound
+            and is_simple
+            and all(symbol[0].text in mentioned or symbol[0].text in "ijt" for symbol, _ in subjects_of(chain))
+            and not (is_range(claim) and len(claim.sides[-1]) <= 3)
+        )
+
+    def condition(self, chain: Chain, place: int) -> int:
+        is_denied = bool(_NEGATING.search(" ".join([*self.gap, *self.words[place + 1 : place + 4]]).partition("$")[0]))
+        is_denied |= self.words[place + 1 : place + 3] == [",", "or"]
+        for fact in facts_of(chain):
+            self.say(
+                doubt(fact.place, chain.items, f"${chain}$ is denied, or one of several cases") if is_denied else fact
+            )
+        if chain.is_display and any(sign.text in STEPS for sign in chain.signs) and not chain.is_aside:
+            self.sentence.assumed.append(chain)
+        return self.described(subjects_of(chain), place, is_bare=False)
+
+    def mention(self, chain: Chain, place: int) -> int:
+        side, before = chain.sides[0], self.words[place - 1] if place else ""
+        subjects = subjects_of(chain)
+        if self.group and self.mood in _ASSUMING and self.completes(chain, before):
+            self.gap, self.is_fresh = [], False
+            return place + 1
+        if not subjects and (head := head_of(side)) is not None and self.mood in ("let", "define", "where"):
+            self.say(Fact("own", self.token, head[0].items, text=self.sentence.words))
+        is_described = self.words[place + 1 : place + 2] in (["is"], ["are"], ["be"])
+        if subjects and ((self.mood in (*_ASSUMING, "exists") and before not in _MERE_MENTION) or is_described):
+            return self.described(subjects, place, is_bare=True)
+        if letters_in(side) and (before not in _MERE_MENTION or self.mood in ("assume", "if")):
+            self.say(doubt(self.token, side, f"what is said of ${spell(side)}$ was not understood"))
+        self.gap.append("$")
+        return place + 1
+
+    def completes(self, chain: Chain, before: str) -> bool:
+        """Read the end of "numbers in [0, 1]", "distributions on X" or "with mean μ"."""
+        side, subjects = chain.sides[0], [subject for subjects in self.group for subject in subjects]
+        is_interval = isinstance(side[0], Group) or side[0].text.startswith(r"\mathbb")
+        kinds = {said.fact.kind for said in self.sentence.said if subjects and said.fact.left == subjects[-1][0]}
+        if before in ("on", "over") and "distribution" in kinds:
+            for said in self.sentence.said:
+                said.fact = replace(said.fact, right=side) if said.fact.kind == "distribution" else said.fact
+        elif before == "in" and is_interval and not kinds & {"function", "distribution"}:
+            for symbol, over in subjects:
+                for fact in facts_of(Chain([symbol, side], [self.token.respelled(r"\in")], is_display=False)):
+                    self.say(replace(fact, over=over))
+        elif before in ("mean", "expectation", "variance") and "random" in kinds and is_plain(self.gap[:-1]):
+            operator = written(r"\operatorname{Var}" if before == "variance" else r"\mathbb{E}")
+            for symbol, over in subjects:
+                self.say(Fact("relation", self.token, (*operator, Group("[", symbol, "]")), "=", side, over=over))
+        else:
+            return False
+        return True
+
+    def described(self, subjects: list[Subject], place: int, *, is_bare: bool) -> int:
+        sentence, stop = self.sentence, self.description_end(place + 1)
+        after, before = self.words[place + 1 : stop], [word for word in self.gap if word not in (",", "and", "(", ")")]
+        if self.is_continued and self.is_fresh and before:
+            self.loose_words()
+        is_listed = bool(self.group) and not before and not self.is_fresh
+        if not is_listed and not (self.is_continued and not before):
+            self.group, self.shared = [], before
+        if self.mood in _INTRODUCING and not self.is_continued:
+            sentence.introduced += [
+                (name_of(symbol), self.mood, len(sentence.claims) - self.is_trailing) for symbol, _ in subjects
+            ]
+        firm = self.mood != "claim" or is_bare
+        for fact in describe(subjects, before, self.token, before=True):
+            self.say(fact)
+        if is_listed and any(word.endswith("s") or word in ("positive", "nonnegative", "real") for word in self.shared):
+            self.share(subjects, self.shared, is_bare=is_bare, before=True)
+        earlier = [subject for group in self.group for subject in group] if is_listed and is_plural(after) else []
+        if earlier and is_bare and len(subjects) == 1:
+            subjects, earlier = [*earlier, *subjects], []
+        if firm:
+            self.share(subjects, after, is_bare=True)
+            self.share(earlier, after, is_bare=False)
+        for symbol, over in subjects:
+            if self.mood == "exists":
+                self.say(doubt(self.token, symbol, f"${spell(symbol)}$ is only said to exist"))
+            if _CHANCE.search(" ".join([*before, *after])):
+                self.say(Fact("chance", self.token, symbol))
+            if over[2:] and len(over[2]) == 1 and letters_in(over[2]):
+                self.say(Fact("integer", self.token, over[2]))
+                self.say(Fact("relation", self.token, over[2], r"\ge", over[1]))
+        self.group.append(subjects)
+        self.gap, self.is_fresh = [], False
+        return stop
+
+    def share(self, subjects: list[Subject], words: list[str], *, is_bare: bool, before: bool = False) -> None:
+        """In "integers n > 0 and x > 0", x may not be meant."""
+        for fact in describe(subjects, words, self.token, before=before):
+            self.say(fact, firm=is_bare or fact.kind in ("real", "doubt") or spell(fact.left[:1]) in _INTEGER_LETTERS)
+
+    def description_end(self, start: int) -> int:
+        words = self.words
+        if not (
+            words[start : start + 1] in (["be"], ["is"], ["are"], ["denote"], ["denotes"])
+            or (words[start:] and words[start] not in (",", "and") and is_plain(words[start : start + 1]))
+        ):
+            return start
+        stop = start + 1
+        while stop < len(words) and words[stop] not in ("$", ";", ":", "(", ".", REFERENCE):
+            mood = _MOOD.match(" ".join(words[stop : stop + 5]) + " ")
+            goes_on = (
+                words[stop] in ("and", ",")
+                and words[stop + 1 : stop + 2] != ["$"]
+                and is_plain(words[stop + 1 : stop + 2])
+                and words[stop + 1 : stop + 2] not in (["a"], ["an"], ["the"])
+            )
+            if (mood and mood[0] not in ("set", "given", "taking", "from")) or (
+                words[stop] in ("and", ",") and not goes_on
+            ):
+                break
+            stop += 1
+        return stop
+
+    def generalise(self) -> None:
+        """A fact about a_i is for all i, if the sentence gives i a range or leaves it free."""
+        facts = [said.fact for said in self.sentence.said]
+        for said in self.sentence.said:
+            fact = said.fact
+            indices = _subscripts((*fact.left, *fact.right))
+            if fact.kind != "relation" or fact.over or len(indices) != 1 or said.mood == "exists":
+                continue
+            (index,) = indices
+            about = [other for other in facts if index in (spell(other.left), spell(other.right))]
+            bounds = [other.meaning for other in about if other.kind == "relation"]
+            lows = [written(low) for _, low, sign, high in bounds if high == index and sign == r"\le"]
+            highs = [written(high) for _, low, sign, high in bounds if low == index and sign == r"\le"]
+            is_each = any(name == index and mood == "each" for name, mood, _ in self.sentence.introduced)
+            if any(other.kind == "doubt" for other in about) or any(
+                name == index and mood != "each" for name, mood, _ in self.sentence.introduced
+            ):
+                continue
+            if len(lows) == len(highs) == 1 and len(bounds) == 2:
+                said.fact = replace(fact, over=(written(index), lows[0], highs[0]))
+            elif not bounds and (is_each or (index in "ijt" and not self.is_known(index))):
+                said.fact = replace(fact, over=(written(index),))
+
+
+def _subscripts(items: Items) -> set[str]:
+    found: set[str] = set()
+    for place, item in enumerate(items):
+        if isinstance(item, Group):
+            is_subscript = (
+                place > 0 and items[place - 1].text == "_" and items[place - 2].text not in (r"\sum", r"\prod")
+            )
+            found |= letters_in(item.items) if is_subscript else _subscripts(item.items)
+    return set() if any(item.text in (r"\sum", r"\prod", r"\max", r"\min") for item in items) else found

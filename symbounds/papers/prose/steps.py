@@ -1,0 +1,468 @@
+"""A walk through a paper, which gives each step with what is known where it stands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from symbounds.kernel.errors import InputError, LimitError
+from symbounds.papers.formulas.chains import DEFINING, EXACT, STEPS, Chain, Phrase, read_chains
+from symbounds.papers.formulas.conventions import Conventions
+from symbounds.papers.formulas.facts import (
+    Fact,
+    definition_fact,
+    doubt,
+    facts_of,
+    head_of,
+    link_fact,
+    name_of,
+    names_in,
+)
+from symbounds.papers.prose.directives import directive_phrases
+from symbounds.papers.prose.knowledge import Held, Knowledge, Span
+from symbounds.papers.prose.sentences import Said, Sentence, read_sentence
+from symbounds.papers.source.expansion import Source
+from symbounds.papers.source.pieces import Directive, Footnote, Formula, Mark, Piece, body_of, read_pieces
+from symbounds.papers.source.tokens import Token, text_of
+
+MAX_STEPS = 20_000
+MAX_SENTENCE = 400  # words and formulas; a longer one is read as several
+_RECALLED = 40  # earlier steps that one may lean on
+
+_STANDING = re.compile(
+    r"throughout|hereafter|henceforth|from now on|in what follows|\b(?:this|the) (?:paper|note|work)\b|always"
+)
+_NEW_CASE = re.compile(
+    r"\b(?:otherwise|else|general|remaining|conversely|other (?:case|hand)|case|finally|next|now|instead|second)\b"
+)
+_ELSEWHERE = re.compile(r"\b(?:otherwise|else|remaining|other case)\b")
+_LOOKING_BACK = re.compile(
+    r"(?:here|this|these|that|the (?:\w+ ){1,2}(?:step|inequalit|equalit|line|bound)\w*|both|indeed|note|it)\b"
+)
+
+
+@dataclass(eq=False)
+class Step:
+    """One link of a chain. ``role`` is claim, definition, assumption or silenced."""
+
+    chain: Chain
+    place: int
+    role: str = "claim"
+    facts: list[Fact] = field(default_factory=list)  # that may be assumed
+    soft: list[Fact] = field(default_factory=list)  # that may have been meant to hold
+    earlier: list[Step] = field(default_factory=list)  # on which it may lean
+
+    @property
+    def sign(self) -> Token:
+        return self.chain.signs[self.place]
+
+    @property
+    def link(self) -> Fact:
+        return link_fact(self.chain, self.place)
+
+
+@dataclass
+class _Scope:
+    kind: str
+    knowledge: Knowledge
+    steps: list[Step] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+
+
+def read_steps(source: Source) -> tuple[list[Step], Conventions]:
+    walk = _Walk()
+    walk.read(read_pieces(body_of(source.tokens), source.theorems))
+    return walk.steps, walk.conventions
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.conventions = Conventions()
+        self.scopes = [_Scope("text", Knowledge())]
+        self.labelled: dict[str, _Scope] = {}
+        self.unproved: _Scope | None = None
+        self.phrases: list[Phrase] = []
+        self.directives: list[Directive] = []
+        self.footnotes: list[Footnote] = []
+        self.recent: list[Step] = []  # of the sentence before
+        self.seen: set[str] = set()
+        self.inherited_mood = ""
+        self.lists: list[Knowledge] = []
+        self.is_off = self.skips_next = False
+
+    @property
+    def scope(self) -> _Scope:
+        return self.scopes[-1]
+
+    @property
+    def depth(self) -> int:
+        return len(self.scopes) - 1
+
+    def read(self, pieces: Iterable[Piece]) -> None:
+        for piece in pieces:
+            if isinstance(piece, Mark):
+                self.mark(piece)
+            elif isinstance(piece, Directive):
+                self.directives.append(piece)
+            elif isinstance(piece, Footnote):
+                self.footnotes.append(piece)
+            else:
+                for phrase in read_chains(piece) if isinstance(piece, Formula) else [piece]:
+                    if phrase == "." or len(self.phrases) >= MAX_SENTENCE:
+                        self.end_sentence()
+                    if phrase != ".":
+                        self.add(phrase)
+        self.end_sentence()
+
+    def add(self, phrase: Phrase) -> None:
+        """A display may end its sentence without a full stop."""
+        last = self.phrases[-1] if self.phrases else ""
+        if phrase in ("let", "suppose", "assume", "fix", "now", "next") and isinstance(last, Chain) and last.is_display:
+            self.end_sentence()
+        self.phrases.append(phrase)
+
+    def mark(self, mark: Mark) -> None:
+        if mark.kind == "label":
+            self.scope.labels.append(mark.name)
+            return
+        lead = self.end_sentence()
+        knowledge = self.scope.knowledge
+        if mark.kind == "paragraph":
+            knowledge.expire(Span.PARAGRAPH, self.depth)
+        elif mark.kind == "item":
+            if self.lists:
+                self.next_item()
+        elif mark.kind == "section":
+            self.scopes, self.unproved = self.scopes if self.scope.kind == "proof" else self.scopes[:1], None
+            if not self.depth:
+                self.scope.knowledge.expire(Span.SCOPE, 0)
+                self.scope.knowledge.drop_doubts()
+                self.scope.steps = []
+        elif mark.name == "list":
+            self.list_mark(mark, lead)
+        elif mark.kind == "begin":
+            self.begin(mark)
+        elif self.depth:
+            self.end()
+        self.recent = []
+
+    def list_mark(self, mark: Mark, lead: Sentence | None) -> None:
+        """The items after "Suppose that" are conditions. Any others keep theirs to themselves."""
+        if mark.kind == "begin":
+            assumes = lead is not None and re.search(
+                r"\b(?:assume|suppose|such that|satisf\w+)\b(?!.*\bthen\b)", lead.words
+            )
+            self.inherited_mood = "assume" if assumes else ""
+            self.lists.append(self.scope.knowledge.copy())
+        elif self.lists:
+            self.next_item()
+            self.lists.pop()
+            self.inherited_mood = ""
+
+    def next_item(self) -> None:
+        if not self.inherited_mood:
+            before, knowledge = self.lists[-1].held, self.scope.knowledge
+            facts = {held.fact for held in before}
+            new = [held for held in knowledge.held if held.fact not in facts]
+            knowledge.held = [
+                *before,
+                *(held if held.fact.kind == "definition" else replace(held, is_firm=False) for held in new),
+            ]
+
+    def begin(self, mark: Mark) -> None:
+        knowledge = self.scope.knowledge
+        if mark.name == "proof":
+            title = text_of(mark.title)
+            named = [self.labelled.get(label) for label in re.findall(r"ref\*?\{([^}]*)\}", title)]
+            is_of_another = bool(re.search(r"(?i)(?:theorem|lemma|proposition|corollary|claim)\W*\d", title))
+            theorem = named[0] if named else None if is_of_another else self.unproved
+            knowledge = (knowledge if theorem is None else theorem.knowledge).copy()
+            if theorem is None:
+                knowledge.add(Held(doubt(Token(""), (), "it is not plain which statement this proves"), Span.SCOPE, 1))
+            knowledge.held = [replace(held, span=max(held.span, Span.SCOPE)) for held in knowledge.held]
+        else:
+            knowledge = knowledge.copy()
+            knowledge.expire(Span.PARAGRAPH, 0)
+        self.scopes.append(_Scope(mark.name, knowledge))
+
+    def end(self) -> None:
+        ended = self.scopes.pop()
+        if ended.kind == "theorem":
+            self.unproved = ended
+            self.labelled |= dict.fromkeys(ended.labels, ended)
+            self.settle(ended)
+        for held in ended.knowledge.held:
+            is_carried = held.fact.kind in ("definition", "own") and held.span == Span.PAPER and ended.kind != "proof"
+            if held.depth > self.depth and (is_carried or ended.kind == "assumption"):
+                if is_carried:
+                    self.scope.knowledge.forget([name_of(held.fact.left)], 0, wholly=True)
+                self.scope.knowledge.add(Held(held.fact, Span.PAPER, self.depth, held.is_firm and is_carried))
+
+    def settle(self, theorem: _Scope) -> None:
+        """Its proof may assume what all of its claims assume, and none of those claims."""
+        claims = [step for step in theorem.steps if step.role == "claim"]
+        stated = {fact.meaning for step in theorem.steps for fact in facts_of(step.chain) if step.role == "claim"}
+        knowledge = theorem.knowledge
+        knowledge.held = [held for held in knowledge.held if held.is_firm or held.fact.meaning not in stated]
+        if claims:
+            common = set.intersection(*({fact.meaning for fact in step.facts} for step in claims))
+            knowledge.held = [
+                replace(held, is_firm=held.fact.meaning in common or (held.is_firm and held.fact.kind != "relation"))
+                for held in knowledge.held
+            ]
+
+    def end_sentence(self) -> Sentence | None:
+        phrases, self.phrases = self.phrases, []
+        directives, self.directives = self.directives, []
+        lines = {(sign.file, sign.line) for phrase in phrases if isinstance(phrase, Chain) for sign in phrase.signs}
+        beside = [each for each in directives if each.place[1:3] in lines and each.verb not in ("off", "on")]
+        sentence = None
+        if phrases or directives:
+            self.conventions.note(phrases)
+            mood = self.inherited_mood or {"definition": "assume", "assumption": "assume"}.get(self.scope.kind, "claim")
+            sentence = read_sentence(phrases, self.scope.knowledge.knows, mood)
+            self.take(sentence, [each for each in directives if each not in beside], beside)
+            self.seen |= {name for phrase in phrases if isinstance(phrase, Chain) for name in names_in(phrase.items)}
+        footnotes, self.footnotes = self.footnotes, []
+        for footnote in footnotes if self.depth < 20 else ():
+            recent = self.recent
+            self.scopes.append(_Scope("aside", self.scope.knowledge.copy()))
+            depth = self.depth
+            self.read(read_pieces(list(footnote.tokens)))
+            del self.scopes[depth:]
+            self.recent = recent
+        return sentence
+
+    def take(self, sentence: Sentence, directives: list[Directive], beside: list[Directive]) -> None:
+        knowledge, first = self.scope.knowledge, len(self.steps)
+        if _NEW_CASE.search(sentence.words):
+            knowledge.expire(Span.PARAGRAPH, self.depth)
+        if hedge := sentence.lasting_hedge or (found[0] if (found := _ELSEWHERE.match(sentence.words)) else ""):
+            why = doubt(Token(""), (), f'the text says "{hedge}"')
+            knowledge.add(Held(why, Span.SCOPE, self.depth))
+        self.look_back(sentence)
+        for chain in sentence.assumed:
+            self.steps += [
+                Step(chain, place, "assumption") for place, sign in enumerate(chain.signs) if sign.text in STEPS
+            ]
+        for count in range(len(sentence.claims) + 1):
+            self.learn(sentence, count, directives)
+            if count < len(sentence.claims):
+                self.claim(sentence, count, beside)
+        knowledge.expire(Span.SENTENCE, self.depth)
+        new = self.steps[first:]
+        for directive in beside:
+            if directive.verb != "skip" and all(
+                step.sign[1:3] != directive.place[1:3] or step.role != "claim" for step in new
+            ):
+                self.obey(directive, knowledge)
+        self.skips_next &= not new
+        self.recent = new
+        if len(self.steps) > MAX_STEPS:
+            raise LimitError(f"a paper may have {MAX_STEPS} steps at most; scan its parts one by one")
+
+    def look_back(self, sentence: Sentence) -> None:
+        """A sentence such as "This holds for x < 1" may qualify the steps before it."""
+        if not _LOOKING_BACK.match(sentence.words):
+            return
+        for step in self.recent:
+            is_here = sentence.words.startswith("here")
+            for said in sentence.said:
+                is_new = not any(fact.names & said.fact.names for fact in step.facts)
+                (step.facts if is_here and is_new and said.is_firm and said.mood == "where" else step.soft).append(
+                    said.fact
+                )
+            step.soft += [fact for chain in sentence.claims if not chain.is_display for fact in facts_of(chain)]
+            if sentence.hedge:
+                step.soft.append(doubt(step.sign, (), f'the next sentence says "{sentence.hedge}"'))
+
+    def learn(self, sentence: Sentence, count: int, directives: list[Directive]) -> None:
+        """Take in what is said before this claim, and what trails it."""
+        knowledge = self.scope.knowledge
+        here = [said for said in sentence.said if said.claims_before - said.is_trailing == count]
+        if count:
+            ended = {
+                said.fact
+                for said in sentence.said
+                if said.is_trailing and said.claims_before == count and self.span(said, sentence) < Span.SCOPE
+            }
+            cases = {name for said in here if said.mood in ("if", "for") for name in said.fact.names}
+            ended |= {said.fact for said in sentence.said if said.mood in ("if", "for") and said.fact.names & cases}
+            if re.search(r"\b(?:otherwise|else|general)\b", sentence.words):
+                ended |= {said.fact for said in sentence.said if said.mood in ("if", "for")}
+            knowledge.held = [replace(held, is_firm=False) if held.fact in ended else held for held in knowledge.held]
+        stated = {name for said in here if said.fact.kind != "doubt" for name in said.fact.names}
+        names = [
+            name
+            for name, mood, at in sentence.introduced
+            if at == count and (mood != "where" or (name in stated and not knowledge.knows(name)))
+        ]
+        names += [
+            name_of(said.fact.left) for said in here if said.fact.kind == "definition" and head_of(said.fact.left)
+        ]
+        knowledge.forget(names, self.depth)
+        cases = {name for said in here if said.mood in ("assume", "if") for name in said.fact.names}
+        knowledge.held = [
+            replace(held, is_firm=False)
+            if held.span == Span.PARAGRAPH
+            and held.fact.names & cases
+            and held.fact.kind == "relation"
+            and "also" not in sentence.words
+            and "further" not in sentence.words
+            else held
+            for held in knowledge.held
+        ]
+        for said in here:
+            knowledge.add(
+                Held(
+                    said.fact,
+                    self.span(said, sentence),
+                    self.depth,
+                    said.is_firm and not self.is_circular(said, sentence),
+                )
+            )
+        for directive in directives if count == 0 else ():
+            self.obey(directive, knowledge)
+
+    def span(self, said: Said, sentence: Sentence) -> Span:
+        kind, mood = said.fact.kind, said.mood
+        if _STANDING.search(sentence.words) and not self.depth:
+            return Span.PAPER
+        if kind in ("definition", "own") and mood in ("define", "where", "let"):
+            is_local = mood == "let" and self.depth and said.fact.place.text == "=" and self.scope.kind != "definition"
+            return Span.SCOPE if is_local and not (head_of(said.fact.left) or (0, 0))[1] else Span.PAPER
+        if mood in ("let", "define") or kind not in ("relation", "definition"):
+            return Span.SCOPE
+        if self.scope.kind in ("theorem", "assumption"):
+            return (
+                Span.SCOPE
+                if mood in ("assume", "where", "choose")
+                or (mood == "each" and not said.is_trailing)
+                or (mood == "for" and not said.is_trailing)
+                else Span.SENTENCE
+            )
+        if mood == "where" or (mood == "choose" and self.depth):
+            return Span.SCOPE
+        is_leading = mood in ("assume", "choose") or (mood == "each" and not said.is_trailing)
+        return Span.PARAGRAPH if is_leading else Span.SENTENCE
+
+    def is_circular(self, said: Said, sentence: Sentence) -> bool:
+        """A reason that only repeats a claim, or bounds something that has a definition, is itself to be shown."""
+        if said.fact.kind != "relation" or not (said.mood == "since" or said.is_trailing):
+            return False
+        chains = [*sentence.claims, *(step.chain for step in self.steps[-_RECALLED:] if step.role == "claim")]
+        if any(
+            link_fact(chain, place).meaning == said.fact.meaning
+            for chain in chains
+            for place in range(len(chain.signs))
+        ):
+            return True
+        defined = {name_of(held.fact.left) for held in self.scope.knowledge.held if held.fact.kind == "definition"}
+        return said.mood == "since" and bool(defined & said.fact.names)
+
+    def obey(self, directive: Directive, knowledge: Knowledge) -> None:
+        phrases = directive_phrases(directive)
+        if directive.verb in ("off", "on", "skip"):
+            self.is_off = {"off": True, "on": False}.get(directive.verb, self.is_off)
+            self.skips_next |= directive.verb == "skip"
+            return
+        read = read_sentence([directive.verb, *phrases], lambda _: False)
+        if read.claims or not read.said or any(said.fact.kind == "doubt" for said in read.said):
+            place = directive.place
+            raise InputError(
+                f"{place.file}:{place.line}: this comment for symbounds was not understood; write it as "
+                f"in 'assume 0 < x <= 1, n integer'"
+            )
+        if directive.verb != "assume":
+            knowledge.forget(
+                [
+                    *(name for name, _, _ in read.introduced),
+                    *(name_of(said.fact.left) for said in read.said if said.fact.kind == "definition"),
+                ],
+                self.depth,
+                wholly=True,
+            )
+        for said in read.said:
+            is_standing = not self.depth and (directive.verb == "define" or not self.seen)
+            knowledge.add(Held(said.fact, Span.PAPER if is_standing else Span.SCOPE, self.depth, said.is_firm))
+
+    def claim(self, sentence: Sentence, count: int, beside: list[Directive]) -> None:
+        chain, knowledge = sentence.claims[count], self.scope.knowledge
+        is_checked = chain.is_display or self.scope.kind == "theorem"
+        remarks = {place: read_sentence(words, knowledge.knows, "since") for place, words in chain.remarks.items()}
+        for place, sign in enumerate(chain.signs):
+            step = Step(chain, place)
+            if sign.text in DEFINING or (place == 0 and (chain in sentence.defining or self.names_anew(chain))):
+                step.role = "definition"
+                if place or chain not in sentence.defining:
+                    self.define(definition_fact(chain, place))
+            elif is_checked and sign.text in STEPS:
+                self.inform(step, sentence, count, remarks, [each for each in beside if each.place[1:3] == sign[1:3]])
+            if is_checked and sign.text in STEPS:
+                self.steps.append(step)
+                self.scope.steps.append(step)
+        unchecked = [
+            fact
+            for fact in facts_of(chain)
+            if fact.kind != "definition" and not (is_checked and fact.place.text in EXACT)
+        ]
+        for fact in unchecked:
+            knowledge.add(Held(fact, Span.PARAGRAPH, self.depth, is_firm=False))
+
+    def names_anew(self, chain: Chain) -> bool:
+        """An equation whose left side has not been met before says what that is."""
+        head = head_of(chain.sides[0])
+        if head is None or chain.signs[0].text != "=" or not chain.is_display or self.scope.kind == "theorem":
+            return False
+        name = name_of(head[0].items)
+        is_new = name not in self.seen and not self.scope.knowledge.knows(name) and name not in ("e", r"\pi", r"\Gamma")
+        return is_new and name not in names_in(chain.sides[1]) and not re.search(r"TV|KL|^[HID]$|chi", name)
+
+    def define(self, fact: Fact) -> None:
+        knowledge = self.scope.knowledge
+        knowledge.forget([name_of(fact.left)] if head_of(fact.left) else [], self.depth)
+        knowledge.add(Held(fact, Span.SCOPE if fact.place.text == "=" else Span.PAPER, self.depth))
+
+    def inform(
+        self, step: Step, sentence: Sentence, count: int, remarks: dict[int, Sentence], directives: list[Directive]
+    ) -> None:
+        knowledge = self.scope.knowledge.copy()
+        for directive in directives:
+            if directive.verb != "skip":
+                self.obey(directive, knowledge)
+        if self.is_off or self.skips_next or any(directive.verb == "skip" for directive in directives):
+            step.role = "silenced"
+        for held in knowledge.held:
+            (step.facts if held.is_firm else step.soft).append(held.fact)
+        for fact, is_firm in self.from_beside(step, sentence, count, remarks):
+            (step.facts if is_firm else step.soft).append(fact)
+        hedges = [sentence.hedge, remarks[step.place].hedge if step.place in remarks else ""]
+        step.soft += [doubt(step.sign, (), f'its sentence says "{hedge}"') for hedge in hedges if hedge]
+        step.soft = [fact for fact in step.soft if fact.meaning != step.link.meaning]
+        cites = sentence.cites or (step.place in remarks and remarks[step.place].cites)
+        before = self.steps[-_RECALLED:] if cites else self.scope.steps[-_RECALLED:]
+        step.earlier = [other for other in before if other.role == "claim" and other.chain is not step.chain]
+
+    def from_beside(
+        self, step: Step, sentence: Sentence, count: int, remarks: dict[int, Sentence]
+    ) -> Iterator[tuple[Fact, bool]]:
+        """The facts of remarks, and those that trail a later claim of the sentence, with whether each is firm."""
+        for place, remark in remarks.items():
+            for said in remark.said:
+                is_firm = place == step.place or (said.mood in ("each", "for") and "(" not in remark.words)
+                if said.fact.kind != "doubt" or place == step.place:
+                    yield said.fact, is_firm and said.is_firm and not self.is_circular(said, sentence)
+            yield from ((fact, False) for chain in remark.claims for fact in facts_of(chain) if place == step.place)
+        known = {name for fact in step.facts if fact.kind != "doubt" for name in fact.names}
+        for said in sentence.said:
+            if said.is_trailing and said.claims_before > count + 1:
+                is_shared = said.mood in ("each", "for", "where") and known.isdisjoint(said.fact.names)
+                yield said.fact, is_shared and said.is_firm and not self.is_circular(said, sentence)
+        yield from (
+            (fact, False)
+            for chain in sentence.claims[count + 1 :]
+            if not chain.is_display and self.scope.kind != "theorem"
+            for fact in facts_of(chain)
+        )

@@ -1,0 +1,131 @@
+"""The work of one worker: a verdict on a claim, and the condition under which a false one would hold."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from symbounds.kernel.certificates import Certificate, replay
+from symbounds.kernel.errors import InputError, SymboundsError
+from symbounds.kernel.terms import ZERO, Statement, Term, apply, evaluated_parts
+from symbounds.syntax.reader import read_statement
+from symbounds.syntax.write.text import to_text
+
+_BOUNDS = ("<= 1", ">= 1", "<= 1/2", ">= 2", ">= 3", "<= 1/4", ">= 4", ">= 10", "<= 1/10")
+
+
+@dataclass(frozen=True)
+class Question:
+    """``variables`` may be given a bound if the claim fails; those that are ``unranged`` are first made positive."""
+
+    claim: str
+    where: tuple[str, ...]
+    variables: tuple[str, ...] = ()
+    unranged: tuple[str, ...] = ()
+
+    def statement(self, *more: str) -> Statement:
+        return read_statement(self.claim, where=[*self.where, *more])
+
+
+@dataclass(frozen=True)
+class Answer:
+    """``verdict`` is one of check's, or "unread", or "empty" if the conditions have no solution."""
+
+    verdict: str
+    statement: Statement | None = None
+    witness: dict[str, str] | None = None
+    details: tuple[tuple[str, str], ...] = ()
+    reason: str = ""
+    repair: str = ""
+    record: dict[str, Any] = field(default_factory=dict)  # from which ``recall`` gets it again
+
+
+def answer(question: Question, timeout: float) -> Answer:
+    from symbounds.claims.checking import NO_DOMAIN_POINT, check_statement
+
+    try:
+        statement = question.statement()
+    except SymboundsError as error:
+        return Answer("unread", reason=str(error).splitlines()[0])
+    try:
+        verdict = check_statement(statement, timeout=timeout, stretch=False)
+    except SymboundsError as error:
+        kind = "empty" if isinstance(error, InputError) and "no solution" in str(error) else "unknown"
+        return Answer(kind, statement, reason=str(error), record={"verdict": kind, "reason": str(error)})
+    if verdict.certificate is None or NO_DOMAIN_POINT in verdict.warnings:
+        reason = "neither a proof nor a counterexample was found" if verdict.certificate is None else NO_DOMAIN_POINT
+        return Answer("unknown", statement, reason=reason, record={"verdict": "unknown", "reason": reason})
+    repair = "" if verdict else _repair(question, statement, timeout / 2)
+    record = {"certificate": verdict.certificate.to_json(), "repair": repair}
+    return _from_verdict(verdict, record)
+
+
+def _from_verdict(verdict: Any, record: dict[str, Any]) -> Answer:
+    witness = None if verdict.witness is None else dict(verdict.witness)
+    repair = str(record.get("repair", ""))
+    return Answer(verdict.verdict, verdict.statement, witness, tuple(verdict.details()), verdict.reason, repair, record)
+
+
+def recall(question: Question, record: dict[str, Any]) -> Answer | None:
+    """A stored answer. The kernel replays its certificate, so a stale or forged one counts for nothing."""
+    from symbounds.claims.wording import verdict_of
+
+    try:
+        statement = question.statement()
+        if record.get("verdict") in ("unknown", "empty"):
+            return Answer(record["verdict"], statement, reason=str(record.get("reason")), record=record)
+        certificate = Certificate.from_json(str(record.get("certificate")))
+        return _from_verdict(verdict_of(replay(certificate)), record) if certificate.statement == statement else None
+    except SymboundsError:
+        return None
+
+
+def _repair(question: Question, statement: Statement, seconds: float) -> str:
+    """The first of some simple conditions under which the claim is proved."""
+    from symbounds.claims.checking import check_statement
+
+    deadline = time.monotonic() + seconds
+
+    def is_proved(conditions: list[str]) -> bool:
+        try:
+            left = min(deadline - time.monotonic(), seconds / 2)
+            verdict = left > 0 and check_statement(question.statement(*conditions), timeout=left, stretch=False)
+            return bool(verdict and not verdict.warnings)
+        except SymboundsError:
+            return False
+
+    for conditions in _candidates(question, statement) if question.variables else ():
+        # A strict bound can't leave just one end of a range, at which anything may hold.
+        strict = [condition.replace("<= ", "< ").replace(">= ", "> ") for condition in conditions]
+        if is_proved(strict):
+            return " and ".join(conditions if conditions == strict or is_proved(conditions) else strict)
+    return ""
+
+
+def _candidates(question: Question, statement: Statement) -> Iterator[list[str]]:
+    defined = [text for text in dict.fromkeys(map(to_text, _definedness(statement))) if text not in question.where]
+    unranged = [name for name in question.variables if name in question.unranged]
+    positive = [f"{name} > 0" for name in unranged]
+    if unranged:
+        yield from ([[f"{name} >= 0"] for name in unranged] if len(unranged) <= 3 else [])
+    if defined and len(defined) <= 2:
+        yield defined
+    if len(positive) > 1:
+        yield positive
+    if len(defined) > 2:
+        yield defined
+    for bound in _BOUNDS:
+        for name in question.variables[:4]:
+            yield [
+                *(text for text in positive if bound[0] == "<" or not text.startswith(name + " ")),
+                f"{name} {bound}",
+            ]
+
+
+def _definedness(statement: Statement) -> Iterator[Term]:
+    for part in evaluated_parts(statement.conclusions[0], set()):
+        operand = part.args[-1] if part.args else ZERO
+        if operand.variables and not operand.indexed and part.op in ("log", "sqrt", "div"):
+            yield apply({"log": ">", "sqrt": ">=", "div": "!="}[part.op], operand, ZERO)

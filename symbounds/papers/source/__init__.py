@@ -1,0 +1,1 @@
+"""From files to words and formulas: inputs, macros and environments. TeX is never run."""

@@ -1,0 +1,189 @@
+"""Tokens as what a reader sees: words, formulas, and the marks of the paper's structure."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from symbounds.papers.source.tokens import DIRECTIVE, PARAGRAPH, Stream, Token, text_of
+
+REFERENCE = "(ref)"  # the word that stands for a reference to an equation or a theorem
+
+_DISPLAY = re.compile(
+    r"begin ((?:equation|align|alignat|flalign|gather|multline|eqnarray|IEEEeqnarray|dmath)\*?|displaymath)"
+)
+_UNREAD = re.compile(r"begin (?:tikzpicture|picture|algorithmic|algorithm2e|thebibliography|tabular[x*]?|axis)")
+_REFERENCES = re.compile(r"\\(?:eq|auto|[cC]|name|v)?ref")
+_WITH_UNREAD_ARGUMENT = re.compile(
+    r"\\(?:cite\w*|todo|caption|index|[hv]space|color|textcolor|includegraphics|bibliography\w*|title|author|date|thanks)"
+)
+_SECTIONS = re.compile(r"\\(?:(?:sub)*section|chapter|part)")
+_KINDS = {
+    "proof": r"proof|^pf$",
+    "definition": r"defin|^defn?$|^dfn$|notation",
+    "assumption": r"assum|^ass?m?p?$|^condition|hypothes|setting",
+    "theorem": r"theorem|lemma|prop|corollar|claim|fact|observation|^thm|^lem|^cor|^clm",
+    "aside": r"remark|example|exercise|conjecture|question|problem|^rem|^note|abstract|figure|table|algorithm|solution",
+}
+_ABBREVIATIONS = re.compile(r"(?:\w\.)+\w|cf|eqs?|eqn|resp|vs|thm|lem|sec|fig|al|prop|def|ineq")
+
+
+@dataclass(frozen=True)
+class Formula:
+    tokens: tuple[Token, ...]
+    is_display: bool
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """``kind`` is begin, end, section, paragraph, item or label. ``name`` is the kind of environment, or the label."""
+
+    kind: str
+    name: str = ""
+    title: tuple[Token, ...] = ()
+
+
+@dataclass(frozen=True)
+class Directive:
+    """A comment such as ``% symbounds: assume x > 0``."""
+
+    place: Token
+    rest: tuple[Token, ...]
+
+    @property
+    def verb(self) -> str:
+        return self.place.text[1:].lower()
+
+
+@dataclass(frozen=True)
+class Footnote:
+    tokens: tuple[Token, ...]
+
+
+Piece: TypeAlias = str | Formula | Mark | Directive | Footnote  # a str is a word in lower case, or punctuation
+
+
+def body_of(tokens: list[Token]) -> list[Token]:
+    """All but the preamble, of which only the directives are kept."""
+    start = next((place for place, token in enumerate(tokens) if token.text == "begin document"), 0)
+    preamble, kept = Stream(tokens[:start]), []
+    while preamble:
+        if (token := preamble.take()).text.startswith(DIRECTIVE):
+            kept += [token, Token("{"), *preamble.argument(), Token("}"), Token(PARAGRAPH)]
+    return kept + tokens[start:]
+
+
+def read_pieces(tokens: list[Token], theorems: Mapping[str, str] | None = None) -> Iterator[Piece]:
+    stream = Stream(tokens)
+    while stream:
+        token = stream.take()
+        text = token.text
+        if text.isalnum():
+            yield _word(text, stream)
+        elif text in ",;:()" or text in ".?!":
+            yield "." if text in "?!" else text
+        elif text in ("$", r"\(", r"\[", "begin math") or _DISPLAY.fullmatch(text):
+            yield from _formula(token, stream)
+        elif text.startswith(DIRECTIVE):
+            yield Directive(token, tuple(stream.argument()))
+        elif text.startswith(("begin ", "end ")):
+            yield from _environment(text, stream, theorems or {})
+        elif text.startswith("\\"):
+            yield from _command(text, stream)
+
+
+def _word(word: str, stream: Stream) -> str:
+    while True:
+        while stream.peek().isalnum():
+            word += stream.take().text
+        joins = stream.peek() in ("-", ".", "'") and len(stream.waiting) > 1 and stream.waiting[-2].text.isalnum()
+        if not joins or (stream.peek() == "." and len(word.rpartition(".")[2]) > 1 and not word.isdigit()):
+            break
+        word += stream.take().text
+    if stream.peek() == "." and _ABBREVIATIONS.fullmatch(word.lower()) and not word[0].isdigit():
+        stream.take()
+    return word.lower()
+
+
+def _command(name: str, stream: Stream) -> Iterator[Piece]:
+    if name == PARAGRAPH:
+        yield Mark("paragraph")
+    elif name == r"\item":
+        yield Mark("item")
+        stream.push(stream.optional() or [])
+    elif name == r"\paragraph":
+        yield Mark("paragraph")
+    elif _SECTIONS.fullmatch(name):
+        stream.accept("*")
+        stream.optional()
+        yield Mark("section", title=tuple(stream.argument()))
+    elif name == r"\label":
+        yield Mark("label", text_of(stream.argument()))
+    elif _REFERENCES.fullmatch(name):
+        stream.accept("*")
+        stream.argument()
+        yield REFERENCE
+    elif name == r"\ensuremath":
+        yield Formula(tuple(stream.argument()), is_display=False)
+    elif name == r"\footnote":
+        yield Footnote(tuple(stream.argument()))
+    elif _WITH_UNREAD_ARGUMENT.fullmatch(name):
+        stream.accept("*")
+        while stream.optional() is not None:
+            pass
+        stream.argument()
+
+
+def _environment(marker: str, stream: Stream, theorems: Mapping[str, str]) -> Iterator[Piece]:
+    side, name = marker.split(" ", 1)
+    if _UNREAD.fullmatch(marker):
+        while stream and stream.take().text != f"end {name}":
+            pass
+        return
+    title = theorems.get(name, name).lower().rstrip("*")
+    if name.startswith("restatable"):
+        title = "theorem"
+    kind = next((kind for kind, pattern in _KINDS.items() if re.search(pattern, title)), "")
+    if kind or name in theorems:
+        yield Mark(side, kind or "theorem", tuple(stream.optional() or ()) if side == "begin" else ())
+        if side == "begin" and name.startswith("restatable"):
+            stream.argument(), stream.argument()
+    elif name in ("itemize", "enumerate", "description"):
+        stream.optional()
+        yield Mark(side, "list")
+
+
+def _formula(opening: Token, stream: Stream) -> Iterator[Piece]:
+    """One that is never closed ends with its paragraph."""
+    doubled = opening.text == "$" and stream.peek() == "$"
+    if doubled:
+        stream.take()
+    is_display = doubled or opening.text not in ("$", r"\(", "begin math")
+    closing = {"$": "$", r"\(": r"\)", r"\[": r"\]"}.get(opening.text, opening.text.replace("begin", "end", 1))
+    if re.search("alignat|IEEE", opening.text):
+        stream.argument()
+    tokens, depth, problem = [], 0, "it is never closed"
+    while stream and not _ends_formula(stream.peek(), closing):
+        token = stream.take()
+        if token.text == closing and (depth <= 0 or closing != "$"):
+            problem = "" if depth == 0 else "its braces don't match"
+            if doubled:
+                stream.accept("$")
+            break
+        if token.text.startswith(DIRECTIVE):
+            yield Directive(token, tuple(stream.argument()))
+        else:
+            depth += (token.text == "{") - (token.text == "}")
+            tokens.append(token)
+    yield Formula(tuple(tokens or [opening.respelled(" ")]), is_display, problem)
+
+
+def _ends_formula(text: str, closing: str) -> bool:
+    if text == PARAGRAPH:
+        return not closing.startswith("end ")
+    return text in (r"\[", r"\section", "end proof", "end document") or (
+        text[0] == "b" and bool(_DISPLAY.fullmatch(text))
+    )
