@@ -143,7 +143,7 @@ class Bound:
     def term(self) -> Term:
         """The formula, as the kernel's term."""
         if self._formula.computed:
-            raise InputError(f"{self.name} has a sum of variable length, so it has values but can't appear in a claim")
+            return translation.with_plain_sums(self.expression, self.conditions)
         return self._formula.term
 
     @property

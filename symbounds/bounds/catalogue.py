@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any
 
 import sympy
-from sympy import E, Eq, Min, Piecewise, Sum, binomial, ceiling, exp, factorial, floor, log, pi, sqrt, tanh
+from sympy import E, Eq, Max, Min, Piecewise, Sum, binomial, ceiling, erf, exp, factorial, floor, log, pi, sqrt, tanh
 
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.mixtures import MIXTURE_BOUNDS
@@ -16,11 +16,15 @@ from symbounds.support.messages import unknown_name
 
 N, Z, t, r, d, M, W = sympy.symbols("N Z t r d M W", integer=True)
 eps, sigma, eta, beta, a, b, leakage, information = sympy.symbols("eps sigma eta beta a b L I", real=True)
+delta, rho, mu = sympy.symbols("delta rho mu", real=True)
 
 PAPER = "Liu, Shiu, Wang and Gündüz, arXiv 2601.08386v1"
 EARLIER = "Rodríguez-Gálvez, Bassi and Skoglund (2021)"
 INVARIANT = "the algorithm is permutation-invariant"
 PRIVATE = "the algorithm is ε-DP (δ = 0), with neighbours that differ by replacing one record"
+APPROXIMATE = "the algorithm is (ε, δ)-DP, with neighbours that differ by replacing one record"
+CONCENTRATED = "the algorithm is ρ-zCDP, with neighbours that differ by replacing one record"
+GAUSSIAN = "the algorithm is μ-GDP, with neighbours that differ by replacing one record"
 IID = "the records are i.i.d."
 SUB_GAUSSIAN = "the loss is σ-sub-Gaussian"
 BOUNDED_LOSS = "the loss lies in [a, b]"
@@ -58,8 +62,17 @@ with sympy.evaluate(False):
     _SIMPLEX = k * (eps * N / t) + k * log(t + (Z - 2) / 2) - log(factorial(k))
     _DELTA_5 = ceiling(N / t) + 1
     _DELTA_6 = ceiling(2 * _SPREAD / t) + 1
-    _BALL_R = eps * r + log(_TYPES) - log(binomial(r + k, k))
     _BEST_R = Min(N, floor(k / (exp(eps) - 1)))
+    _EACH_R = (r >= 0, r <= N)
+    _BALL = binomial(r + k, k)
+    _BALL_R = eps * r + log(_TYPES) - log(_BALL)
+    _CONCENTRATED = {
+        "domain": [N >= 1, Z >= 2, rho >= 0, *_EACH_R],
+        "assumptions": [INVARIANT, CONCENTRATED],
+        "over": "r",
+        "standing": "derived",
+    }
+    _BY_VARIATION = {"source": "the total variation between the outputs on neighbours", "standing": "derived"}
     _LOSS: dict[str, Any] = {"assumptions": [IID, SUB_GAUSSIAN], "standing": "published"}
 
     _BOUNDS = [
@@ -228,8 +241,7 @@ with sympy.evaluate(False):
             "ball_r",
             _BALL_R,
             "leakage",
-            r >= 0,
-            r <= N,
+            *_EACH_R,
             over="r",
             title="The types within distance r",
             source="group privacy, summed over a ball of types",
@@ -264,6 +276,46 @@ with sympy.evaluate(False):
             source="group privacy, summed with the best weights",
             standing="derived",
             note="The truncated geometric mechanism attains it.",
+        ),
+        _general(
+            "ball_zcdp",
+            log(_TYPES) - Max(0, sqrt(log(_BALL)) - r * sqrt(rho)) ** 2,
+            "leakage",
+            **_CONCENTRATED,
+            title="The types within distance r, under concentrated privacy",
+            source="group privacy for zCDP, summed over a ball of types",
+        ),
+        _general(
+            "radius_zcdp",
+            rho * r**2 + log(_TYPES) - log(_BALL),
+            "radius",
+            **_CONCENTRATED,
+            title="The uniform mixture of all types, under concentrated privacy",
+            source="group privacy for zCDP, and equation (7) of the paper",
+        ),
+        _general(
+            "per_record_zcdp",
+            N * rho,
+            "information",
+            domain=[N >= 1, rho >= 0],
+            assumptions=[CONCENTRATED, IID],
+            title="One record at a time, under concentrated privacy",
+            source="the chain rule, and KL ≤ ρ between the outputs on neighbours",
+            standing="derived",
+        ),
+        _private(
+            "ball_approx",
+            log(_TYPES) + log(exp(eps * r) / _BALL + delta * (exp(eps * r) - 1) / (exp(eps) - 1)),
+            "leakage",
+            delta >= 0,
+            delta <= 1,
+            *_EACH_R,
+            assumptions=[INVARIANT, APPROXIMATE],
+            over="r",
+            at_eps_zero=log(_TYPES) + log(1 / _BALL + delta * r),
+            title="The types within distance r, under approximate privacy",
+            source="group privacy for (ε, δ), summed over a ball of types",
+            standing="derived",
         ),
         _private(
             "eq4",
@@ -327,8 +379,26 @@ with sympy.evaluate(False):
             domain=[eps > 0, b > a],
             assumptions=[PRIVATE, IID, BOUNDED_LOSS],
             title="|E gen| for a loss in [a, b], from privacy alone",
-            source="the total variation between the outputs on neighbours",
-            standing="derived",
+            **_BY_VARIATION,
+        ),
+        _private(
+            "gen_bounded_approx",
+            (b - a) * (exp(eps) - 1 + 2 * delta) / (exp(eps) + 1),
+            "gap",
+            domain=[eps > 0, delta >= 0, delta <= 1, b > a],
+            assumptions=[APPROXIMATE, IID, BOUNDED_LOSS],
+            title="|E gen| for a loss in [a, b], from approximate privacy alone",
+            **_BY_VARIATION,
+        ),
+        _general(
+            "gen_bounded_gdp",
+            (b - a) * erf(mu / sqrt(8)),
+            "gap",
+            domain=[mu >= 0, b > a],
+            assumptions=[GAUSSIAN, IID, BOUNDED_LOSS],
+            title="|E gen| for a loss in [a, b], from Gaussian privacy alone",
+            note="The second factor is 2Φ(μ/2) − 1.",
+            **_BY_VARIATION,
         ),
     ]
 

@@ -12,6 +12,7 @@ from flint import arb
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.catalogue import BOUNDED_LOSS, CATALOGUE
 from symbounds.bounds.domain import read_value
+from symbounds.bounds.privacy import can_use, own_values
 from symbounds.bounds.sweeps import number_json
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.errors import InputError
@@ -33,6 +34,9 @@ _STEPS: Mapping[Kind, tuple[str, str]] = {
     "absolute": ("gen_absolute", "I"),
     "tail": ("gen_tail", "L"),
 }
+_BY_VARIATION = ("gen_bounded_loss", "gen_bounded_approx", "gen_bounded_gdp")
+# What stands for the winner where privacy alone bounds nothing.
+NO_BOUND = Bound("none", "0", quantity="leakage", title="Without Z or a number of outputs, there is no finite bound")
 
 
 @dataclass(frozen=True)
@@ -110,27 +114,29 @@ class Loss:
         """The gap that a bound on leakage (for a tail) or on information gives, for so many records."""
         name, supplied = _STEPS[kind]
         step = CATALOGUE[name]
+        if entry.bound is NO_BOUND:
+            return self._worded(kind, entry.value, entry.bound, ())
         formula = Formula(step.term, {variable(supplied): lambda _: entry.value.enclosure()})
         point = {step.variables["N"]: records, variable("sigma"): self.sigma, variable("beta"): ONE - self.confidence}
         with working_precision(bits_for(entry.value.digits) + 64 + size_in_bits({ONE: self.confidence})):
             gap = Number.enclosing(formula.enclose(point), entry.value.digits)
         return self._worded(kind, gap, entry.bound, step.assumptions[:1])
 
-    def from_privacy(self, eps: Term | None, digits: int) -> Guarantee | None:
-        """The expected gap that privacy gives directly, if the loss has a range."""
-        if self.ends is None or eps is None:
+    def from_privacy(self, setting: Mapping[str, Term], digits: int) -> Guarantee | None:
+        """The least expected gap that privacy gives directly, if the loss has a range."""
+        if self.ends is None:
             return None
-        direct = CATALOGUE["gen_bounded_loss"]
-        return self._worded(
-            "expected", direct.evaluate(a=self.ends[0], b=self.ends[1], eps=eps, digits=digits), direct, ()
-        )
+        given = {**setting, "a": self.ends[0], "b": self.ends[1]}
+        direct = (CATALOGUE[name] for name in _BY_VARIATION if can_use(CATALOGUE[name], given))
+        gaps = [self._worded("expected", b.evaluate(digits=digits, **own_values(b, given)), b, ()) for b in direct]
+        return min(gaps, key=lambda guarantee: guarantee.gap.upper, default=None)
 
     def _worded(self, kind: Kind, gap: Number, bound: Bound, more: Iterable[str]) -> Guarantee:
         tail = f"|gen|, with probability {value_text(self.confidence)}"
         statement = {"expected": "|E gen|", "absolute": "E|gen|", "tail": tail}[kind]
         needed = [assumption for assumption in (*bound.assumptions, *more) if assumption != BOUNDED_LOSS]
         with working_precision(bits_for(gap.digits) + 64):
-            informative = arb(gap.enclosure()) < Formula(self.sigma * 2).enclose({})
+            informative = bound is not NO_BOUND and arb(gap.enclosure()) < Formula(self.sigma * 2).enclose({})
         return Guarantee(statement, gap, bound, tuple(dict.fromkeys([*needed, str(self)])), not informative)
 
 
@@ -144,6 +150,11 @@ def notes_on(guarantees: Collection[Guarantee], loss: Loss) -> list[str]:
     """What some gaps rest on, and what it means if one says nothing."""
     lines = []
     for guarantee in {guarantee.bound: guarantee for guarantee in guarantees}.values():
+        if guarantee.bound is NO_BOUND:
+            lines.append(
+                "Where none applies, give Z or the number of outputs: this kind of privacy is not enough alone."
+            )
+            continue
         doubt = " It is flagged, so this is no firm guarantee." if guarantee.bound.flagged else ""
         lines.append(f"By {guarantee.bound.name}, assuming: {'; '.join(guarantee.assumptions)}.{doubt}")
     if any(guarantee.vacuous for guarantee in guarantees):

@@ -14,7 +14,9 @@ _NAMES = (
     *("theorem8", "theorem8_claim2", "theorem9", "group_privacy", "log_outputs", "finite_output"),
     *("per_record", "type_entropy"),
     *("ball_r", "ball", "ball_sum", "binary_exact"),
+    *("ball_zcdp", "radius_zcdp", "per_record_zcdp", "ball_approx"),
     *("eq4", "lemma7", "gen_expected", "gen_absolute", "eq3", "gen_tail", "gen_bounded_loss"),
+    *("gen_bounded_approx", "gen_bounded_gdp"),
 )
 
 

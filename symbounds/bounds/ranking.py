@@ -9,12 +9,13 @@ from typing import Any
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.catalogue import CATALOGUE
 from symbounds.bounds.domain import SETTING, OutsideDomainError, read_setting
-from symbounds.bounds.guarantees import DEFAULT_CONFIDENCE, Entry, Guarantee, Loss, notes_on, shown
+from symbounds.bounds.guarantees import DEFAULT_CONFIDENCE, NO_BOUND, Entry, Guarantee, Loss, notes_on, shown
+from symbounds.bounds.privacy import LETTERS, RELAXED, can_use, check_kinds, own_values, read_privacy
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import Term
+from symbounds.kernel.terms import ZERO, Term
 from symbounds.numerics.compiled import size_in_bits
 from symbounds.numerics.minimum import Minimum
-from symbounds.numerics.number import DEFAULT_DIGITS, bits_for
+from symbounds.numerics.number import DEFAULT_DIGITS, Number, bits_for
 from symbounds.numerics.values import value_text
 from symbounds.support.messages import quoted, unknown_name
 from symbounds.syntax.write.documents import blocks as b
@@ -23,6 +24,8 @@ from symbounds.syntax.write.documents import blocks as b
 BOUNDED_BY = {"leakage": ("leakage",), "information": ("leakage", "radius", "information")}
 _DOUBTS = {"gap": "its proof has a gap", "reconstructed": "reconstructed"}
 _MAX_TIE_DIGITS = 1000
+PARAMETERS = (*SETTING, *RELAXED, "W")  # all that a setting may have, in order
+NOTHING_APPLIES = "no bound applies: give Z, the size of the alphabet, or eps, rho or mu, or both"
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,7 +57,7 @@ class Ranking(b.Displayed):
 
     @property
     def heading(self) -> str:
-        return ", ".join(f"{name.replace('eps', 'ε')} = {value_text(value)}" for name, value in self.setting.items())
+        return ", ".join(f"{LETTERS.get(name, name)} = {value_text(value)}" for name, value in self.setting.items())
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -72,7 +75,8 @@ class Ranking(b.Displayed):
         return [entry.bound.name, entry.bound.quantity, shown(entry.value), entry.place, "; ".join(remarks)]
 
     def notes(self) -> list[str]:
-        return notes_on(self.guarantees.values(), self.loss)
+        conversion = ["μ-GDP is ρ-zCDP with ρ = μ²/2."] * ("mu" in self.setting)
+        return [*notes_on(self.guarantees.values(), self.loss), *conversion]
 
     def __repr__(self) -> str:
         winners = (f"{name} {getattr(self, name).value} by {getattr(self, name).bound.name}" for name in BOUNDED_BY)
@@ -83,7 +87,7 @@ class Ranking(b.Displayed):
         gaps = [b.styled(each.cells(), "red" if each.vacuous else "bold") for each in self.guarantees.values()]
         return [
             b.Paragraph(b.Emphasis(self.heading)),
-            b.Table([self.ENTRY_COLUMNS], entries, numeric=[2]),
+            *[b.Table([self.ENTRY_COLUMNS], entries, numeric=[2])] * bool(entries),
             b.Table([self.GAP_COLUMNS], gaps, numeric=[1]),
             *b.remarks(self.notes()),
         ]
@@ -105,21 +109,29 @@ def best(
     include_flagged: bool = False,
     bounds: Iterable[Bound] = (),
     digits: int = DEFAULT_DIGITS,
+    delta: object = None,
+    rho: object = None,
+    mu: object = None,
 ) -> Ranking:
     """Rank the bounds for N records from an alphabet of Z, and turn the winners into generalization gaps.
 
-    Without ``eps``, only bounds that need no privacy apply. The loss is ``sigma``-sub-Gaussian, or lies in
+    Privacy is ``eps``, perhaps with ``delta``; ``rho`` for zCDP; or ``mu`` for Gaussian DP. Neighbours replace a
+    record. Without any, only bounds that need no privacy apply. The loss is ``sigma``-sub-Gaussian, or lies in
     ``loss_range``: (0, 1) by default. ``outputs`` is how many outputs the algorithm has. ``bounds`` are your own, to
     rank beside the catalogue's. A flagged bound is ranked, but wins only with ``include_flagged``.
 
     >>> ranking = best(N=10**7, Z=10**6, eps=0.1, digits=3)
     >>> ranking.information.bound.name, ranking.information.value, ranking.tail.gap
     ('per_record', Number(5.00e+4), Number(0.223))
+    >>> best(N=60000, Z=10, rho=1e-4, digits=5).leakage.value
+    Minimum(66.740, r=81)
     """
     bits_for(digits)
     if N is None:
         raise InputError("best needs N, the number of records")
-    setting, loss = read_full_setting(N=N, Z=Z, eps=eps, outputs=outputs), Loss.read(sigma, loss_range, confidence)
+    setting = read_full_setting(N=N, Z=Z, eps=eps, outputs=outputs, delta=delta, rho=rho, mu=mu)
+    check_kinds([*setting, *["delta"] * (delta is not None)])
+    loss = Loss.read(sigma, loss_range, confidence)
     return rank(setting, loss, contenders("information", setting, bounds), include_flagged, digits)
 
 
@@ -132,7 +144,7 @@ def rank(setting: Mapping[str, Term], loss: Loss, bounds: Sequence[Bound], flagg
             continue
     trusted = [entry for entry in entries if flagged or not entry.bound.flagged]
     leakage, information = (
-        _winner([entry for entry in trusted if entry.bound.quantity in quantities], setting)
+        _winner([entry for entry in trusted if entry.bound.quantity in quantities], setting, digits)
         for quantities in BOUNDED_BY.values()
     )
     # A winner stands before whatever can't be told from it.
@@ -140,7 +152,7 @@ def rank(setting: Mapping[str, Term], loss: Loss, bounds: Sequence[Bound], flagg
         key=lambda entry: (entry.value.lower, 0) if entry in (information, leakage) else (entry.value.upper, 1)
     )
     expected = loss.guarantee("expected", information, setting["N"])
-    direct = loss.from_privacy(setting.get("eps"), digits)
+    direct = loss.from_privacy(setting, digits)
     if direct is not None and direct.gap.upper < expected.gap.lower:
         expected = direct
     absolute, tail = (
@@ -158,29 +170,32 @@ def contenders(measure: str, given: Iterable[str], more: Iterable[Bound] = ()) -
     for bound in own:
         if not isinstance(bound, Bound) or bound.quantity not in BOUNDED_BY["information"]:
             raise InputError(f"{quoted(bound)} can't be ranked: it must be a Bound on leakage, radius or information")
-        if not {*bound.parameters} <= {*SETTING, "W", bound.over}:
-            raise InputError(f"{bound.name} can't be ranked: its parameters must be among N, Z, eps, W and its own t")
+        if not {*bound.parameters} <= {*PARAMETERS, bound.over}:
+            allowed = ", ".join(PARAMETERS)
+            raise InputError(f"{bound.name} can't be ranked: its parameters must be among {allowed} and its own t")
     candidates = dict.fromkeys([*CATALOGUE.values(), *own])
-    return [b for b in candidates if b.quantity in BOUNDED_BY[measure] and {*b.parameters} <= {*names, b.over}]
+    return [b for b in candidates if b.quantity in BOUNDED_BY[measure] and can_use(b, names)]
 
 
-def read_full_setting(*, N: object, Z: object, eps: object, outputs: object) -> dict[str, Term]:
+def read_full_setting(*, N: object, Z: object, eps: object, outputs: object, **relaxed: object) -> dict[str, Term]:
+    """``relaxed`` has delta, rho and mu. With δ = 0 privacy is pure, and δ is left out."""
     setting = {
         name: read_setting(name, value) for name, value in zip(SETTING, (N, Z, eps), strict=True) if value is not None
     }
+    setting |= {name: read_privacy(name, value) for name, value in relaxed.items() if value is not None}
+    if setting.get("delta") is ZERO:
+        del setting["delta"]
     if outputs is not None:
         (setting["W"],) = CATALOGUE["finite_output"].point(partial=True, W=outputs).values()
     return setting
 
 
-def own_values(bound: Bound, setting: Mapping[str, Term]) -> dict[str, Any]:
-    return {name: value for name, value in setting.items() if name.partition("[")[0] in bound.variables}
-
-
-def _winner(entries: list[Entry], setting: Mapping[str, Term]) -> Entry:
+def _winner(entries: list[Entry], setting: Mapping[str, Term], digits: int) -> Entry:
     """The least entry. Those too close to call are looked at again; a true tie goes to the strongest statement."""
+    if not entries and setting.keys().isdisjoint(RELAXED):
+        raise InputError(NOTHING_APPLIES)
     if not entries:
-        raise InputError("no bound applies: give Z, the size of the alphabet, or eps, or both")
+        return Entry(NO_BOUND, Number.infinity(digits))
     close = _least_few(entries)
     if len(close) > 1:
         extra = min(_MAX_TIE_DIGITS, 30 + size_in_bits(dict(zip(setting.values(), setting.values(), strict=True))))

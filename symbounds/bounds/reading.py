@@ -10,7 +10,6 @@ from symbounds.bounds.bound import Bound
 from symbounds.bounds.names import NAMES
 from symbounds.bounds.written import Written
 from symbounds.claims.definitions import Vocabulary, vocabulary
-from symbounds.kernel.errors import InputError
 from symbounds.support.files import FilePath
 from symbounds.support.messages import nearest_name
 from symbounds.syntax.named import NAMED
@@ -52,19 +51,12 @@ def _is_meant_as_name(text: str, names: Mapping[str, Definition], declared: list
         return False
     joined = re.sub("[ -]", "_", text)
     if joined in names:
-        return joined in NAMES and _is_not_redefined(joined, names)
+        return joined in NAMES and names[joined].is_built_in
     meaningful = {*GREEK, "eps", "epsilon", *CONSTANTS, *FUNCTIONS, *NAMED, *names, *declared}
     words = [word for word in re.findall(r"\w+", text) if re.match("[A-Za-z]{3}|eq", word)]
     if all(word in meaningful or word.partition("_")[0] in (*GREEK, "eps") for word in words):
         return False
     return joined == text or nearest_name(joined, NAMES, likeness=0.8) is not None
-
-
-def _is_not_redefined(name: str, names: Mapping[str, Definition]) -> bool:
-    try:
-        return names[name].is_built_in
-    except InputError:  # the catalogue's own, with a sum that no claim can hold
-        return True
 
 
 def _declared(text: object, where: list[object], integers: list[str], known: Vocabulary) -> Definition:

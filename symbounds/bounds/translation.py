@@ -8,8 +8,9 @@ from typing import Any
 
 import sympy
 
+from symbounds.kernel.domains import context_of
 from symbounds.kernel.errors import InputError, LimitError
-from symbounds.kernel.terms import MAX_DEPTH, Term
+from symbounds.kernel.terms import MAX_DEPTH, Term, substitute, subterms
 from symbounds.numerics import sums
 from symbounds.numerics.compiled import Compiled, Formula
 from symbounds.support.messages import quoted
@@ -45,6 +46,13 @@ def _unnested(expression: Any) -> Any:
         return expression
     with sympy.evaluate(False):
         return expression.func(*args)
+
+
+def with_plain_sums(expression: Any, conditions: Iterable[Term]) -> Term:
+    """The kernel's term for a formula with sums, less SymPy's case of a reversed range where the domain has none."""
+    domain = context_of(tuple(conditions))
+    cases = (part for part in subterms(from_sympy(expression)) if part.op == "if" and part.args[1].op == "sum")
+    return substitute(from_sympy(expression), {case: case.args[1] for case in cases if domain.shows(case.args[0])})
 
 
 def variables_of(expression: Any, formula: Formula) -> set[Term]:

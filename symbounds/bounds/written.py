@@ -83,7 +83,8 @@ class Optimised(Bound):
             least = self.inner.evaluate(digits=digits, **parameters)
             if isinstance(least, Minimum):
                 return Extremum.of_minimum(least)
-        self.term  # noqa: B018  # refuses a bound that has values only
+        if self._formula.computed:
+            raise InputError(f"{self.name} has a sum of variable length, so no extremum over {x} is sought")
         given = [written_out(each, point) for each in self.conditions if x in each.variables]
         term = written_out(self._formula_at(point).term, point)
         for name in sorted(part.name for each in (term, *given) for part in each.variables - {x}):

@@ -10,6 +10,9 @@ from symbounds.cli.output import Alphabet, AsJson, Digits, Epsilon, Records, pri
 
 app = typer.Typer()
 
+Delta = Annotated[str | None, typer.Option(metavar="NUMBER", help="Beside --eps: the algorithm is (ε, δ)-DP.")]
+Rho = Annotated[str | None, typer.Option(metavar="NUMBER", help="The algorithm is ρ-zCDP.")]
+Mu = Annotated[str | None, typer.Option(metavar="NUMBER", help="The algorithm is μ-GDP, as Gaussian noise is.")]
 Sigma = Annotated[str | None, typer.Option(metavar="NUMBER", help="The loss is sub-Gaussian with this σ.")]
 LossRange = Annotated[str | None, typer.Option(metavar="A,B", help="The loss lies between these. Default: 0,1.")]
 Confidence = Annotated[str, typer.Option(metavar="NUMBER", help="The probability with which the gap must hold.")]
@@ -22,6 +25,9 @@ def best(
     records: Records = None,
     alphabet: Alphabet = None,
     eps: Epsilon = None,
+    delta: Delta = None,
+    rho: Rho = None,
+    mu: Mu = None,
     sigma: Sigma = None,
     loss_range: LossRange = None,
     confidence: Confidence = "0.95",
@@ -37,6 +43,9 @@ def best(
         N=records,
         Z=alphabet,
         eps=eps,
+        delta=delta,
+        rho=rho,
+        mu=mu,
         sigma=sigma,
         loss_range=loss_range,
         confidence=confidence,
@@ -56,16 +65,20 @@ def plan(
     records: Records = None,
     alphabet: Alphabet = None,
     eps: Epsilon = None,
+    delta: Delta = None,
+    rho: Rho = None,
+    mu: Mu = None,
     sigma: Sigma = None,
     loss_range: LossRange = None,
     confidence: Confidence = "0.95",
     expected: Annotated[bool, typer.Option("--expected", help="The target is for |E gen|, not for a tail.")] = False,
+    find: Annotated[str | None, typer.Option(metavar="NAME", help="Given N: eps (the default), rho or mu.")] = None,
     outputs: Outputs = None,
     include_flagged: Flagged = False,
     digits: Digits = 15,
     as_json: AsJson = False,
 ) -> None:
-    """The least N that certifies a target gap; or, given N, the largest ε."""
+    """The least N that certifies a target gap; or, given N, the largest ε, ρ or μ."""
     import symbounds
 
     found = symbounds.plan(
@@ -73,10 +86,14 @@ def plan(
         N=records,
         Z=alphabet,
         eps=eps,
+        delta=delta,
+        rho=rho,
+        mu=mu,
         sigma=sigma,
         loss_range=loss_range,
         confidence=confidence,
         expected=expected,
+        find=find,
         outputs=outputs,
         include_flagged=include_flagged,
         digits=digits,

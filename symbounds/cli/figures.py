@@ -34,6 +34,9 @@ def plot(
     N: Annotated[str | None, _option("-N", metavar="RANGE", help="A number, or a range such as 10:1e6.")] = None,
     Z: Annotated[str | None, _option("-Z", metavar="RANGE", help="The size of the alphabet, likewise.")] = None,
     eps: Annotated[str | None, _option("--eps", metavar="RANGE", help="The privacy parameter ε, likewise.")] = None,
+    delta: Annotated[str | None, _option("--delta", metavar="RANGE", help="The δ beside ε, likewise.")] = None,
+    rho: Annotated[str | None, _option("--rho", metavar="RANGE", help="The ρ of zCDP, likewise.")] = None,
+    mu: Annotated[str | None, _option("--mu", metavar="RANGE", help="The μ of Gaussian DP, likewise.")] = None,
     t: Annotated[str | None, _option("--t", "-t", metavar="RANGE", help="Left out, the best t is found.")] = None,
     settings: Annotated[list[str] | None, _option("--set", metavar="NAME=RANGE", help="Any other parameter.")] = None,
     against: Annotated[str | None, _option(metavar="NAME", help="Vary this, over its usual range.")] = None,
@@ -61,7 +64,7 @@ def plot(
     """
     symbounds.check_destination(figure=output)
     shared = _given(points=points, title=title, path=output)
-    parameters = read_parameters(settings, N=N, Z=Z, eps=eps, t=t)
+    parameters = read_parameters(settings, N=N, Z=Z, eps=eps, delta=delta, rho=rho, mu=mu, t=t)
     curves = _given(preset=preset, worst_case=worst_case, linear=linear, labels=labels)
     search = _given(where=where, integers=integers, file=file, define=define, timeout=timeout)
     optimum = _given(over=over, maximise=maximise or None)

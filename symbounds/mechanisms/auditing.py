@@ -153,7 +153,8 @@ def _setting(mechanism: Mechanism) -> dict[str, Term]:
 
 
 def _slacks(mechanism: Mechanism, leakage: Number, information: Number) -> Iterator[Slack]:
-    from symbounds.bounds.ranking import contenders, own_values  # the catalogue loads SymPy
+    from symbounds.bounds.privacy import own_values
+    from symbounds.bounds.ranking import contenders  # the catalogue loads SymPy
 
     setting, digits = _setting(mechanism), leakage.digits
     for bound in contenders("information", setting):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -11,11 +11,11 @@ from flint import arb
 
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.domain import OutsideDomainError, TieError
-from symbounds.bounds.ranking import own_values
+from symbounds.bounds.privacy import RELAXED, can_use, own_values, takes_mu_as_rho
 from symbounds.bounds.written import is_own
 from symbounds.claims.claim import listed
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.terms import TABLES, Term
+from symbounds.kernel.terms import TABLES, ZERO, Term
 from symbounds.mechanisms.extremal import worst_case as extremes
 from symbounds.numerics.number import Number
 from symbounds.plots.canvas import (
@@ -30,7 +30,7 @@ from symbounds.plots.canvas import (
 )
 from symbounds.plots.labels import bound_label, quantity_label, setting_label, symbol
 from symbounds.plots.scales import LOG_RATIO, Scale, position, positions
-from symbounds.plots.settings import Setting, named, read_bounds, read_points
+from symbounds.plots.settings import Setting, named, parameters_in_play, read_bounds, read_points
 from symbounds.support.files import FilePath
 from symbounds.support.messages import unknown_name
 from symbounds.support.progress import Progress, unwatched
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 
 DEFAULT_POINTS = 200
 USUAL_BOUNDS = ("prop1", "prop2", "prop3_t", "prop4_t", "theorem4", "theorem5", "theorem6", "ball_sum")
+_RELAXED_BOUNDS = ("type_entropy", "ball_approx", "ball_zcdp", "radius_zcdp", "per_record_zcdp")
 # The settings of the paper's two figures.
 PRESETS = {"figure1": {"N": 10**3, "Z": 2, "eps": "1e-3:1"}, "figure2": {"N": 10**7, "Z": 10**6, "eps": "1e-5:1"}}
 FLAG_NOTE = "† flagged"
@@ -120,7 +121,9 @@ def plot(
         raise InputError(f"there are {len(values)} curves and {len(listed(labels))} labels: give one for each")
     worst = worst_values(setting) if worst_case or (preset and worst_case is None) else []
     if worst_case and not _count(worst):
-        raise InputError("the true worst case is known in closed form only for Z = 2 or N = 1, given N, Z and eps")
+        raise InputError(
+            "the true worst case is known in closed form only for Z = 2 or N = 1, given N, Z and eps alone"
+        )
     return Curves(setting, values, worst, listed(labels), title, linear).show(ax, path)
 
 
@@ -137,9 +140,13 @@ def read_curve_setting(
         raise unknown_name("preset", preset, PRESETS)
     if not (bounds or given or preset):
         raise InputError("there is nothing to plot: name some bounds and give N and Z, or choose the preset figure1")
-    bounds, count = bounds or read_bounds(USUAL_BOUNDS), read_points(points)
-    setting = Setting.read(bounds, {**PRESETS.get(preset or "", {}), **given}, count)
     axis = None if against is None else canonical_name(str(against))
+    mentioned = [*given, axis or ""]
+    bounds, count = bounds or _usual_bounds(mentioned), read_points(points)
+    usual = {
+        name: value for name, value in PRESETS.get(preset or "", {}).items() if name in parameters_in_play(mentioned)
+    }
+    setting = Setting.read(bounds, {**usual, **given}, count)
     if axis in given and axis in setting.fixed:
         raise InputError(
             f"{axis} has one value, so nothing can be drawn against it: give it a range, as 1:100, or none"
@@ -153,12 +160,18 @@ def read_curve_setting(
     return setting
 
 
+def _usual_bounds(given: Collection[str]) -> list[Bound]:
+    more = () if set(RELAXED).isdisjoint(given) else _RELAXED_BOUNDS
+    return [bound for bound in read_bounds([*USUAL_BOUNDS, *more]) if can_use(bound, parameters_in_play(given))]
+
+
 def _left_out(bounds: Sequence[Bound], setting: Setting) -> str:
     needed = [
         name
         for bound in bounds
         for name in bound.parameters
         if name != bound.over and bound.variables[name].op not in TABLES
+        if not (name == "rho" and "mu" in setting.fixed and takes_mu_as_rho(bound))
     ]
     for name in ("eps", *needed, *(bound.over for bound in bounds)):
         if name and name not in setting.fixed and any(name in bound.variables for bound in bounds):
@@ -168,7 +181,7 @@ def _left_out(bounds: Sequence[Bound], setting: Setting) -> str:
 
 def curve_values(bounds: Sequence[Bound], setting: Setting, progress: Progress) -> dict[Bound, list[arb | None]]:
     """A bound that was asked for must apply somewhere; one of the usual bounds is left out if it doesn't."""
-    candidates = bounds or read_bounds(USUAL_BOUNDS)
+    candidates = bounds or _usual_bounds([*setting.fixed, *setting.varied])
     rows, refusals = {}, []
     for bound, row in zip(
         candidates, zip(*_estimates(candidates, _points(setting), progress), strict=True), strict=True
@@ -211,6 +224,8 @@ def worst_values(setting: Setting) -> list[arb | None]:
 
 def _worst_at(point: Point) -> arb | None:
     if not {"N", "Z", "eps"} <= point.keys() or (point["Z"].value != 2 and point["N"].value != 1):
+        return None
+    if any(point.get(name, ZERO) is not ZERO for name in RELAXED):
         return None
     return position(extremes.worst_case(N=point["N"], Z=point["Z"], eps=point["eps"], digits=6).lower)
 

@@ -47,7 +47,7 @@ def bound_label(bound: Bound) -> str:
     if CATALOGUE.get(bound.name) is bound:
         label = re.sub(r"_([tr])$", r"$_{\1}$", re.sub(r"_(?=\w\w)", " ", label))
         label = re.sub(r"(theorem|claim|prop|lemma|eq)(\d)", lambda found: f"{found[1].title()} {found[2]}", label)
-        label = label.replace("Prop ", "Prop. ").replace("Eq ", "Eq. ")
+        label = label.replace("zcdp", "zCDP").replace("Prop ", "Prop. ").replace("Eq ", "Eq. ")
     return label + " †" * bound.flagged
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.domain import SETTING, by_name, read_setting, read_value
+from symbounds.bounds.privacy import RELAXED, check_kinds, read_privacy, takes_mu_as_rho
 from symbounds.bounds.reading import read_bound
 from symbounds.bounds.sweeps import grid, read_axis
 from symbounds.bounds.tables import read_entries, table_of
@@ -37,6 +38,9 @@ class Setting:
     def read(cls, bounds: Sequence[Bound], parameters: Mapping[str, object], points: int) -> Setting:
         variables = {name: condition.args[0] for name, condition in SETTING.items()}
         variables |= {name: term for each in bounds for name, term in each.variables.items()}
+        if any(map(takes_mu_as_rho, bounds)) and "mu" not in variables:
+            variables["mu"] = variable("mu")
+            check_kinds(named(parameters).keys() - {"delta"})
         own = [each for each in bounds if is_own(each)]
         rows: dict[str, list[Term]] = {}
         for name, given in named(parameters).items():
@@ -54,6 +58,9 @@ class Setting:
             rows[name] = read_range(variables[name], given, points)
             if name in SETTING and not any(name in each.variables for each in own):
                 read_setting(name, rows[name][0])
+            if name in RELAXED and not own:
+                read_privacy(name, rows[name][0])
+                read_privacy(name, rows[name][-1])
         ordered = {name: rows[name] for name in variables if name in rows}
         fixed = {name: row[0] for name, row in ordered.items() if len(row) == 1}
         varied = {name: row for name, row in ordered.items() if len(row) > 1}
@@ -78,6 +85,8 @@ class Setting:
         records = self.fixed.get("N")
         if name == "eps":  # the bounds turn near eps = 1/N
             return ("1e-6" if records is None else number(1 / (10 * records.value)), 1)
+        if name in RELAXED:
+            return {"delta": ("1e-12", "1e-2"), "rho": ("1e-10", 1), "mu": ("1e-5", 1)}[name]
         if name in ("t", "r") and records is not None:
             return (1, records)
         if name in ("N", "Z"):
@@ -87,6 +96,12 @@ class Setting:
 
 def named(parameters: Mapping[str, object]) -> dict[str, object]:
     return by_name(parameters)
+
+
+def parameters_in_play(given: Collection[str]) -> list[str]:
+    """N, Z and the kinds of privacy that are given. That is eps, unless rho or mu is given in its place."""
+    is_concentrated = ("rho" in given or "mu" in given) and "eps" not in given and "delta" not in given
+    return ["N", "Z", *["eps"] * (not is_concentrated), *(name for name in RELAXED if name in given)]
 
 
 def read_range(variable: Term, given: object, points: int) -> list[Term]:

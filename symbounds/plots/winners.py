@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise, product
@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.domain import SETTING, OutsideDomainError
-from symbounds.bounds.ranking import BOUNDED_BY, contenders, own_values
+from symbounds.bounds.privacy import own_values
+from symbounds.bounds.ranking import BOUNDED_BY, contenders
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term
 from symbounds.plots.canvas import COLOURS, Chart, add_legend, check_target
 from symbounds.plots.curves import FLAG_NOTE
 from symbounds.plots.labels import bound_label, setting_label, symbol
 from symbounds.plots.scales import Scale, positions
-from symbounds.plots.settings import Setting, read_bounds, read_points
+from symbounds.plots.settings import Setting, named, parameters_in_play, read_bounds, read_points
 from symbounds.support.files import FilePath
 from symbounds.support.progress import Progress, unwatched
 from symbounds.syntax.write.latex import ALPHABET_SIZE
@@ -83,8 +84,8 @@ def plot_winners(
 ) -> Axes:
     """Map which bound is least over the two parameters that have ranges, or the two of N, Z and eps left out.
 
-    With no bounds named, those compete that ``best`` trusts for the ``measure``, "information" or "leakage". A tie goes
-    to the bound named first. ``ax`` and ``path`` are as for ``plot``.
+    With no bounds named, those compete that ``best`` trusts for the ``measure``, "information" or "leakage", and for
+    any ``delta``, ``rho`` or ``mu``. A tie goes to the bound named first. ``ax`` and ``path`` are as for ``plot``.
 
     >>> from matplotlib.figure import Figure
     >>> ax = plot_winners("claim1", "claim2", N="1:50", Z="2:6", ax=Figure().add_subplot())
@@ -104,7 +105,7 @@ def winner_map(
     progress: Progress = unwatched,
 ) -> Winners:
     count = read_points(points, MAX_MAP_POINTS)
-    trusted = trusted_bounds(measure)
+    trusted = trusted_bounds(measure, parameters_in_play(named(parameters)))
     bounds = bounds or trusted
     setting = Setting.read(bounds, parameters, count)
     for name in SETTING:
@@ -122,9 +123,9 @@ def winner_map(
     return Winners(setting, bounds, winners, title)
 
 
-def trusted_bounds(measure: str) -> list[Bound]:
+def trusted_bounds(measure: str, given: Iterable[str] = tuple(SETTING)) -> list[Bound]:
     """The bounds on a measure that are not flagged, the strongest statements first."""
-    trusted = [bound for bound in contenders(measure, SETTING) if not bound.flagged]
+    trusted = [bound for bound in contenders(measure, given) if not bound.flagged]
     return sorted(trusted, key=lambda bound: BOUNDED_BY["information"].index(bound.quantity))
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from symbounds.bounds.bound import STANDINGS, Bound
 from symbounds.bounds.catalogue import bound
 from symbounds.bounds.domain import SETTING, OutsideDomainError
-from symbounds.bounds.ranking import contenders, own_values, read_full_setting
+from symbounds.bounds.privacy import own_values
+from symbounds.bounds.ranking import contenders, read_full_setting
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import Term
 from symbounds.numerics.decimals import without_trailing_zeros

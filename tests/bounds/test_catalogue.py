@@ -18,8 +18,9 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symbounds import CATALOGUE, Bound, InputError, LimitError, SymboundsError, bound
+from symbounds import CATALOGUE, Bound, InputError, LimitError, SymboundsError, bound, check
 from symbounds.bounds.names import NAMES
+from symbounds.kernel.terms import subterms
 from symbounds.syntax.symbolic import from_sympy
 from tests.helpers import cases
 
@@ -206,8 +207,8 @@ def test_records():
     for name, each in CATALOGUE.items():
         assert each.title and each.source and all(map(each.expression.has, each.abbreviations.values()))
         assert name == "ball_sum" or NAMES[name].body is from_sympy(each.expression)
-    with pytest.raises(InputError, match="sum of variable length"):
-        NAMES["ball_sum"]
+    assert "if" not in {part.op for part in subterms(NAMES["ball_sum"].body)}
+    assert check("ball_sum <= 1", where=["N == 3", "Z == 3", "eps == 1"], timeout=60).verdict == "refuted"
     with pytest.raises(FrozenInstanceError):
         bound("ball").name = "other"
 

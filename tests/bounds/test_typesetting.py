@@ -13,7 +13,7 @@ from symbounds.syntax.reader import read_term
 
 Z = r"|\mathcal{Z}|"
 FROM_TWO = r"\mathbf{1}_{\{t \geq 2\}}"
-VALUES = {"N": 50, "Z": 4, "eps": "3/10", "t": 3, "r": 5, "beta": "1/20", "a": 0}
+VALUES = {"delta": "1e-3", "N": 50, "Z": 4, "eps": "3/10", "t": 3, "r": 5, "beta": "1/20", "a": 0}
 WITHOUT_SUMS = [name for name in CATALOGUE if name != "ball_sum"]
 
 

@@ -21,6 +21,20 @@ def legend(ax):
     return [text.get_text() for text in ax.get_legend().get_texts()]
 
 
+def test_other_kinds_of_privacy_bring_their_own_bounds(ax):
+    plot(N=60000, Z=10, mu=["sqrt(2e-4)", 1], ax=ax)
+    assert legend(ax) == ["Prop. 1", "type entropy", "ball zCDP", "radius zCDP", "per record zCDP"]
+    assert ax.lines[2].get_ydata()[0] == pytest.approx(66.74, abs=0.05)
+    ax.clear()
+    plot(preset="figure1", delta=1e-9, points=3, ax=ax)
+    assert legend(ax) == ["Prop. 1", "type entropy", "ball approx"]
+    for privacy, winner in (({"rho": "1e-9:1e-8"}, "ball_zcdp"), ({"delta": 1e-12}, "ball_approx")):
+        found = winner_map([], {"Z": 3, "N": "100:1000", **privacy}, "leakage", points=2)
+        assert found.winners[0, 0].name == winner and bound("ball_sum") not in found.bounds
+    with pytest.raises(InputError, match="not both"):
+        plot(N=10, Z=2, rho="0:1", mu=1, ax=ax)
+
+
 def test_a_curve_is_the_bound_at_its_best_t(ax):
     plot("theorem6", N=1000, Z=2, eps=[1, 0.1, 0.001], ax=ax)
     x, y = ax.lines[0].get_data()

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
@@ -24,7 +25,8 @@ class Overfitting:
     """What the releases guarantee together, for independent records and a loss in [0, 1].
 
     ``eps`` and ``rho`` are for replace-one neighbours, as the paper's are. ``information`` is Nρ, a bound on I(S;W),
-    and ``gap`` the bound on |E gen| that follows. ``ranking`` is ``best`` at ``eps``; Gaussian noise has neither.
+    and ``gap`` the bound on |E gen| that follows. ``ranking`` is ``best`` at ``eps``. With Gaussian noise there
+    is no ``eps``, and the ranking is at ρ, or at μ if all the noise is Gaussian.
 
     >>> from symbounds.budget import Release, plan
     >>> bridge = plan([Release("count", eps=0.1)], eps=0.1, neighbours="add-remove", N=1000, Z=2, digits=3).overfitting
@@ -50,7 +52,9 @@ class Overfitting:
         }
 
 
-def overfitting(budget: Budget, pure_eps: fmpq | None, rho: SafeNumber, digits: int) -> Overfitting | None:
+def overfitting(
+    budget: Budget, pure_eps: fmpq | None, rho: SafeNumber, mu: SafeNumber | None, digits: int
+) -> Overfitting | None:
     records = budget.N
     if records is None:
         return None
@@ -62,19 +66,24 @@ def overfitting(budget: Budget, pure_eps: fmpq | None, rho: SafeNumber, digits: 
     own_rho = safely("up", lambda: steps**2 * rho.enclosure(), digits)
     information = safely("up", lambda: records * steps**2 * rho.enclosure(), digits)
     gap = _expected_gap(information, records)
-    ranking = None if eps is None else _ranking(budget, eps, digits)
+    if eps is not None:
+        ranking = _ranking(budget, digits, eps=eps)
+    elif mu is not None:
+        ranking = _ranking(budget, digits, mu=safely("up", lambda: steps * mu.enclosure(), digits))
+    else:
+        ranking = _ranking(budget, digits, rho=own_rho)
     sentences = [
         *_caveats(budget, eps),
-        *([] if ranking is None else _from_ranking(ranking)),
+        *_from_ranking(ranking),
         f"From ρ = {upper_text(own_rho)}, I(S;W) ≤ Nρ = {upper_text(information)} nats, so |E gen| ≤ {_gap_text(gap)}.",
     ]
     return Overfitting(None if eps is None else as_fraction(eps), own_rho, information, gap, ranking, tuple(sentences))
 
 
-def _ranking(budget: Budget, eps: fmpq, digits: int) -> Ranking:
+def _ranking(budget: Budget, digits: int, **privacy: Any) -> Ranking:
     from symbounds.bounds.ranking import best  # the catalogue loads SymPy, which a plan without N never needs
 
-    return best(N=budget.N, Z=budget.Z, eps=eps, digits=digits)
+    return best(N=budget.N, Z=budget.Z, digits=digits, **privacy)
 
 
 def _expected_gap(information: SafeNumber, records: int) -> SafeNumber:
@@ -86,12 +95,12 @@ def _expected_gap(information: SafeNumber, records: int) -> SafeNumber:
 
 def _caveats(budget: Budget, eps: fmpq | None) -> list[str]:
     sentences = ["This covers whatever is learnt from the releases, for i.i.d. records and a loss in [0, 1]."]
-    if budget.Z is not None and eps is not None:
+    if budget.Z is not None:
         sentences.append("Bounds that use Z also need releases that don't depend on the order of the records.")
     if budget.neighbours == "add-remove":
-        sentences.append("The paper's neighbours replace a record, which doubles ε and multiplies ρ by 4.")
+        sentences.append("The paper's neighbours replace a record, which doubles ε and μ, and multiplies ρ by 4.")
     if budget.delta > 0:
-        instead = "with Gaussian noise only ρ gives a bound" if eps is None else "the plain sum of ε is used instead"
+        instead = "with Gaussian noise ρ is used instead" if eps is None else "the plain sum of ε is used instead"
         sentences.append(f"The paper's bounds don't apply to a guarantee with δ > 0; {instead}.")
     return sentences
 
@@ -99,6 +108,8 @@ def _caveats(budget: Budget, eps: fmpq | None) -> list[str]:
 def _from_ranking(ranking: Ranking) -> list[str]:
     leakage, information = ranking.leakage, ranking.information
     expected, tail = _gap_text(ranking.expected.gap), _gap_text(ranking.tail.gap)
+    if leakage.value.upper == math.inf:
+        return [f"At {ranking.heading}, |E gen| ≤ {expected}. Give Z for a gap that holds with high probability."]
     return [
         f"At {ranking.heading}, leakage ≤ {upper_text(leakage.value)} nats ({leakage.bound.name}) "
         f"and I(S;W) ≤ {upper_text(information.value)} nats ({information.bound.name}).",

@@ -211,7 +211,7 @@ def _planned(requests: Sequence[Request], budget: Budget, digits: int, warnings:
         pure_eps=None if pure_eps is None else as_fraction(pure_eps),
         rho=rho,
         attacker=attacker_sentences(budget.neighbours, pure_eps, totals[method], budget.delta),
-        overfitting=overfitting(budget, pure_eps, rho, digits),
+        overfitting=overfitting(budget, pure_eps, rho, spending.mu(digits), digits),
         warnings=(*warnings, warning) if warning else warnings,
         mu=spending.mu(digits),
         notes=spending.notes,

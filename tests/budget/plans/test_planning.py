@@ -151,9 +151,20 @@ def test_the_bridge_uses_replace_one_neighbours(neighbours, steps):
     assert float(bridge.gap) == pytest.approx(math.sqrt(float(bridge.rho) / 2))
 
 
+@pytest.mark.parametrize(("neighbours", "steps"), [("replace-one", 1), ("add-remove", 2)])
+def test_gaussian_noise_gets_a_gap_with_high_probability(neighbours, steps):
+    noisy, options = Release("a", mechanism="gaussian", eps=1), {"delta": 1e-5, "N": 10**4, "neighbours": neighbours}
+    expected = best(N=10**4, Z=3, mu=steps / 3.7306316348)
+    assert float(plan(noisy, Z=3, **options).overfitting.ranking.tail.gap) == pytest.approx(float(expected.tail.gap))
+    assert any("Give Z" in sentence for sentence in plan(noisy, **options).overfitting.sentences)
+    mixed = plan(noisy, Release("b", eps=0.1), Z=3, **options)
+    leakage = best(N=10**4, Z=3, rho=steps**2 * float(mixed.rho)).leakage.value
+    assert float(mixed.overfitting.ranking.leakage.value) == pytest.approx(float(leakage))
+
+
 def test_with_gaussian_noise_only_rho_crosses_the_bridge():
     found = plan(Release("a", mechanism="gaussian", eps=1), delta=1e-5, N=10**6, Z=3)
-    assert found.overfitting.ranking is None
+    assert found.overfitting.eps is None and found.overfitting.ranking.leakage.bound.name == "ball_zcdp"
     assert float(found.overfitting.information) == pytest.approx(10**6 / (2 * 3.7306316348**2))
     assert any("don't apply" in sentence for sentence in found.overfitting.sentences)
     assert "not far below 1/N" in found.warnings[0]
