@@ -35,7 +35,7 @@ def main():
     parser.add_argument("--timeout", type=float, default=10)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--every", type=int, default=1)
-    parser.add_argument("--cases", nargs="+", default=["sums", "probability", "spoilt", "series"])
+    parser.add_argument("--cases", nargs="+", default=["sums", "probability", "spoilt", "series", "pointwise"])
     options, unit = parser.parse_args(), import_sympy_seconds()
     for name in options.cases:
         rows = cases(name)[:: options.every]

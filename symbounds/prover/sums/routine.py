@@ -174,6 +174,12 @@ def _with_a_positive_term(search: SumSearch, draft: Draft, binder: Term) -> Draf
     def learn(root: Draft, index: Term, weights: Term | None = None) -> Draft:
         proving, using = root.claim(apply(">", binder, 0))
         proving = proving if weights is None else at_positive_term(proving, weights, index)
+        term = body_at(binder, index)
+        is_plain = not term.nesting or all(index not in atom.variables for atom in atoms_of(term) if atom.nesting)
+        if is_plain and term.op in ("mul", "pow", "abs") and not search.level:  # a square would take long to fail
+            proving.claim(apply(">", term, 0))[0].close()
+            above_term(proving.children[-1], binder, index)
+            return using
         search.require(proving.claim(apply(">", body_at(binder, index), 0))[0])
         above_term(proving.children[-1], binder, index)
         return using

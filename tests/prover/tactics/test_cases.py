@@ -10,6 +10,7 @@ NEEDED_FOR = {
     "branches": claim("log(1 + abs(x)) >= min(abs(x), 1)/2"),
     "hidden_branches": claim("x^2 + y^2 >= 1", "max(x, y) >= 1"),
     "diagonal": claim("a*(a - b)*(a - c) + b*(b - a)*(b - c) + c*(c - a)*(c - b) >= 0", "a >= 0, b >= 0, c >= 0"),
+    "null_factor": claim("w*x*y*exp(y) == 0", "w >= 0, w*x^2 <= 0"),
     "boundary": claim("erf(x) - z^3 > 0", "x >= 0, z <= 0, x > z"),
     "order": claim("x^4 + y^4 >= x^3*y + x*y^3/2"),
 }
@@ -19,6 +20,7 @@ IDLE_ON = {
     "branches": claim("abs(x) >= x^2", "0 < x < 1"),
     "hidden_branches": claim("abs(x) <= y", "0 <= x + y, x <= y"),
     "diagonal": claim("x^2 + y^2 + 1 >= x*y"),
+    "null_factor": claim("x*y <= x^2", "x*(y - x) <= 0"),
     "boundary": claim("x^2 >= x^3", "0 < x < 1"),
     "order": claim("x^2 <= y^2", "0 < x < y"),
 }

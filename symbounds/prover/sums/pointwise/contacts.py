@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, islice
+from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
 from symbounds.kernel.errors import InputError, ProofError
@@ -51,20 +51,20 @@ class Line:
             for name, term in frame.terms.items()
             if set(frame.entries_of(term)) <= {x, weight} and (weight is None or name is not frame.count)
         }
-        self._rows: dict[tuple[Contact, bool], Row] = {}
+        self._rows: dict[tuple[Contact, int], Row] = {}
 
-    def row(self, contact: Contact, *, tangent: bool = False) -> Row:
-        """The value or the slope of each shape that has one."""
-        if (contact, tangent) not in self._rows:
-            row = self._rows[contact, tangent] = {}
+    def row(self, contact: Contact, *, order: int = 0) -> Row:
+        """The value, or a derivative, of each shape that has one."""
+        if (contact, order) not in self._rows:
+            row = self._rows[contact, order] = {}
             for name, shape in self.shapes.items():
                 with suppress(ProofError, InputError):
-                    row[name] = self._value(name, shape, contact, tangent=tangent)
-        return self._rows[contact, tangent]
+                    row[name] = self._value(name, shape, contact, order)
+        return self._rows[contact, order]
 
-    def _value(self, name: Term, shape: Term, contact: Contact, *, tangent: bool) -> Term:
+    def _value(self, name: Term, shape: Term, contact: Contact, order: int) -> Term:
         at = {self.x: contact.place}
-        if contact.place is ZERO and not tangent and not contact.side:  # where a guard may matter
+        if contact.place is ZERO and not order and not contact.side:  # where a guard may matter
             shape = substitute(self.frame.terms[name], self._unit)
 
         def signs(gap: Term) -> set[int]:
@@ -75,7 +75,9 @@ class Line:
             return found
 
         shape = resolved(shape, signs)
-        return plainest(substitute(slope(shape, self.x) if tangent else shape, at), self.frame.context)
+        for _ in range(order):
+            shape = slope(shape, self.x)
+        return plainest(substitute(shape, at), self.frame.context)
 
     def at_infinity(self) -> Row:
         """The terms where the weight is 0, if there the other entry can still count."""
@@ -203,12 +205,15 @@ def _conditions(line: Line, target: Term, basis: Sequence[Term]) -> Iterator[lis
     ends = [*map(line.row, marks), line.at_infinity()]
 
     def touching(contact: Contact) -> list[Row]:
-        return [line.row(contact), line.row(contact, tangent=True)]
+        return [line.row(contact), line.row(contact, order=1)]
 
     means = [mean for name in basis[1:] for mean in line.means(name, basis[0])]
     if len(basis) == 2:
         yield from map(touching, dict.fromkeys([*means, *marks]))
     yield from map(list, combinations(ends, len(basis)))
-    for choose in (lambda _: marks, lambda mark: line.partner(basis, mark.place), lambda _: means):
-        for mark in marks if len(basis) == 3 else ():
-            yield from ([line.row(mark), *touching(other)] for other in choose(mark) if other.place is not mark.place)
+    yield from ([*touching(mark), line.row(mark, order=2)] for mark in marks if len(basis) == 3)
+    if len(basis) == 3:
+        partners = ((mark, other) for mark in marks for other in line.partner(basis, mark.place))
+        for mark, other in chain(product(marks, marks), partners, product(marks, means)):
+            if other.place is not mark.place:
+                yield [line.row(mark), *touching(other)]

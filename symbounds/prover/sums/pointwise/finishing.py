@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from symbounds.export.forms import slack, sum_of
 from symbounds.export.tree import Draft, Script
-from symbounds.kernel.terms import Term, apply, difference, substitute, subterms, variable
+from symbounds.kernel.contexts import Context
+from symbounds.kernel.domains import conditions
+from symbounds.kernel.terms import Term, apply, difference, evaluated_parts, substitute, subterms, variable
 from symbounds.prover.problems import sampled
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import steps
@@ -75,8 +77,7 @@ def _by_solving(draft: Draft, search: SumSearch, bound: Term, limit: Term) -> No
     by_scalars(search, proving, [total])
     proving, draft = draft.claim(solved := apply(bound.op, total, limit))
     proving.close_as(sum_of(slack(bound), slack(compared)))
-    known = [h for h in plain(draft.goal.context.hypotheses) if h not in (bound, compared) and h.op != "=="]
-    search.by_scalars(draft, connected([h for h in known if h.size <= solved.size], solved), patient=True)
+    _by_substituting(draft, search, [solved], substitute(draft.goal.relation, {total: limit}))
 
 
 def _by_substituting(draft: Draft, search: SumSearch, bounds: Sequence[Term], tight: Term) -> None:
@@ -87,17 +88,25 @@ def _by_substituting(draft: Draft, search: SumSearch, bounds: Sequence[Term], ti
     by_scalars(search, proving, totals)
     if search.attempt(using, lambda root: root.close_as(sum_of(*map(slack, (tight, *bounds))))):
         return
-    # The side without those sums is a variable too.
-    sides = [side for side in relation.args if set(atoms_of(side)).isdisjoint(totals) and side.args]
-    names = {term: using.fresh(f"bound_{place}") for place, term in enumerate((*totals, *sides))}
-    general = substitute(relation, {side: names[side] for side in sides})
-    facts = [apply(bound.op, total, names[total]) for bound, total in zip(bounds, totals, strict=True)]
-    facts.append(substitute(general, {total: names[total] for total in totals}))
-    others = [h for h in plain(draft.goal.context.hypotheses) if h not in bounds and unknowns_of(h)]
-    statement, atoms = abstracted(connected([*facts, *others], general), general)
-    proof = search.scalar_proof(statement)
-    if proof is None:
+    sides = [side for side in relation.args if not set(atoms_of(side)).isdisjoint(totals)]
+    if len(sides) > 1 or not search.attempt(
+        using, partial(_by_monotonicity, search=search, bounds=bounds, tight=tight)
+    ):
         by_scalars(search, using)
-        return
-    meant = {names[side]: side for side in sides} | {names[bound.args[0]]: bound.args[1] for bound in bounds}
-    steps.use(using, statement, proof, atoms | meant).close()
+
+
+def _by_monotonicity(draft: Draft, search: SumSearch, bounds: Sequence[Term], tight: Term) -> None:
+    relation = draft.goal.relation
+    names = {bound.args[0]: draft.fresh(f"bound_{place}") for place, bound in enumerate(bounds)}
+    side = next(side for side in relation.args if not set(atoms_of(side)).isdisjoint(names))
+    moved = substitute(side, names)
+    gain = apply(">=" if (side is relation.args[0]) == (relation.op[0] == ">") else "<=", side, moved)
+    facts = [apply(bound.op, bound.args[0], names[bound.args[0]]) for bound in bounds]
+    facts += [need for part in evaluated_parts(moved, set()) for need in conditions(part, Context())]
+    facts += [h for h in plain(draft.goal.context.hypotheses) if set() < unknowns_of(h) <= unknowns_of(side)]
+    statement, atoms = abstracted(facts, gain)
+    proof = search.scalar_proof(statement, patient=True)
+    if proof is None:
+        raise Stuck(draft.goal)
+    meant = {names[bound.args[0]]: bound.args[1] for bound in bounds}
+    steps.use(draft, statement, proof, atoms | meant).close_as(sum_of(slack(tight), slack(substitute(gain, meant))))

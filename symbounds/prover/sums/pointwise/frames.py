@@ -9,11 +9,11 @@ from functools import cached_property
 from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.indices import in_range, instance_of, universal_range
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, body_at, difference, substitute, variable
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, body_at, difference, substitute, subterms, variable
 from symbounds.prover.problems import sampled, variables_of
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.abstraction import abstracted, atoms_of, connected, plain
-from symbounds.prover.sums.pointwise.forms import resolved
+from symbounds.prover.sums.pointwise.forms import branch_gap, resolved
 from symbounds.sampling.roots import roots
 from symbounds.sampling.signs import Evidence
 
@@ -36,6 +36,8 @@ def sums_in_play(draft: Draft) -> list[Term]:
     found = [atom for atom in atoms_of(relation, *connected(hypotheses, relation)) if atom.op == "sum"]
     tables = tables_of(relation).union(*map(tables_of, found))
     found += [atom for atom in atoms_of(*hypotheses) if atom.op == "sum" and tables_of(atom) <= tables]
+    if not found and not relation.indexed:  # a sum that is not 0 has a term
+        found = [a for a in atoms_of(*hypotheses) if a.op == "sum" and a.args[1].variables & relation.variables]
     for total in found:
         found += inner_sums(total, index)
     return list(dict.fromkeys(found))
@@ -128,9 +130,13 @@ class Frame:
 
     @cached_property
     def context(self) -> Context:
-        """The hypotheses, where no entry that is known not to be negative is 0."""
+        """The hypotheses, where an entry that is not negative is not 0 either, unless an event asks just that."""
         box = self._within.box
-        positive = [apply(">", x, 0) for x in self.entries if box.bounds(self._atoms[x]).signs == {0, 1}]
+        parts = subterms(*self.terms.values())
+        tested = [branch_gap(part) for part in parts if part.op == "if" and not part.args[1].variables]
+        positive = [
+            apply(">", x, 0) for x in self.entries if box.bounds(self._atoms[x]).signs == {0, 1} and x not in tested
+        ]
         return Context(*positive, *self.given)
 
     def generic(self, term: Term) -> Term:
@@ -168,7 +174,7 @@ def _fixed(hypotheses: list[Term], sums: list[Term], entries: list[Term]) -> dic
     for hypothesis in hypotheses:
         if hypothesis.op == "==" and hypothesis.variables.isdisjoint(entries):
             gap = substitute(difference(hypothesis), values)
-            for name in (name for name in sums if name in gap.variables):
+            for name in sorted((n for n in sums if n in gap.variables), key=lambda n: n is not hypothesis.args[0]):
                 if len(found := roots(gap, name)) == 1:
                     value = next((side for side in hypothesis.args if hypothesis.args == (name, side)), found[0])
                     value = substitute(value, values)

@@ -76,9 +76,8 @@ def _linearised(frame: Frame, target: Term, value: Term, senses: tuple[str, ...]
     others = [name for name in frame.free if name in value.variables]
     gradient = {name: slope(frame.generic(value), name) for name in others}
     constant = plainest(apply("add", value, *(-(gradient[name] * name) for name in others), 0), frame.context)
-    choices = [
-        choice for unit in frame.units or [None] for choice in _completed(frame, target, gradient, constant, unit)
-    ]
+    units: list[Term | None] = [*frame.units] or [None]
+    choices = [choice for unit in units for choice in _completed(frame, target, gradient, constant, unit)]
     if len(others) == 1:  # a secant, which serves where no term exceeds its sum
         choices.append({others[0]: value / others[0]})
     for multipliers in choices:
@@ -99,7 +98,8 @@ def _completed(
     yield start
     known = [n for n in frame.terms if n not in (unit, target) and (n not in frame.free or n in frame.inner)]
     # Each of these adds up to 0.
-    nulls = {name: {name: ONE, unit: -(frame.values[name] / frame.values[unit])} for name in known}
+    nulls = {name: {name: ONE, unit: -(frame.values[name] / frame.values[unit])} for name in frame.terms}
+    means = [name for name in gradient if not known and _is_mean(frame, name, unit)]
     gap = frame.generic(frame.combination(start) - frame.terms[target])
 
     def moved(amounts: Mapping[Term, Term]) -> dict[Term, Term]:
@@ -110,13 +110,17 @@ def _completed(
         return multipliers
 
     with suppress(ProofError, InputError):
-        yield moved(_touching(frame, gap, {name: frame.combination(null) for name, null in nulls.items()}))
+        yield moved(_touching(frame, gap, {name: frame.combination(nulls[name]) for name in known or means}))
     coefficients = {monomial_term(m): c for m, c in grouped(frame.context.algebra.normal(gap), frame.entries).items()}
     for name in known:
         if frame.terms[name] in coefficients:
             yield moved({name: -coefficients[frame.terms[name]]})
         if name in frame.units and frame.units.index(name) < frame.units.index(unit):
             yield from (moved({name: share * constant / frame.values[name]}) for share in _MIXTURES)
+
+
+def _is_mean(frame: Frame, name: Term, unit: Term) -> bool:
+    return plainest(frame.terms[name] / frame.terms[unit], frame.context) in frame.entries
 
 
 def _touching(frame: Frame, gap: Term, nulls: Mapping[Term, Term]) -> dict[Term, Term]:

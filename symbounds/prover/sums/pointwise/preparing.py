@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING
 from symbounds.export.forms import slack, sum_of
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.indices import for_all, in_range, universal_range
+from symbounds.kernel.polynomials import Poly, as_term, monomial_term
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import Term, apply, body_at, difference, substitute, variable
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import routine, steps
 from symbounds.prover.sums.abstraction import atoms_of, connected, plain
+from symbounds.prover.sums.pointwise.closing import close_term
 from symbounds.prover.sums.pointwise.coarsening import two_points
+from symbounds.prover.sums.pointwise.expanding import with_inner_sums_expanded
 from symbounds.prover.sums.pointwise.forms import branch_gaps, plainest, resolved
 from symbounds.prover.sums.pointwise.frames import ranges_of, sums_in_play, tables_of
 from symbounds.prover.sums.pointwise.plans import summed_bounds
@@ -52,7 +55,11 @@ def _prepared(draft: Draft, search: SumSearch) -> None:
             known = search.extend(draft, lambda root, some=some: root.claim(some)[1])
             draft, *empty = draft.split(some) if known is draft else (known,)
             empty_cases += [(case, (low, high)) for case in empty]
-    _by_branches(search, _with_extrema(search, _without_parameters(search, draft)))
+    if draft.goal.relation.indexed or not search.settle(draft):
+        draft = _with_extrema(search, _without_parameters(search, draft))
+        for ends in ranges_of(draft):
+            draft = with_inner_sums_expanded(search, draft, ends)
+        _by_branches(search, draft)
     for case, ends in empty_cases:
         for total in sums_in_play(case):
             case = steps.unroll(case, total, empty=True) if total.args == ends else case
@@ -117,8 +124,22 @@ def _by_branches(search: SumSearch, draft: Draft) -> None:
         for op in ("<=", ">="):
             half, draft = draft.claim(apply(op, *relation.args))
             search.require(half, fully=True)
-    elif not _by_single_terms(search, draft):
+    elif not (search.attempt(draft, partial(_range_by_range, search=search)) or _by_single_terms(search, draft)):
         raise Stuck(draft.goal)
+
+
+def _range_by_range(draft: Draft, search: SumSearch) -> None:
+    """A goal that is a sum of parts, each over a range of its own, holds if each part does."""
+    parts: dict[frozenset[tuple[Term, ...]], Poly] = {}
+    for monomial, weight in draft.goal.context.algebra.normal(slack(draft.goal.relation)).items():
+        ranges = frozenset(atom.args for atom in atoms_of(monomial_term(monomial)) if atom.nesting)
+        parts.setdefault(ranges, {})[monomial] = weight
+    if len(parts) < 2 or any(len(ranges) != 1 for ranges in parts):
+        raise Stuck(draft.goal)
+    for part in parts.values():
+        proving, draft = draft.claim(apply(">=", as_term(part), 0))
+        search.require(proving, fully=True)
+    draft.close_as(sum_of(*map(as_term, parts.values())))
 
 
 def _by_bounds(search: SumSearch, draft: Draft) -> bool:
@@ -136,9 +157,17 @@ def _by_single_terms(search: SumSearch, draft: Draft) -> bool:
     bearing = connected(plain(draft.goal.context.hypotheses), relation) if search.level else []
     extrema = [atom for atom in atoms_of(relation, *bearing) if atom.op in _EXTREMA]
 
+    def at_its_index(root: Draft, extremum: Term) -> None:
+        index = steps.new_index(root)
+        attained = steps.extreme(root, extremum, index).apply(Step("substitute", (extremum, body_at(extremum, index))))
+        close_term(search, attained[-1], index)
+
     def attained(root: Draft) -> None:
         for extremum in extrema:
             root = steps.extreme(root, extremum)
+
+    if any(search.attempt(draft, partial(at_its_index, extremum=extremum)) for extremum in extrema):
+        return True
 
     return bool(extrema and search.attempt(informed, attained)) or (
         informed is not draft and _by_bounds(search, informed)

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from symbounds.export.forms import slack, sum_of
+from symbounds.export.forms import product_of, slack, sum_of
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.contexts import Context
-from symbounds.kernel.polynomials import UNIT, Monomial, merged, monomial_term
+from symbounds.kernel.polynomials import UNIT, Monomial, merged, monomial_term, product_term
 from symbounds.kernel.terms import ONE, ZERO, Statement, Term, apply, variable
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import steps
@@ -33,7 +33,7 @@ def scripts(search: SumSearch, draft: Draft, entries: Collection[Term]) -> Itera
             inverse = [(atom, -exponent) for atom, exponent in base]
             divided = {frozenset(merged(monomial, inverse).items()): c for monomial, c in groups.items()}
             if shares := _shares(divided, entries, context):
-                yield partial(_by_tangents, search=search, base=monomial_term(base), shares=shares)
+                yield partial(_by_tangents, search=search, base=_apart(base), shares=shares)
 
 
 def _is_positive(term: Term, context: Context) -> bool:
@@ -55,12 +55,22 @@ def _shares(groups: dict[Monomial, Term], entries: Collection[Term], context: Co
     found = solution([*equations, [*(ONE for _ in curved), -groups.get(UNIT, ZERO)]], context)
     if found is None or any(1 not in context.algebra.signs(t) for t in (*found, *(groups[m] for m in curved))):
         return {}
-    return {plainest(groups[m], context) * monomial_term(m): share for m, share in zip(curved, found, strict=True)}
+    return {groups[m] * _apart(m): share for m, share in zip(curved, found, strict=True)}
+
+
+def _apart(monomial: Monomial) -> Term:
+    """A product whose exponentials are not joined: their exponents might then get another normal form."""
+    return product_of(*(product_term({atom: e}) for atom, e in sorted(monomial, key=lambda pair: pair[0].order)))
+
+
+def _ratio(term: Term, share: Term, context: Context) -> Term:
+    short = plainest(term / share, context)
+    return short if context.algebra.is_zero(context.algebra.normal(short * share - term)) else term / share
 
 
 def _by_tangents(draft: Draft, search: SumSearch, base: Term, shares: dict[Term, Term]) -> None:
     context, proof = draft.goal.context, search.scalar_proof(_BELOW_TANGENT)
-    ratios = {plainest(term / share, context): share for term, share in shares.items()}
+    ratios = {_ratio(term, share, context): share for term, share in shares.items()}
     parts = [share * slack(apply("<=", apply("log", ratio), ratio - 1)) for ratio, share in ratios.items()]
     rest = plainest(slack(draft.goal.relation) / base - apply("add", *parts, 0), context)
     if proof is None:
