@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 
 from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.contexts import Context
-from symbounds.kernel.polynomials import Monomial, Poly, as_term
-from symbounds.kernel.terms import ONE, RELATIONS, ZERO, Term, difference, rewrite, subterms
+from symbounds.kernel.polynomials import Monomial, Poly, as_term, product_term
+from symbounds.kernel.terms import ONE, RELATIONS, ZERO, Term, difference, number, rewrite, subterms
 from symbounds.numerics.folding import add, multiply, negate
 
 BRANCHING = ("if", "abs", "min", "max")
@@ -19,9 +19,13 @@ def plainest(term: Term, context: Context) -> Term:
     poly = algebra.reduced(algebra.normal(term))
     if len(poly) < 2:
         return as_term(poly)
-    weight, powers = algebra.factor(poly)
-    factored = multiply(as_term({frozenset(): weight}), as_term({frozenset(powers.items()): weight / weight}))
-    return min(as_term(poly), factored, key=lambda form: form.size)
+    return min(as_term(poly), factored(term, context), key=lambda form: form.size)
+
+
+def factored(term: Term, context: Context) -> Term:
+    """The form in which the sign of a term, which is not 0, is easiest to see."""
+    weight, powers = context.algebra.factor(context.algebra.normal(term))
+    return multiply(number(weight), product_term(powers))
 
 
 def grouped(poly: Poly, moving: Collection[Term]) -> dict[Monomial, Term]:

@@ -174,6 +174,8 @@ def _fixed(hypotheses: list[Term], sums: list[Term], entries: list[Term]) -> dic
     for hypothesis in hypotheses:
         if hypothesis.op == "==" and hypothesis.variables.isdisjoint(entries):
             gap = substitute(difference(hypothesis), values)
+            if Context().shows(apply("==", gap, 0)):  # it says nothing new
+                continue
             for name in sorted((n for n in sums if n in gap.variables), key=lambda n: n is not hypothesis.args[0]):
                 if len(found := roots(gap, name)) == 1:
                     value = next((side for side in hypothesis.args if hypothesis.args == (name, side)), found[0])

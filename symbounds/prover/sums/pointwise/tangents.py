@@ -13,7 +13,7 @@ from symbounds.kernel.polynomials import UNIT, Monomial, merged, monomial_term, 
 from symbounds.kernel.terms import ONE, ZERO, Statement, Term, apply, variable
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import steps
-from symbounds.prover.sums.pointwise.forms import grouped, plainest, solution
+from symbounds.prover.sums.pointwise.forms import factored, grouped, plainest, solution
 
 if TYPE_CHECKING:
     from symbounds.prover.sums.search import SumSearch
@@ -55,7 +55,10 @@ def _shares(groups: dict[Monomial, Term], entries: Collection[Term], context: Co
     found = solution([*equations, [*(ONE for _ in curved), -groups.get(UNIT, ZERO)]], context)
     if found is None or any(1 not in context.algebra.signs(t) for t in (*found, *(groups[m] for m in curved))):
         return {}
-    return {groups[m] * _apart(m): share for m, share in zip(curved, found, strict=True)}
+    return {
+        factored(groups[m], context) * _apart(m): factored(share, context)
+        for m, share in zip(curved, found, strict=True)
+    }
 
 
 def _apart(monomial: Monomial) -> Term:
