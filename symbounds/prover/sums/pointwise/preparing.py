@@ -52,7 +52,7 @@ def _prepared(draft: Draft, search: SumSearch) -> None:
     empty_cases = []
     for low, high in ranges_of(draft):
         if not draft.goal.context.shows(some := apply("<=", low, high)):
-            known = search.extend(draft, lambda root, some=some: root.claim(some)[1])
+            known = search.extend(draft, partial(_knowing, relation=some))
             draft, *empty = draft.split(some) if known is draft else (known,)
             empty_cases += [(case, (low, high)) for case in empty]
     if draft.goal.relation.indexed or not search.settle(draft):
@@ -66,6 +66,14 @@ def _prepared(draft: Draft, search: SumSearch) -> None:
         search.require(case, fully=True)
 
 
+def _knowing(draft: Draft, relation: Term) -> Draft:
+    return draft.claim(relation)[1]
+
+
+def _after(draft: Draft, step: Step) -> Draft:
+    return draft.apply(step)[-1]
+
+
 def _without_parameters(search: SumSearch, draft: Draft) -> Draft:
     """Eliminate a parameter that an equation fixes, as q is by 1/p + 1/q == 1."""
     for known in draft.goal.context.hypotheses:
@@ -73,7 +81,7 @@ def _without_parameters(search: SumSearch, draft: Draft) -> Draft:
             for x in sorted(known.variables & draft.goal.relation.variables, key=lambda x: x.name, reverse=True):
                 if x.op == "real" and len(found := roots(difference(known), x)) == 1:
                     step = Step("substitute", (x, plainest(found[0], draft.goal.context)))
-                    draft = search.extend(draft, lambda root, step=step: root.apply(step)[-1])
+                    draft = search.extend(draft, partial(_after, step=step))
                     break
     return draft
 
