@@ -73,10 +73,11 @@ class _Check:
     def verdict(self) -> Verdict:
         checked = None if self.statement.exists else self.refuter.quick_search()
         inhabited = checked is not None or self.domain_has_a_point()
-        early = 0.2 if is_indexed(self.statement) else 0.1  # there are many sizes of model to look through
+        # With sums, a proof takes longer to find, and there are many sizes of model to look through.
+        first, early = (0.3, 0.2) if is_indexed(self.statement) else (0.15, 0.1)
         checked = (
             checked
-            or self._prove(self.statement, 0.15)
+            or self._prove(self.statement, first)
             or self._refute(early)
             or self._prove(self.statement, 0.8 - early)
             or self._refute(0.4)

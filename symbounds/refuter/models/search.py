@@ -57,11 +57,11 @@ class ModelRefuter:
 
     def quick_search(self) -> Checked | None:
         """A look of a tenth of a second, at the smallest models and a few large ones."""
-        return self._run(_QUICK_WORK)
+        return self._run(_QUICK_WORK, self.deadline)
 
     def search(self, seconds: float) -> Checked | None:
-        """A search worth about so many seconds. Each call goes on to new models."""
-        return self._run(seconds * _WORK_A_SECOND)
+        """A search of so many seconds at most. Each call goes on to new models."""
+        return self._run(seconds * _WORK_A_SECOND, time.monotonic() + seconds)
 
     def knows_domain_point(self) -> bool:
         """Whether the kernel confirms that some model met so far satisfies the hypotheses."""
@@ -73,13 +73,13 @@ class ModelRefuter:
                 if all_hold(self.statement.hypotheses, point := lead.space.exact(lead.model)):
                     yield point
 
-    def _run(self, work: float) -> Checked | None:
+    def _run(self, work: float, end: float) -> Checked | None:
         limit = self._gauge.work + work
         with np.errstate(all="ignore"):
             for found in self._steps:
                 if found is not None:
                     return tidied(self._outline, found)
-                if self._gauge.work > limit or time.monotonic() > self.deadline:
+                if self._gauge.work > limit or time.monotonic() > min(end, self.deadline):
                     break
         return None
 
