@@ -33,6 +33,7 @@ from .claims.claim import Property as Property
 from .claims.results import ClaimResult as ClaimResult
 from .claims.results import Verification as Verification
 from .claims.sharpening.result import Sharpened as Sharpened
+from .claims.unsettled.findings import Findings as Findings
 from .claims.verdict import Verdict as Verdict
 from .export.explain.explanation import Explanation as Explanation
 from .export.explain.explanation import explain as explain

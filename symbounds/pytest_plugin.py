@@ -12,6 +12,9 @@ from symbounds.kernel.errors import SymboundsError
 
 if TYPE_CHECKING:
     from symbounds.claims.ledgers import Ledger
+    from symbounds.claims.results import ClaimResult
+
+_CAVEAT = "symbounds-caveat"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -23,6 +26,22 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ClaimFile | None:
     return ClaimFile.from_parent(parent, path=file_path) if file_path.name.endswith(".claims.toml") else None
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    """A dot would hide that a claim passes only on trust."""
+    passed = terminalreporter.stats.get("passed", ())
+    lines = [f"{each.nodeid}: {text}" for each in passed for name, text in each.user_properties if name == _CAVEAT]
+    if lines:
+        terminalreporter.section("claims that are as expected, but not proved")
+        terminalreporter.line("\n".join(lines))
+
+
+def _caveat(result: ClaimResult) -> str:
+    from symbounds.claims.layout import footing, standing
+
+    trusted = ", ".join(f"{each.id} ({footing(each)})" for each in result.rests_on)
+    return "" if result.verdict == "proved" else standing(result) + (trusted and f"; it rests on {trusted}")
 
 
 class ClaimFile(pytest.File):
@@ -56,6 +75,8 @@ class ClaimItem(pytest.Item):
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         if not result.ok:
             pytest.fail(repr(result), pytrace=False)
+        if caveat := _caveat(result):
+            self.user_properties.append((_CAVEAT, caveat))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"claim {self.name}"

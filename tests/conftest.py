@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
+from symbounds.claims.certifying import Certifier
 from symbounds.cli.main import main
 
 settings.register_profile(
@@ -15,6 +16,25 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("quick"), max_examples=20_000, derandomize=False)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def bundled_certificates_replayed_once():
+    """Many tests verify parts of the bundled ledger. The same file, statement and premises get the same verdict."""
+    stored, verdicts = Certifier.stored, {}
+
+    def remembered(certifier, key):
+        file = certifier.file(key)
+        if certifier._reprove or not (certifier.ledger.installed and file.exists()):
+            return stored(certifier, key)
+        question = (file.read_bytes(), certifier.reading(key).statement, *certifier.premises(key).values())
+        if question not in verdicts:
+            verdicts[question] = stored(certifier, key)
+        return verdicts[question]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Certifier, "stored", remembered)
+        yield
 
 
 @dataclass

@@ -41,6 +41,8 @@ def run_command(cli, command, *shown):
     """Each line shown must occur in the output, spacing aside; "..." stands for anything."""
     program, *arguments = shlex.split(command, comments=True)
     assert program == "symbounds", f"a console block holds symbounds commands only: {command}"
+    if arguments[:2] == ["verify", "--only"] and "--cases" not in arguments:
+        arguments += ["--cases", "3"]  # tests/claims/test_ledger.py draws more, for every entry
     run = cli(*arguments)
     status = re.search(r"# exit (\d)", command)
     assert run.status == (int(status[1]) if status else 0), f"{command}\n{run.out}{run.err}"

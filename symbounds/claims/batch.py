@@ -155,4 +155,5 @@ def check_batch(
 
 def _keys(verdict: Verdict) -> dict[str, Any]:
     document = verdict.to_json()
-    return {key: document[key] for key in ("verdict", "statement", "witness", "reason", "warnings") if key in document}
+    keys = ("verdict", "statement", "witness", "reason", "warnings", "findings")
+    return {key: document[key] for key in keys if key in document}

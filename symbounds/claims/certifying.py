@@ -124,7 +124,7 @@ class Certifier:
                 key, prove_from(reading.statement, premises, take=reading.take, timeout=self._timeout)
             )
         except ProofError as error:
-            return replace(alone, reason=f"it was not shown to follow from its premises: {error}")
+            return replace(alone, reason=f"it was not shown to follow from its premises: {error}", findings=None)
 
     def _suggested(self, key: str, reading: Reading) -> Certificate | None:
         statement, point = reading.statement, reading.witness

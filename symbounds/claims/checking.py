@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from symbounds.claims.unsettled.pieces import Piece, best_division, open_part
 from symbounds.claims.verdict import Stretch, Verdict
 from symbounds.claims.wording import broken_conclusion, verdict_of
 from symbounds.kernel.certificates import Certificate, Checked, replay
@@ -24,6 +25,8 @@ from symbounds.syntax.write.text import to_text
 
 NO_DOMAIN_POINT = "no point was found at which the conditions hold; if there is none, the claim says nothing"
 _MAX_GOAL_CHARACTERS = 1000
+# Shares of the timeout for proofs on pieces of the domain: what the other turns must leave, and the most.
+_KEPT_FOR_PIECES, _MOST_FOR_PIECES = 0.05, 0.3
 
 
 def check_statement(statement: Statement, *, timeout: float, stretch: bool = True) -> Verdict:
@@ -64,11 +67,13 @@ class _Check:
     """Each turn gets a fixed share of the timeout, so that the verdict doesn't depend on the earlier turns' pace."""
 
     def __init__(self, statement: Statement, timeout: float) -> None:
-        self.statement, self.timeout, self.deadline = statement, timeout, time.monotonic() + timeout
+        self.statement, self.timeout, self.end = statement, timeout, time.monotonic() + timeout
+        self.deadline = self.end - timeout * _KEPT_FOR_PIECES
         self.absurdity = Statement(statement.hypotheses, (apply(">", ZERO, ZERO),))
         self.refuter = refuter_for(statement, self.deadline)
         self.searches: dict[Statement, Search] = {}
         self.left_open = "the whole claim: the time ran out"
+        self.runs: list[tuple[Piece, bool]] = []
 
     def verdict(self) -> Verdict:
         checked = None if self.statement.exists else self.refuter.quick_search()
@@ -79,11 +84,12 @@ class _Check:
             checked
             or self._prove(self.statement, first)
             or self._refute(early)
-            or self._prove(self.statement, 0.8 - early)
+            or self._prove(self.statement, 0.8 - early - _KEPT_FOR_PIECES)
             or self._refute(0.4)
+            or self._prove_in_pieces()
         )
         if checked is None:
-            return Verdict("unknown", self.statement, reason=self.left_open)
+            return self._unknown()
         vacuous = checked.verdict == "proved" and not (inhabited or self.refuter.knows_domain_point())
         return replace(verdict_of(checked), warnings=(NO_DOMAIN_POINT,) if vacuous else ())
 
@@ -104,6 +110,24 @@ class _Check:
         if self.statement.exists:
             return refute_existence(self.statement, self.timeout * share, self.deadline)
         return self.refuter.search(self.timeout * share)
+
+    def _prove_in_pieces(self) -> Checked | None:
+        now = time.monotonic()
+        seconds = min(self.timeout * _MOST_FOR_PIECES, 0.8 * (self.end - now))
+        division = best_division(self.statement, now + seconds)
+        if division is None:
+            return None
+        self.runs = division.runs() if len(division.runs()) > 1 else []
+        return division.whole_proof(self.end - time.monotonic())
+
+    def _unknown(self) -> Verdict:
+        from symbounds.claims.unsettled.survey import findings_of  # a proof needs no digits
+
+        reason, smaller = self.left_open, open_part(self.statement, self.runs)
+        if smaller is not None and reason == _shortened(to_text(self.statement)):
+            reason = _shortened(to_text(smaller))
+        findings = findings_of(self.statement, self.refuter.trail, self.runs)
+        return Verdict("unknown", self.statement, reason=reason, findings=findings)
 
     def _prove(self, statement: Statement, share: float) -> Checked | None:
         seconds = min(self.timeout * share, self.deadline - time.monotonic())
@@ -129,7 +153,7 @@ class _Check:
         ((name, witness),) = verdict.certificate.point.items()
         broken = broken_conclusion(verdict.certificate)
         with suppress(LimitError):
-            if ends := failing_interval(self.statement, broken, witness, min(self.timeout / 25, 2), self.deadline):
+            if ends := failing_interval(self.statement, broken, witness, min(self.timeout / 25, 2), self.end):
                 return Stretch(name.name, *(to_text(number(end)) for end in ends))
         return None
 

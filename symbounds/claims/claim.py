@@ -89,6 +89,7 @@ class Claim:
     ``define`` gives names to formulas or bounds, and ``repair`` is the id of the claim that mends a refuted one.
     ``models`` is a Hypothesis strategy for the cases that the statements are tested on: mappings from each variable,
     those of ``exists`` too, to its value, with lists for tables. Every model must meet the conditions.
+    ``main`` marks a main result by its name in the paper, such as "Theorem 4". Summaries lead with those.
 
     >>> Claim("tangent", "log(x) <= x - 1", where="x > 0").expect
     'proved'
@@ -117,6 +118,7 @@ class Claim:
     note: str = ""
     assumed: str = ""
     models: object = None
+    main: str = ""
 
     def __post_init__(self) -> None:
         _check_id("id", self.id)
@@ -126,6 +128,8 @@ class Claim:
             if not all(isinstance(item, kind) for item in items):
                 raise InputError(f"claim {self.id}: {name} must be a list of {kind.__name__}")
             object.__setattr__(self, name, items)
+        if not isinstance(self.main, str):
+            raise InputError(f'claim {self.id}: main is the name of a result, such as "Theorem 4", not {self.main!r}')
         self._check_shape()
         object.__setattr__(self, "expect", self.expect or self._best_verdict())
         if self.expect not in (("unchecked",) if self.unchecked else EXPECTATIONS):
@@ -139,6 +143,11 @@ class Claim:
     def is_linked(self) -> bool:
         """Whether it is a derivation with a statement, which the kernel must prove from those of its premises."""
         return self.is_derivation and self.statement is not None
+
+    @property
+    def is_unlinked(self) -> bool:
+        """Whether it is a derivation without a statement: an argument for the reader to judge."""
+        return self.is_derivation and self.statement is None
 
     @property
     def inequalities(self) -> dict[str, Inequality]:

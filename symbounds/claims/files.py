@@ -15,7 +15,7 @@ from symbounds.syntax.names import canonical_name
 
 VERSION = 1
 MAX_CLAIMS = 10_000
-_PROSE = ("title", "source", "note", "unchecked", "citations", "assumed")
+_PROSE = ("title", "source", "note", "unchecked", "citations", "assumed", "main")
 
 # The kind of value that each key takes. Where a list of texts is allowed, so is one text.
 _FILE = {"version": "integer", "title": "text", "variables": "table", "definitions": "table", "claims": "tables"}
@@ -26,7 +26,7 @@ _STATEMENT = {
 }
 _PART = _STATEMENT | dict.fromkeys(("name", "title"), "text")
 _CLAIM = {
-    **dict.fromkeys(("id", "title", "source", "note", "expect", "repair", "unchecked", "assumed"), "text"),
+    **dict.fromkeys(("id", "title", "source", "note", "expect", "repair", "unchecked", "assumed", "main"), "text"),
     **_STATEMENT,
     **dict.fromkeys(("also", "steps"), "tables"),
     **dict.fromkeys(("premises", "citations"), "texts"),

@@ -1,4 +1,4 @@
-"""Verified claims as document blocks: the table of a ledger, and one claim in full."""
+"""One verified claim in full, as document blocks."""
 
 from __future__ import annotations
 
@@ -10,12 +10,11 @@ from symbounds.kernel.certificates import Certificate
 from symbounds.syntax.write.documents import blocks as b
 
 if TYPE_CHECKING:
-    from symbounds.claims.results import ClaimResult, PartResult, Verification
+    from symbounds.claims.results import ClaimResult, PartResult
     from symbounds.claims.verdict import Verdict
 
 UNLINKED = "not linked: an argument for the reader to judge. Nothing has checked that it follows from its premises"
-_MAX_STATEMENT_CHARACTERS = 140
-_MAX_WITNESS_CHARACTERS = 300  # in the table; the claim in full has it all
+_MAX_WITNESS_CHARACTERS = 300  # in a list of claims; the claim in full has it all
 Fact = tuple[b.Words, b.Words]
 
 
@@ -27,10 +26,12 @@ class ClaimLayout:
 
     def entry(self, result: ClaimResult) -> b.Entry:
         claim = result.claim
-        record: list[Fact] = [("source", claim.source), ("note", claim.note), ("because", claim.unchecked)]
+        record: list[Fact] = [("main result", claim.main), ("source", claim.source), ("note", claim.note)]
+        record += [("because", claim.unchecked)]
         record += [("premise", self._mention(premise)) for premise in result.premises]
         record += [("cited", citation) for citation in claim.citations]
-        record += [("caution", UNLINKED)] if claim.is_derivation and not claim.is_linked else []
+        record += [("caution" if claim.is_unlinked else "standing", standing(result))]
+        record += [("rests on", b.joined([self._link(each), f" ({footing(each)})"] for each in result.rests_on))]
         blocks: list[b.Block] = [b.Facts([*record, ("repaired by", claim.repair and self._repair(result))])]
         for place, part in enumerate(result.parts, 1):
             blocks += self._part(result, part, place)
@@ -41,13 +42,16 @@ class ClaimLayout:
         verdict = part.verdict
         yield from self._label(result, part, place)
         yield b.Paragraph(part.text, 1) if verdict.statement is None else b.Display(verdict.statement)
-        facts = self._facts(result, part)
+        said = ("not proved", f"it is assumed: {result.claim.assumed}")  # the record has it
+        facts = [fact for fact in self._facts(result, part) if fact != said]
         if part.tests is not None and part.tests.witness not in (None, verdict.witness):
-            facts.append(("tests found", _in_brief(part.tests)))
+            facts.append(("tests found", in_brief(part.tests)))
         yield b.Facts(facts)
         yield from verdict.tables()
+        if verdict.findings is not None and not result.ok:
+            yield from verdict.findings.blocks()
         if self._proofs and verdict.certificate is not None and verdict.certificate.proof:
-            yield self._proof(verdict.certificate)
+            yield from self._proof(result, part, verdict.certificate)
 
     def _label(self, result: ClaimResult, part: PartResult, place: int) -> list[b.Block]:
         label = f"{place}. " * (len(result.parts) > 1) + part.role.capitalize()
@@ -71,8 +75,8 @@ class ClaimLayout:
     def _facts(self, result: ClaimResult, part: PartResult) -> list[Fact]:
         return [*part.details(tables=False)]
 
-    def _proof(self, certificate: Certificate) -> b.Proof:
-        return b.Proof(explain(certificate, full=self._full).blocks())
+    def _proof(self, result: ClaimResult, part: PartResult, certificate: Certificate) -> list[b.Block]:
+        return [b.Proof(explain(certificate, full=self._full).blocks())]
 
 
 def outcome(result: ClaimResult) -> b.Words:
@@ -83,48 +87,28 @@ def outcome(result: ClaimResult) -> b.Words:
     return [b.Badge(result.verdict), b.Emphasis(f", but expected {result.claim.expect}{stale}", "red")]
 
 
-def ledger_table(verification: Verification, *, abridged: bool) -> b.Table:
-    rows: list[list[b.Words]] = []
-    repair, ids = "", [result.id for result in verification]
-    for result, following in zip(verification, [*ids[1:], ""], strict=False):
-        mark = b.Emphasis("·" if result.claim.unchecked else "✓", "green") if result.ok else b.Emphasis("✗", "bold red")
-        name = b.Emphasis(("↳ " if result.id == repair else "") + result.id)
-        cases = str(result.cases or "") + (f" +{result.undecided}?" if result.undecided else "")
-        counted = b.Emphasis(cases if result.counterexample is None else "", "dim")
-        rows.append([mark, name, b.Badge(result.verdict), counted, b.Lines([*_summary(result, following, abridged)])])
-        repair = result.claim.repair
-    return b.Table([("", "claim", "verdict", "cases", "")], rows, numeric=[3], key=1)
-
-
-def _summary(result: ClaimResult, following: str, abridged: bool) -> Iterator[b.Words]:
+def standing(result: ClaimResult) -> str:
+    """In plain words, how a claim that has premises or is assumed stands to them."""
     claim = result.claim
-    if heading := claim.title or claim.unchecked:
-        yield heading
-    if not result.ok:
-        yield from b.styled([f"expected {claim.expect}", *result.problems()], "red")
-        return
-    for part in result.parts:
-        text = _abridged(part.text) if abridged else part.text
-        yield b.Emphasis(["step: " if part.role == "step" else "", b.Code(text)], "dim" if claim.title else "")
-    if claim.title and claim.unchecked:
-        yield b.Emphasis(claim.unchecked, "dim")
-    if result.counterexample is not None:
-        yield b.Emphasis(_in_brief(result.counterexample), "red")
-    if claim.repair not in ("", following):
-        yield b.Emphasis(f"repaired by {claim.repair}", "dim")
-    if claim.is_derivation:
-        yield b.Emphasis(f"from {'; '.join([*claim.premises, *claim.citations])}", "dim")
-        yield from [] if claim.is_linked else [b.Emphasis(UNLINKED, "yellow")]
-    yield from (b.Emphasis(f"warning: {text}", "yellow") for text in result.warnings)
+    if claim.is_unlinked:
+        return UNLINKED
+    if claim.assumed:
+        return f"assumed, and no proof is sought: {claim.assumed}"
+    if not result.linked:
+        return ""
+    if result.verdict == "proved":
+        return "the kernel checked a whole proof, which takes no premise as given"
+    return "the kernel proved it from its premises, so it holds if they do"
 
 
-def _abridged(statement: str) -> str:
-    """The middle goes, since the conditions come last."""
-    half = _MAX_STATEMENT_CHARACTERS // 2
-    return statement if len(statement) <= 2 * half else f"{statement[: half - 2]} … {statement[2 - half :]}"
+def footing(premise: ClaimResult) -> str:
+    """In a word or two, why one of the things that a claim rests on falls short of proved."""
+    if premise.claim.is_unlinked and premise.verdict == "derived":
+        return "not linked"
+    return "assumed" if premise.claim.assumed and premise.verdict == "tested" else premise.verdict
 
 
-def _in_brief(verdict: Verdict) -> str:
+def in_brief(verdict: Verdict) -> str:
     lines = dict(verdict.details())
     place = b.shortened(lines.get("at", ""), _MAX_WITNESS_CHARACTERS)
     why = verdict.reason if verdict.sides is None else f"left {lines['left']}, right {lines['right']}"

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
 from symbounds.claims.claim import Claim
-from symbounds.claims.layout import UNLINKED, ClaimLayout, ledger_table
+from symbounds.claims.layout import UNLINKED, ClaimLayout
+from symbounds.claims.overview import ledger_blocks, tally
 from symbounds.claims.verdict import Verdict
 from symbounds.support.messages import unknown_name
 from symbounds.syntax.write.documents import blocks as b
@@ -19,7 +19,6 @@ Origin = Literal["stored", "built", "stale", "none"]
 Role = Literal["statement", "step", "property"]
 _STRENGTH = ("tested", "derived", "proved")
 _FAILURES = ("refuted", "undefined")
-_ORDER = ("proved", "derived", "tested", *_FAILURES, "unknown", "unchecked")
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class PartResult:
         """The labelled lines that follow the part's verdict wherever it is shown."""
         lines = replace(self.verdict, cases=0, premises=()).details(tables=tables)
         if self.verdict.verdict == "tested":
-            lines = [("not proved", text) for _, text in lines]
+            lines = [("not proved" if label == "because" else label, text) for label, text in lines]
         if self.counted.cases and self.verdict.verdict not in _FAILURES:
             undecided = f", and {self.counted.undecided} undecided" if self.counted.undecided else ""
             lines.append(("held on", f"{self.counted.cases} generated cases{undecided}"))
@@ -91,7 +90,7 @@ class ClaimResult(b.Displayed):
         closed = [part for part in self.parts if part.role != "property"]
         if self.claim.is_linked and {part.verdict.verdict for part in closed} - {"proved"} == {"derived"}:
             return "derived" if all(premise.verdict in _STRENGTH for premise in self.premises) else "unknown"
-        if self.claim.is_derivation and not self.claim.is_linked and self._is_derived(closed):
+        if self.claim.is_unlinked and self._is_derived(closed):
             return "derived"
         if any(part.role == "statement" for part in closed):
             return "proved" if all(part.verdict.verdict == "proved" for part in closed) else "tested"
@@ -101,6 +100,24 @@ class ClaimResult(b.Displayed):
     def linked(self) -> bool:
         """Whether the kernel proved the claim's statement from those of its premises."""
         return self.claim.is_linked and self.verdict in ("derived", "proved")
+
+    @cached_property
+    def rests_on(self) -> tuple[ClaimResult, ...]:
+        """What a derived claim still takes on trust, however far down: unproved premises, and unlinked arguments."""
+        found: dict[str, ClaimResult] = {}
+        for premise in self._open_premises() if self.verdict == "derived" else ():
+            if not (premise.verdict == "derived" and premise.claim.is_linked):
+                found[premise.id] = premise
+            found |= {each.id: each for each in premise.rests_on}
+        return tuple(found.values())
+
+    def _open_premises(self) -> list[ClaimResult]:
+        """Those that are not proved. Of a linked derivation, only those that its certificates take as given."""
+        unproved = [premise for premise in self.premises if premise.verdict != "proved"]
+        if self.claim.is_unlinked:
+            return unproved
+        used = {given for part in self.parts if part.verdict.checked for given in part.verdict.checked.premises}
+        return [each for each in unproved if any(part.verdict.statement in used and not part for part in each.parts)]
 
     def _is_derived(self, steps: list[PartResult]) -> bool:
         proves_something = steps or any(premise.verdict in ("proved", "derived") for premise in self.premises)
@@ -144,7 +161,8 @@ class ClaimResult(b.Displayed):
         return lines + self._part_lines()
 
     def _part_lines(self) -> list[str]:
-        lines = [UNLINKED] if self.claim.is_derivation and not self.claim.is_linked else []
+        lines = [UNLINKED] if self.claim.is_unlinked else []
+        lines += [f"rests on {', '.join(each.id for each in self.rests_on)}"] if self.rests_on else []
         for part in self.parts:
             lines.append(f"{part.verdict.verdict} {part.role}: {part.text}")
             lines += [f"  {label}: {text}" for label, text in part.details() if not part or label == "warning"]
@@ -163,7 +181,9 @@ class ClaimResult(b.Displayed):
         if claim.is_derivation:
             document["premises"] = [*claim.premises, *claim.citations]
             document["linked"] = self.linked
-        document |= {key: text for key in ("repair", "title", "source", "assumed") if (text := getattr(claim, key))}
+            document["rests_on"] = [premise.id for premise in self.rests_on]
+        texts = ("repair", "title", "source", "assumed", "main")
+        document |= {key: text for key in texts if (text := getattr(claim, key))}
         document |= {"cases": self.cases, "undecided": self.undecided}
         return document | {"parts": [part.to_json() for part in self.parts]}
 
@@ -208,10 +228,8 @@ class Verification(b.Displayed):
         raise unknown_name("claim", claim_id, [result.id for result in self.results])
 
     def summary(self) -> str:
-        counts = Counter(result.verdict for result in self.results)
-        tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _ORDER if counts[verdict])
         failed = sum(not result.ok for result in self.results)
-        return f"{tally}; " + (f"{failed} not as expected" if failed else "all as expected")
+        return f"{tally(self.results)}; " + (f"{failed} not as expected" if failed else "all as expected")
 
     def to_json(self) -> dict[str, Any]:
         claims = [result.to_json() for result in self.results if not result.claim.unchecked]
@@ -222,13 +240,14 @@ class Verification(b.Displayed):
     def __repr__(self) -> str:
         return "\n".join([*map(repr, self.results), *(f"warning: {text}" for text in self.warnings), self.summary()])
 
-    def blocks(self, *, abridged: bool = False) -> list[b.Block]:
-        """``abridged`` shortens long statements, such as those in which the catalogue's bounds are spelt out."""
-        undecided = any(result.undecided for result in self.results)
+    def blocks(self, *, abridged: bool = False, folded: bool = False) -> list[b.Block]:
+        """What is amiss, what is false, the main results, then the rest, which ``folded`` only counts if they are many.
+
+        ``abridged`` shortens long statements, such as those in which the catalogue's bounds are spelt out.
+        """
         return [
             *([b.Paragraph(b.Emphasis(self.title))] if self.title else []),
-            ledger_table(self, abridged=abridged),
-            b.Paragraph(b.Emphasis(self.summary(), "bold green" if self.ok else "bold red")),
-            *b.remarks(["+n? counts the generated cases that were left undecided."] if undecided else []),
+            *ledger_blocks(self.results, abridged=abridged, folded=folded),
+            b.Heading(b.Emphasis(self.summary(), "bold green" if self.ok else "bold red")),
             b.Warnings(self.warnings),
         ]

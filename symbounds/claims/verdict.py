@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
+from symbounds.claims.unsettled.findings import Findings
 from symbounds.claims.witnesses import point_tables, point_text
 from symbounds.export.explain.explanation import explain
 from symbounds.kernel.certificates import Certificate, Checked
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from symbounds.numerics.number import Number
 
 Kind = Literal["proved", "refuted", "undefined", "derived", "tested", "unknown"]
+_ONLY_DERIVED = "this shows only that the claim follows from what is assumed, not that either is true"
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,8 @@ class Verdict(b.Displayed):
     """The outcome of checking a claim. It is true in an ``if`` or an ``assert`` only when the claim is proved.
 
     ``witness`` gives each variable's exact value as text, and ``reason`` says what has no value there, or what was
-    left open. ``cases`` and ``undecided`` count the generated cases of a tested claim.
+    left open. ``cases`` and ``undecided`` count the generated cases of a tested claim. ``findings`` has what the
+    searches learnt about a claim that they left open.
 
     >>> from symbounds import check
     >>> result = check("n^2 <= 2^n", where="n >= 1", integers="n")
@@ -69,6 +72,7 @@ class Verdict(b.Displayed):
     cases: int = 0
     undecided: int = 0
     seconds: float = field(default=0.0, compare=False)
+    findings: Findings | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if self.verdict == "proved" or (self.checked is not None and self.verdict != "derived"):
@@ -103,6 +107,8 @@ class Verdict(b.Displayed):
             document |= {name: getattr(self.sides, name).to_json() for name in ("left", "right", "difference")}
         if self.stretch is not None:
             document["stretch"] = dict(vars(self.stretch))
+        if self.findings is not None:
+            document["findings"] = self.findings.to_json()
         document |= {name: list(value) for name in ("warnings", "premises") if (value := getattr(self, name))}
         return document | {name: value for name in ("reason", "cases", "undecided") if (value := getattr(self, name))}
 
@@ -124,8 +130,10 @@ class Verdict(b.Displayed):
             lines.append(("left - right", str(self.sides.difference)))
         lines.append(("fails on", str(self.stretch or "")))
         lines.append(("left open" if self.verdict == "unknown" else "because", self.reason))
+        lines += [] if self.findings is None else self.findings.details()
         lines.append(("about", "" if self.statement is None else setting_of(self.statement)))
         lines += [("assuming", premise) for premise in self.premises]
+        lines += [("caution", _ONLY_DERIVED)] if self.premises else []
         if self.cases:
             lines.append(("cases", f"{self.cases}" + (f", and {self.undecided} undecided" if self.undecided else "")))
         return [(label, text) for label, text in lines if text]
@@ -145,4 +153,5 @@ class Verdict(b.Displayed):
         facts.append(("written out", self.written_out() if written_out else ""))
         facts.append(("certificate", "valid" if replayed else ""))
         head = b.verdict_line(self.verdict, "" if self.statement is None else self.statement)
-        return [head, b.Facts(facts), *self.tables(), b.Warnings(self.warnings), *steps]
+        start = [] if self.findings is None else self.findings.blocks()
+        return [head, b.Facts(facts), *self.tables(), b.Warnings(self.warnings), *steps, *start]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,7 @@ from symbounds.export.premises import with_proofs_put_in
 from symbounds.kernel.certificates import replay
 from symbounds.kernel.errors import InputError, LimitError, ProofError, SymboundsError
 from symbounds.kernel.terms import Statement
+from symbounds.sampling.models.grounding import is_indexed
 from symbounds.support.files import StorageError, is_storage_fault
 from symbounds.support.messages import quoted, unknown_name
 from symbounds.support.progress import Progress, unwatched
@@ -30,7 +32,7 @@ from symbounds.syntax.write.text import to_text
 DEFAULT_CASES = 100
 MAX_CASES = 1_000_000
 _GRACE_SECONDS = 10  # past a search's own limit, for the kernel to check what it found
-_STEP_SHARE = 10
+_SLOW_SHARE = 10
 _LONG_SECONDS = 600  # for a guided proof, or each hundred cases of a test
 _LONGEST_SECONDS = 2_000_000  # the system counts a wait in milliseconds, in 31 bits
 
@@ -76,7 +78,10 @@ def verify_ledgers(
         if name not in known:
             raise unknown_name("claim", name, known)
     runs = [_LedgerRun(ledger, names, options) for ledger in ledgers]
-    _perform([task for run in runs for task in run.tasks], options.jobs, progress)
+    # Only a replay in this process gives it the kernel's word, so it replays while the workers test.
+    replays = deque(replay for run in runs for replay in run.replays)
+    _perform([task for run in runs for task in run.tests.values()], options.jobs, progress, replays)
+    _perform([task for run in runs for task in run.builds.values()], options.jobs, progress)
     _perform([task for run in runs for task in run.plan_domains()], options.jobs, progress)
     results = tuple(result for run in runs for result in run.results())
     faults = [fault for run in runs if (fault := run.store())]
@@ -88,16 +93,21 @@ def verify_ledgers(
     )
 
 
-def _perform(tasks: list[_Task], jobs: int | None, progress: Progress) -> None:
+def _perform(
+    tasks: list[_Task], jobs: int | None, progress: Progress, chores: deque[Callable[[], None]] | None = None
+) -> None:
     for module in {task.module for task in tasks}:
         import_module(f"symbounds.claims.{module}")  # once, rather than in every worker
     done = 0
     for seconds in sorted({task.seconds for task in tasks}):
         batch = [task for task in tasks if task.seconds == seconds]
-        with closing(run_each(_attempt, batch, timeout=min(seconds, _LONGEST_SECONDS), jobs=jobs)) as answers:
+        limit = min(seconds, _LONGEST_SECONDS)
+        with closing(run_each(_attempt, batch, timeout=limit, jobs=jobs, chores=chores)) as answers:
             for task, (answer, _) in zip(batch, answers, strict=True):
                 task.verdict = _without_answer(answer) if isinstance(answer, Failure) else answer
                 progress(done := done + 1, len(tasks))
+    for chore in chores or ():
+        chore()
 
 
 def _without_answer(failure: Failure) -> Verdict:
@@ -155,14 +165,15 @@ class _LedgerRun:
         self._shown = [claim for claim in ledger.claims if not options.only or claim.id in options.only]
         self._needed = ledger.with_premises(claim.id for claim in self._shown)
         self._settled: dict[str, tuple[Verdict, Origin]] = {}
-        self._builds: dict[str, _Task] = {}
-        self._tests: dict[str, _Task] = {}
+        self.builds: dict[str, _Task] = {}
+        self.tests: dict[str, _Task] = {}
         self._domains: dict[str, _Task] = {}
+        self.replays: list[Callable[[], None]] = []  # each plans a build, if it finds no certificate to use
         for claim in self._needed:
             for key in claim.inequalities:
-                self._plan_certificate(key)
+                self._certifier.reading(key)  # bad input is refused before any work, and forks needn't read again
+                self.replays.append(partial(self._plan_certificate, key))
             self._plan_tests(claim)
-        self.tasks = [*self._builds.values(), *self._tests.values()]
 
     def _plan_certificate(self, key: str) -> None:
         reading, claim = self._certifier.reading(key), self._certifier.claims[key]
@@ -185,22 +196,30 @@ class _LedgerRun:
             return
         searches = 3 if reading.take or reading.witness or claim.is_linked else 1
         seconds = searches * self._options.timeout + _GRACE_SECONDS + (0 if reading.proof is None else _LONG_SECONDS)
-        self._builds[key] = _Task(partial(self._certifier.build, key), seconds, "checking")
+        self.builds[key] = _Task(partial(self._certifier.build, key), seconds, "checking")
 
     def _plan_tests(self, claim: Claim) -> None:
         cases = self._options.cases
         seconds = _LONG_SECONDS * max(1, cases / 100)
-        # A step has many hypotheses, so points are slow to find, and a supplied model is slow to work out.
-        each = max(1, cases // _STEP_SHARE if claim.is_derivation or claim.models is not None else cases)
         for key in claim.inequalities if cases or claim.assumed else ():
-            self._tests[key] = _Task(
-                partial(_test_statement, self._certifier, key, each), seconds, "testing.closed_forms"
-            )
+            each = max(1, cases // _SLOW_SHARE if self._is_slow_to_test(claim, key) else cases)
+            work = partial(_test_statement, self._certifier, key, each)
+            self.tests[key] = _Task(work, seconds, "testing.closed_forms")
         for place, claimed in enumerate(claim.tests):
             if cases or claimed.examples:
                 key = _property_key(claim, place)
                 work = partial(_test_property, self._ledger, claim.id, place, cases)
-                self._tests[key] = _Task(work, seconds, "testing.properties")
+                self.tests[key] = _Task(work, seconds, "testing.properties")
+
+    def _is_slow_to_test(self, claim: Claim, key: str) -> bool:
+        """A step has many hypotheses, so points are slow to find. A model is slow to work out.
+
+        Without a stored proof, a claim with sums still gets every case, since they may be all that speaks for it.
+        """
+        file = self._certifier.file(key)
+        has_proof = claim.expect == "proved" and file is not None and file.exists()
+        is_proved_sum = has_proof and is_indexed(self._certifier.reading(key).statement)
+        return claim.is_derivation or claim.models is not None or is_proved_sum
 
     def plan_domains(self) -> list[_Task]:
         """Once the tasks are done: anything follows from contradictory conditions, so those in doubt are examined."""
@@ -213,9 +232,9 @@ class _LedgerRun:
     def _may_be_vacuous(self, key: str) -> bool:
         """The search examines the conditions itself, and a witness or a case that held is a point that meets them."""
         reading = self._certifier.reading(key)
-        searched = key in self._builds and not (reading.take or reading.witness or reading.proof)
-        verdicts = [self._settled[key][0] if key in self._settled else self._builds[key].verdict]
-        verdicts += [self._tests[key].verdict] if key in self._tests else []
+        searched = key in self.builds and not (reading.take or reading.witness or reading.proof)
+        verdicts = [self._settled[key][0] if key in self._settled else self.builds[key].verdict]
+        verdicts += [self.tests[key].verdict] if key in self.tests else []
         has_point = any(verdict.cases or verdict.witness is not None for verdict in verdicts)
         return bool(reading.statement.hypotheses) and not (searched or has_point)
 
@@ -229,16 +248,16 @@ class _LedgerRun:
     def _parts(self, claim: Claim, premises: Sequence[ClaimResult]) -> Iterator[PartResult]:
         for key, inequality in claim.inequalities.items():
             statement = self._certifier.reading(key).statement
-            verdict, origin = self._settled[key] if key in self._settled else (self._builds[key].verdict, "built")
-            tests = self._tests[key].verdict if key in self._tests else None
+            verdict, origin = self._settled[key] if key in self._settled else (self.builds[key].verdict, "built")
+            tests = self.tests[key].verdict if key in self.tests else None
             verdict = _completed(replace(verdict, statement=statement), premises)
             verdict = _weighed(verdict, tests, strictly=claim.models is not None).warned(self._doubts(key))
             origin = "none" if origin == "built" and verdict.certificate is None else origin
             role: Role = "step" if claim.statement is None else "statement"
             yield PartResult(key, role, to_text(statement), verdict, inequality.title, tests, origin)
         for place, claimed in enumerate(claim.tests):
-            if (key := _property_key(claim, place)) in self._tests:
-                yield PartResult(key, "property", claimed.text, self._tests[key].verdict)
+            if (key := _property_key(claim, place)) in self.tests:
+                yield PartResult(key, "property", claimed.text, self.tests[key].verdict)
 
     def _doubts(self, key: str) -> list[str]:
         doubts = list(self._certifier.reading(key).warnings)
@@ -253,7 +272,7 @@ class _LedgerRun:
         if not self._options.store or (self._ledger.installed and not self._options.reprove):
             return None
         try:
-            for key, task in self._builds.items():
+            for key, task in self.builds.items():
                 if task.verdict.certificate is not None:
                     self._certifier.store(key, task.verdict.certificate)
         except InputError as error:
@@ -293,7 +312,9 @@ def _weighed(verdict: Verdict, tests: Verdict | None, *, strictly: bool) -> Verd
     if verdict.verdict in ("proved", "derived"):
         doubts = [f"the tests gave no second opinion: {tests.reason}"] if tests.verdict == "unknown" else []
         return replace(verdict, warnings=(*verdict.warnings, *doubts))
-    return replace(tests, reason=verdict.reason, warnings=verdict.warnings) if tests.verdict == "tested" else verdict
+    if tests.verdict != "tested":
+        return verdict
+    return replace(tests, reason=verdict.reason, warnings=verdict.warnings, findings=verdict.findings)
 
 
 def _repairs_beside(claims: Iterable[Claim]) -> list[str]:

@@ -27,6 +27,7 @@ def verify(
     reprove: Annotated[bool, typer.Option("--reprove", help="Rebuild the stored certificates.")] = False,
     frozen: Annotated[bool, typer.Option("--frozen", help="Fail if a certificate is missing or stale.")] = False,
     store: Annotated[bool, typer.Option(help="Keep new certificates beside the claim file.")] = True,
+    unfold: Annotated[bool, typer.Option("--all", help="List every claim of a long ledger, as it was read.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Prove, refute and test a ledger of claims: your files, or else the bundled one.
@@ -50,7 +51,7 @@ def verify(
     if as_json:
         print_json(verification.to_json())
     else:
-        print_blocks(verification.blocks(abridged=not (files or only)))
+        print_blocks(verification.blocks(abridged=not (files or only), folded=not (unfold or only)))
     if verification.storage_failed:
         raise InputError("the disk would not take the certificates; make room, or pass --no-store")
     raise typer.Exit(0 if verification.ok else 1)

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from symbounds.kernel.errors import InputError
 from symbounds.support.files import FilePath, write_atomically
@@ -50,7 +50,7 @@ if hasattr(os, "register_at_fork"):
 class Chart:
     """A figure whose values have been computed, ready to be drawn."""
 
-    size: ClassVar[tuple[float, float]] = (6.4, 3.9)
+    size: tuple[float, float] = (6.4, 3.9)
 
     def draw(self, ax: Axes) -> None:
         raise NotImplementedError
@@ -79,7 +79,9 @@ class Chart:
     def encoded(self, *kinds: str) -> list[bytes]:
         with _house_figure(self.size) as figure:
             self.fill(figure)
-            return [_encoded(figure, kind) for kind in kinds]
+            first = _encoded(figure, kinds[0])
+            figure.set_layout_engine("none")  # laying out costs as much as drawing
+            return [first, *(_encoded(figure, kind) for kind in kinds[1:])]
 
 
 def check_target(ax: object, path: FilePath | None) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from symbounds.budget.inputs import read_choice
 from symbounds.budget.profiles import Profile
@@ -24,7 +24,7 @@ _LEAST_SHOWN = 1e-13
 
 @dataclass(frozen=True)
 class _Panel(Chart):
-    size: ClassVar[tuple[float, float]] = (4.6, 3.9)
+    size = (4.6, 3.9)
     profile: Profile
     view: str
 
@@ -36,7 +36,7 @@ class _Panel(Chart):
 
 @dataclass(frozen=True)
 class _BothPanels(Chart):
-    size: ClassVar[tuple[float, float]] = (8.4, 3.9)
+    size = (8.4, 3.9)
     profile: Profile
 
     def fill(self, figure: Figure) -> Axes:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice, takewhile
 from random import Random
 
 from flint import fmpq
 
 from symbounds.kernel.terms import Statement, Term, number
-from symbounds.refuter.counterexamples import Counterexample, PointChecker
+from symbounds.refuter.counterexamples import Counterexample, PointChecker, assignment_at
+from symbounds.refuter.trail import Trail
 from symbounds.sampling.charts import Chart
 from symbounds.sampling.places import beside
 from symbounds.sampling.points import Sampler
@@ -33,6 +35,7 @@ class Candidates:
         self.checker = PointChecker(statement, self.meter)
         self.random = Random(0)
         self.inside: list[tuple[Chart, Point]] = []  # the first points that seemed to be in the domain
+        self.trail = Trail()
         self._probes: dict[object, Probe] = {}
 
     def probe(self, chart: Chart, relation: Term) -> Probe:
@@ -55,7 +58,16 @@ class Candidates:
             self.inside.append((probe.chart, point))
         if reading.state in (State.FAILS, State.SUSPECT) and (failing := self.checker.failing(probe, point)):
             raise CounterexampleFound(failing)
+        if reading.state is not State.OUTSIDE and probe.original in self.checker.statement.conclusions:
+            self._note(probe, point, reading)
         return reading
+
+    def _note(self, probe: Probe, point: Point, reading: Reading) -> None:
+        self.trail.count([(probe.chart.free, *probe.chart.solved.values(), str(point))])
+        if reading.state is State.HOLDS:
+            margin = reading.values[0].mid() if reading.values[0] > 0 else 0.0
+            if margin < self.trail.least:
+                self.trail.least, self.trail.closest = margin, partial(assignment_at, probe.chart, point)
 
     def evaluate_all(self, probe: Probe, points: Iterable[Point]) -> Readings:
         """Those of the points that lie in the domain, with their readings."""

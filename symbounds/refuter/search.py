@@ -37,7 +37,7 @@ class Refuter:
     def __init__(self, statement: Statement, deadline: float) -> None:
         self.statement, self.deadline = statement, deadline
         self._candidates = Candidates(statement)
-        self._random = self._candidates.random
+        self._random, self.trail = self._candidates.random, self._candidates.trail
         self._charts = charts(statement.hypotheses, statement.variables)
         self._turns = count()
 

@@ -1,4 +1,4 @@
-"""The sections of a report that tell of claims: the summary, each claim in full, and the axioms used."""
+"""The sections of a report that tell of claims: each claim in full, the axioms used, and the proofs."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from symbounds.claims.claim import listed
-from symbounds.claims.layout import ClaimLayout, Fact, outcome
+from symbounds.claims.layout import ClaimLayout, Fact
+from symbounds.claims.overview import Overview
 from symbounds.claims.results import ClaimResult, PartResult, Verification
 from symbounds.claims.witnesses import plain_values
 from symbounds.claims.wording import broken_conclusion, failing_instance
@@ -17,22 +18,13 @@ from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import SymboundsError
 from symbounds.kernel.terms import apply
 from symbounds.plots.refutations import refutation
+from symbounds.report.summary import Summary
 from symbounds.syntax.write.documents import blocks as b
 from symbounds.syntax.write.documents.typesetting import MAX_PLAIN_LENGTH
 from symbounds.syntax.write.latex import decimal_latex
 
 MAX_PICTURES = 40
 MAX_PROOF_LINES = 1_000
-_SUMMARY_LENGTH = 240
-_MEANINGS = {
-    "proved": "The kernel accepted a certificate for the whole domain, definedness included.",
-    "derived": "Follows, by steps that the kernel proved, from named premises that are only tested or cited.",
-    "tested": "Held on generated cases, each decided rigorously. This is not a proof.",
-    "refuted": "A point of the domain breaks the claim, confirmed in exact or ball arithmetic.",
-    "undefined": "A side has no real value at a point of the domain.",
-    "unknown": "Not settled in the time given.",
-    "unchecked": "Can't be checked here, for the reason given.",
-}
 
 
 class LedgerSections(ClaimLayout):
@@ -44,31 +36,23 @@ class LedgerSections(ClaimLayout):
         self._results, self._symbols = verification.results, symbols
         self._names = dict(zip((id(result.claim) for result in self._results), _names(self._results), strict=True))
         self._axioms: set[str] = set()
+        self._overview = Overview(self._results)
+        self._appendix: list[b.Block] = []
         self._pictures = 0
 
-    def summary(self) -> b.Section:
-        counts = Counter(result.verdict for result in self._results)
-        tally: list[list[b.Words]] = [
-            [b.Badge(verdict), str(counts[verdict]), text] for verdict, text in _MEANINGS.items() if counts[verdict]
-        ]
-        surprises = [self._link(result) for result in self._results if not result.ok]
-        amiss: b.Words = [b.Emphasis("Not as expected: "), *b.joined(surprises), "."]
-        doubted = [self._link(result) for result in self._results if result.warnings]
-        rows = [[self._link(result), outcome(result), _gist(result)] for result in self._results]
-        blocks: list[b.Block] = [
-            b.Table([("verdict", "claims", "meaning")], tally, widths=(0.14, 0.08, 0.79)),
-            b.Paragraph(amiss if surprises else "Every claim has the verdict that its ledger expects."),
-            *([b.Paragraph([b.Emphasis("With warnings: "), *b.joined(doubted), "."])] if doubted else []),
-            b.Table([("claim", "verdict", "what it says")], rows, widths=(0.31, 0.13, 0.57)),
-        ]
-        return b.Section("Summary", blocks)
+    def opening(self) -> list[b.Section]:
+        return Summary(self._overview, self._link).sections()
+
+    def appendix(self) -> list[b.Section]:
+        """The proofs of the entries told so far."""
+        return [b.Section("Proofs", self._appendix, is_appendix=True)] if self._appendix else []
 
     def entry(self, result: ClaimResult) -> b.Entry:
         entry = super().entry(result)
         return replace(entry, blocks=[*entry.blocks, *self._picture(result)])
 
     def checking(self) -> b.Section:
-        """The last section. It lists the axioms of the entries told so far."""
+        """It lists the axioms of the entries told so far."""
         replay = b.Code("symbounds replay certificates/NAME.json")
         advice: b.Words = ["Each certificate lies in the folder beside this report, and ", replay, " checks it again."]
         axioms = [b.Paragraph([b.Code(name), ": ", AXIOMS[name]], 1) for name in sorted(self._axioms)]
@@ -89,12 +73,8 @@ class LedgerSections(ClaimLayout):
         return b.Code(result.id, anchor=f"claim-{name}" if name else "")
 
     def _repair(self, result: ClaimResult) -> b.Words:
-        """Several ledgers may share an id; a claim's own repair is the one placed nearest to it."""
-        places = {id(each): place for place, each in enumerate(self._results)}
-        namesakes = [each for each in self._results if each.id == result.claim.repair]
-        if not namesakes:
-            return super()._repair(result)
-        return self._mention(min(namesakes, key=lambda each: abs(places[id(each)] - places[id(result)] - 1)))
+        repair = self._overview.repair(result)
+        return super()._repair(result) if repair is None else self._mention(repair)
 
     def _facts(self, result: ClaimResult, part: PartResult) -> list[Fact]:
         verdict, rows = part.verdict, [*_as_written(result, part), *self._details(part)]
@@ -119,12 +99,18 @@ class LedgerSections(ClaimLayout):
             plain: b.Words = b.Math(decimal_latex(text)) if is_number else b.shortened(text, MAX_PLAIN_LENGTH)
             yield label.replace("-", "−"), typeset_lines.get(label, plain)
 
-    def _proof(self, certificate: Certificate) -> b.Proof:
-        """Its axioms are left to the facts above it, and to the last section."""
+    def _proof(self, result: ClaimResult, part: PartResult, certificate: Certificate) -> list[b.Block]:
+        """It goes to the appendix. Its axioms are left to the claim's facts, and to the section on checking."""
         explanation = explain(certificate, full=self._full)
         told = explanation.blocks()[: min(len(explanation.lines), MAX_PROOF_LINES)]
-        rest = len(explanation.lines) - len(told)
-        return b.Proof([*told, b.Paragraph(f"The other {rest} lines are in the certificate.")] if rest else told)
+        if rest := len(explanation.lines) - len(told):
+            told = [*told, b.Paragraph(f"The other {rest} lines are in the certificate.")]
+        number = f"A.{len(self._appendix) + 1}"
+        anchor, title = f"proof-{len(self._appendix) + 1}", part.title or self._title(result)
+        name = replace(self._link(result), text=part.key)
+        heading: b.Words = [b.Emphasis(number), "  ", name, "  ", b.Badge(part.verdict.verdict), "  ", title]
+        self._appendix.append(b.Entry(anchor, heading, [b.Display(certificate.statement), b.Proof(told)]))
+        return [b.Facts([("proof", b.Link(f"Appendix {number}", anchor))])]
 
     def _picture(self, result: ClaimResult) -> list[b.Picture]:
         if result.counterexample is None or self._pictures >= MAX_PICTURES:
@@ -145,12 +131,6 @@ def _names(results: Sequence[ClaimResult]) -> Iterator[str]:
         seen[result.id.casefold()] += 1
         count = seen[result.id.casefold()]
         yield result.id if count == 1 else f"{result.id}+{count}"
-
-
-def _gist(result: ClaimResult) -> b.Words:
-    text = result.claim.title or result.claim.unchecked or next((part.text for part in result.parts), "")
-    is_formula = not result.claim.title and bool(result.claim.inequalities)
-    return [(b.Code if is_formula else str)(b.shortened(text, _SUMMARY_LENGTH))]
 
 
 def _as_written(result: ClaimResult, part: PartResult) -> list[Fact]:

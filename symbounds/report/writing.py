@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from importlib.metadata import version
 from operator import methodcaller
 from pathlib import Path
@@ -22,6 +23,7 @@ from symbounds.syntax.write.documents.latex import latex_document
 from symbounds.syntax.write.latex import ALPHABET_SIZE
 
 _TITLE_LENGTH = 400
+_DRAWING = ("matplotlib.figure", "matplotlib.backends.backend_pdf", "matplotlib.backends.backend_svg")
 
 
 def write_report(
@@ -60,7 +62,7 @@ def write_report(
     document = Document(
         shortened(str(title or verification.title or "Claims"), _TITLE_LENGTH),
         f"Checked by symbounds {version('symbounds')}: {verification.summary()}.",
-        [ledger.summary(), Section("The claims", entries), *sections, ledger.checking()],
+        [*ledger.opening(), Section("The claims", entries), *sections, ledger.checking(), *ledger.appendix()],
         symbols,
     )
     files = _typeset(document, progress)
@@ -73,6 +75,8 @@ def _typeset(document: Document, progress: Progress) -> dict[str, bytes]:
     pictures = document.pictures
     encode = methodcaller("encoded", "pdf", "svg")
     charts = [picture.chart for picture in pictures]
+    for module in _DRAWING if charts else ():
+        import_module(module)  # once, rather than in every worker
     drawn = list(run_all(encode, charts, timeout=MAX_TASK_SECONDS, failing=FAILED_FIGURE, progress=progress))
     printed = {picture.file: pdf for picture, (pdf, _) in zip(pictures, drawn, strict=True)}
     embedded = {picture.name: svg for picture, (_, svg) in zip(pictures, drawn, strict=True)}

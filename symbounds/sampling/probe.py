@@ -71,7 +71,7 @@ class Probe:
         self.strict = 0 not in RELATIONS[relation.op]
         self.scales = [substitute(scale, chart.solved) for scale in _scales(relation)]
         self._conditions = [*map(difference, chart.hypotheses), *chart.solved.values()]
-        self._terms = [_margin(self.relation), *self.scales]
+        self._terms = [margin_of(self.relation), *self.scales]
         self._programs: dict[int, tuple[Callable[..., tuple[arb, ...]], ...]] = {}
         self.cost = sum(COSTS.get(part.op, 1) for part in subterms(*self._conditions, *self._terms))
         meter.spend(30 * self.cost)
@@ -121,7 +121,7 @@ class Probe:
         return (None, settled) if all(value.is_finite() for value in solved) else (Reading(State.OUTSIDE), False)
 
 
-def _margin(relation: Term) -> Term:
+def margin_of(relation: Term) -> Term:
     gap = difference(relation)
     if relation.op in ("==", "!="):
         return apply("abs", gap) if relation.op == "!=" else -apply("abs", gap)

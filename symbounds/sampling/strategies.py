@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -14,14 +14,15 @@ from hypothesis import reject, strategies
 from hypothesis.strategies import DrawFn, SearchStrategy
 
 from symbounds.kernel.errors import InputError, UndecidedError
-from symbounds.kernel.points import evaluate, holds
+from symbounds.kernel.points import evaluate
 from symbounds.kernel.terms import ZERO, Statement, Term, number, substitute
 from symbounds.sampling.charts import Chart, boundaries, charts
+from symbounds.sampling.deciding import MAX_BITS as MAX_BITS
+from symbounds.sampling.deciding import all_hold as all_hold
 from symbounds.support.rationals import as_fraction
 
 REAL_REACH = 300  # powers of ten, either way
 INTEGER_REACH = 30
-MAX_BITS = 8192  # a sign that needs more precision than this counts as undecided
 _EDGE_BITS = 256
 _FARTHEST_EDGE = arb(2) ** 30_000
 
@@ -33,17 +34,18 @@ class Edge(NamedTuple):
     exact: Term
 
 
-def _scaled(lowest: int, highest: int) -> SearchStrategy[Fraction]:
-    digits, power = strategies.integers(1, 99), strategies.integers(lowest, highest)
-    return strategies.builds(lambda power, digits: digits * Fraction(10) ** power, power, digits)
+# Distances from an edge, in ever wider regimes: after 0 to 3, two digits times a power of ten in each of these ranges.
+# Hypothesis shrinks towards the earlier ones. Only plain integers are drawn, since every wrapper costs as much again.
+_POWERS = {"int": ((0, 0), (0, 6), (0, INTEGER_REACH)), "real": ((-2, 0), (-9, 6), (-REAL_REACH, REAL_REACH))}
+_integers = lru_cache(maxsize=None)(strategies.integers)
+_BOOLEANS, _REGIMES = strategies.booleans(), strategies.sampled_from((2, 2, 3, 4))
 
 
-# Distances from an edge, in ever wider regimes. Hypothesis shrinks towards the earlier ones.
-_DISTANCES = {
-    "int": (strategies.integers(0, 3).map(Fraction), _scaled(0, 0), _scaled(0, 6), _scaled(0, INTEGER_REACH)),
-    "real": (strategies.integers(0, 3).map(Fraction), _scaled(-2, 0), _scaled(-9, 6), _scaled(-REAL_REACH, REAL_REACH)),
-}
-_SHARES = strategies.integers(-49, 49).map(lambda step: Fraction(50 + step, 100))
+def _distance(draw: DrawFn, name: Term, regimes: int) -> Fraction:
+    if not (regime := draw(_integers(0, regimes - 1))):
+        return Fraction(draw(_integers(0, 3)))
+    power = draw(_integers(*_POWERS[name.op][regime - 1]))
+    return draw(_integers(1, 99)) * Fraction(10) ** power
 
 
 def points(statement: Statement) -> SearchStrategy[dict[Term, Term]]:
@@ -55,10 +57,10 @@ def points(statement: Statement) -> SearchStrategy[dict[Term, Term]]:
 @strategies.composite
 def _chart_points(draw: DrawFn, chart: Chart) -> dict[Term, Term]:
     # Half of the points keep every coordinate moderate, or few would when there are several.
-    regimes = draw(strategies.sampled_from((2, 2, 3, 4)))
+    regimes = draw(_REGIMES)
     point: dict[Term, Term] = {}
     for name, active in _plan(chart.free, chart.hypotheses):
-        distance = draw(_DISTANCES[name.op][draw(strategies.integers(0, regimes - 1))])
+        distance = _distance(draw, name, regimes)
         for value in _candidates(draw, name, distance, edges(active, name, point) or [Edge(Fraction(0), ZERO)]):
             if all_hold(active, point | {name: value}):
                 point[name] = value
@@ -90,8 +92,9 @@ def _plan(free: tuple[Term, ...], hypotheses: tuple[Term, ...]) -> list[tuple[Te
 def _candidates(draw: DrawFn, name: Term, distance: Fraction, places: list[Edge]) -> Iterator[Term]:
     """The value drawn, then the nearest things to it, in case that one is outside the domain."""
     several = len(places) > 1
-    first, share = (draw(strategies.integers(0, len(places) - 1)), draw(_SHARES)) if several else (0, Fraction(0))
-    heading = -1 if draw(strategies.booleans()) else 1
+    first = draw(_integers(0, len(places) - 1)) if several else 0
+    share = Fraction(50 + draw(_integers(-49, 49)), 100) if several else Fraction(0)
+    heading = -1 if draw(_BOOLEANS) else 1
     for step in (distance, Fraction(1), Fraction(0)):
         for index in [*range(first, len(places)), *range(first)]:
             start = places[index].near
@@ -123,11 +126,3 @@ def simplest(term: Term, point: Mapping[Term, Term]) -> Term:
         if not isinstance(value := evaluate(term, point, _EDGE_BITS), arb):
             return number(value)
     return substitute(term, point)
-
-
-def all_hold(relations: Sequence[Term], point: Mapping[Term, Term]) -> bool:
-    """Whether the relations are all shown to be defined and true."""
-    try:
-        return all(holds(relation, point, max_bits=MAX_BITS) for relation in relations)
-    except (InputError, UndecidedError):
-        return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import signal
@@ -91,6 +92,7 @@ class Forked(Worker):
             self._pid = os.fork()
         if self._pid == 0:
             try:
+                gc.freeze()  # or each full collection would walk, and so copy, all that it inherits
                 ours.close()
                 end_with(parent)
                 serve(theirs.recv_bytes, theirs.send_bytes, answer)

@@ -37,14 +37,19 @@ def hard_limit(timeout: float) -> float:
 
 
 def run_each(
-    function: Callable[[Item], Result], items: Sequence[Item], *, timeout: float, jobs: int | None = None
+    function: Callable[[Item], Result],
+    items: Sequence[Item],
+    *,
+    timeout: float,
+    jobs: int | None = None,
+    chores: deque[Callable[[], None]] | None = None,
 ) -> Generator[tuple[Result | Failure, float], None, None]:
     """The function's result and the seconds it took for each item, in order, on ``jobs`` cores (default: all).
 
     The workers are forks; without ``fork`` they are spawned, and cloudpickle sends them the function and the items.
-    Closing the generator ends them.
+    Closing the generator ends them. While it waits, this process works through ``chores``, and may leave some.
     """
-    pool = _Pool(lambda place: function(items[place]), len(items), timeout, _checked_jobs(jobs))
+    pool = _Pool(lambda place: function(items[place]), len(items), timeout, _checked_jobs(jobs), chores or deque())
     with ending_together(), closing(pool):
         yield from map(pool.result, range(len(items)))
 
@@ -70,7 +75,10 @@ def result_of(outcome: Result | Failure, failing: str) -> Result:
 class _Pool:
     """Workers that answer the places from 0 to ``count``, each started only when there is work for it."""
 
-    def __init__(self, answer: Callable[[int], object], count: int, timeout: float, jobs: int) -> None:
+    def __init__(
+        self, answer: Callable[[int], object], count: int, timeout: float, jobs: int, chores: deque[Callable[[], None]]
+    ) -> None:
+        self._chores = chores
         self._answer, self._timeout, self._forks = answer, timeout, hasattr(os, "fork")
         self._jobs = jobs if self._forks else min(jobs, _MAX_SPAWNED)
         self._waiting = deque(range(count))
@@ -123,7 +131,10 @@ class _Pool:
 
     def _collect(self) -> None:
         busy = {worker: task for worker, task in self._workers.items() if task is not None}
-        ready = wait([worker.connection for worker in busy], min(worker.seconds_left() for worker in busy))
+        connections = [worker.connection for worker in busy]
+        while self._chores and not wait(connections, 0):
+            self._chores.popleft()()
+        ready = wait(connections, min(worker.seconds_left() for worker in busy))
         for worker, task in busy.items():
             if worker.connection in ready or worker.seconds_left() == 0:
                 if task == _STARTING:

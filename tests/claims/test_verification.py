@@ -153,7 +153,7 @@ def test_a_folder_that_cant_be_written_is_only_a_warning(tmp_path):
         (lambda: Claim("../x", "1 < 2"), "letters, digits"),
         (lambda: Claim("a"), "needs a statement"),
         (lambda: Claim("a", "1 < 2", expect="prooved"), "did you mean 'proved'"),
-        (lambda: Claim("a", "1 < 2", premises=["b"]), "steps in place of a statement"),
+        (lambda: Claim("a", "1 < 2", premises=["b"], steps=[Inequality("1 < 3")]), "a statement or steps"),
         (lambda: Claim("a", tests=[HOLDS], where="x > 0"), "need a statement"),
         (lambda: Claim("a", "1 < 2", also=["2 < 3"]), "list of Inequality"),
         (lambda: run(TRUE, TRUE), "two claims"),

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from symbounds.kernel.terms import ONE, Statement, Term, subterms
+from symbounds.refuter.trail import Trail
 from symbounds.sampling.models.arrays import Array, Evaluation
 from symbounds.sampling.models.outlines import innermost
 from symbounds.sampling.models.spaces import Space
 
 _OUTSIDE = 1e4  # above the logarithm of any float
+_TIE = 1e-12
+_MOST_TOLD = 1500  # parts of terms, in a model that the kernel may be asked to work out only to tell of it
 
 
 class Readings(NamedTuple):
@@ -38,24 +41,34 @@ class Gauge:
 
     def __init__(self, statement: Statement) -> None:
         self.statement, self.scales = statement, scales_of(statement)
-        self.work = 0.0
+        self.work, self.trail = 0.0, Trail()
 
     def read(self, space: Space, models: Array, scales: tuple[Term, ...] = (ONE,)) -> Readings:
         """The models fall into as many equal groups as there are scales, and each is measured against its own."""
         evaluation, count = space.evaluation(models), models.shape[1]
         inside, shortfall = self._conditions(space, evaluation)
         fails, suspect, lowest = np.zeros(count, bool), np.zeros(count, bool), np.full(count, np.inf)
+        margins = np.full(count, np.inf)
         for conclusion in self.statement.conclusions:
             least, most, undefined = evaluation.margin(conclusion)
             fails |= most < 0
             suspect |= undefined | (_is_strict(conclusion) & (least <= 0) & (most < 1e-9))
             # Where rounding hides the margin there is nothing to learn, so a descent is kept away from there.
             lowest = np.fmin(lowest, np.where(least > 0, most, np.inf))
+            margins = np.fmin(margins, np.where(least > 0, most, np.where(most < _TIE, 0, np.inf)))
+        self._note(space, models, inside, np.where(inside & ~fails & ~suspect, margins, np.inf))
         group = np.arange(count) * len(scales) // count
         sizes = np.choose(group, [abs(evaluation.rough(scale).value) for scale in scales])
         height = np.nan_to_num(np.log(lowest / sizes), nan=_OUTSIDE / 2, posinf=_OUTSIDE / 2, neginf=_OUTSIDE / 2)
         self.work += 400 + 15 * evaluation.steps + evaluation.cells / 60 + models.size / 8
         return Readings(inside, inside & fails, inside & suspect, np.where(inside, height, _OUTSIDE + shortfall))
+
+    def _note(self, space: Space, models: Array, inside: Array, margins: Array) -> None:
+        size = hash(space.sizes)
+        self.trail.count((size, model.tobytes()) for model in models.T[inside])
+        if space.cells <= _MOST_TOLD and margins.min(initial=np.inf) < self.trail.least:
+            self.trail.least = float(margins.min())
+            self.trail.closest = partial(space.exact, models[:, margins.argmin()].copy())
 
     def _conditions(self, space: Space, evaluation: Evaluation) -> tuple[Array, Array]:
         models = evaluation.values

@@ -51,6 +51,7 @@ class ModelRefuter:
         self.statement, self.deadline = statement, deadline
         self._family, self._gauge = Family(statement), Gauge(statement)
         self._outline, self._random = self._family.outline, self._family.random
+        self.trail = self._gauge.trail
         self._inside: list[_Lead] = []
         self._false_suspects = 0
         self._steps = self._plan()

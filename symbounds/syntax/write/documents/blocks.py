@@ -77,17 +77,28 @@ class Emphasis:
 
 
 @dataclass(frozen=True)
+class Link:
+    """Words that lead to an ``anchor`` of the document."""
+
+    words: Words
+    anchor: str
+
+
+@dataclass(frozen=True)
 class Lines:
     lines: Sequence[Words]
 
 
-Words: TypeAlias = "str | Term | Statement | Math | Code | Badge | Emphasis | Lines | Sequence[Words]"
+Words: TypeAlias = "str | Term | Statement | Math | Code | Badge | Emphasis | Link | Lines | Sequence[Words]"
 
 
 @dataclass(frozen=True)
 class Paragraph:
+    """In a terminal, the later lines of one that ``hangs`` are indented further."""
+
     words: Words
     depth: int = 0
+    hangs: bool = False
 
 
 @dataclass(frozen=True)
@@ -135,7 +146,8 @@ class Proof:
 class Table:
     """``headers`` are the rows above the rule, if any. The ``numeric`` columns align right.
 
-    ``widths`` are the columns' shares of a line of print, and a terminal never wraps the ``key`` column.
+    ``widths`` are the columns' shares of a line of print, and a terminal never wraps the ``key`` column. A ``dense``
+    table is printed in smaller type.
     """
 
     headers: Sequence[Sequence[Words]]
@@ -143,6 +155,7 @@ class Table:
     numeric: Collection[int] = ()
     widths: Sequence[float] = ()
     key: int | None = None
+    dense: bool = False
 
     @property
     def columns(self) -> int:
@@ -176,13 +189,21 @@ class Entry:
     blocks: Sequence[Block]
 
 
-Block: TypeAlias = Paragraph | Heading | Display | Facts | Warnings | Proof | Table | Picture | Entry
+@dataclass(frozen=True)
+class Listing:
+    """Source code, with its lines and spaces as they are."""
+
+    text: str
+
+
+Block: TypeAlias = Paragraph | Heading | Display | Facts | Warnings | Proof | Listing | Table | Picture | Entry
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     blocks: Sequence[Block]
+    is_appendix: bool = False  # those come last
 
 
 @dataclass(frozen=True)

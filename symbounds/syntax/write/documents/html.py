@@ -50,7 +50,7 @@ def html_document(document: b.Document, pictures: Mapping[str, bytes]) -> str:
     """``pictures`` has each picture's SVG by its name, to be embedded."""
     page, links, sections = _Html(document.symbols, pictures), "", ""
     for place, section in enumerate(document.sections, 1):
-        title = escape(section.title)
+        title = escape("Appendix: " * section.is_appendix + section.title)
         links += f'<a href="#section-{place}">{title}</a>'
         sections += f'<section id="section-{place}">\n<h2>{title}</h2>\n{page.blocks(section.blocks)}</section>\n'
     style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
@@ -83,6 +83,8 @@ class _Html:
             case b.Proof(steps):
                 state = " open" if len(steps) <= _LONGEST_OPEN_PROOF else ""
                 return f"<details{state}><summary>Proof</summary>\n{self.blocks(steps)}</details>"
+            case b.Listing(text):
+                return self.tag("pre", text)
             case b.Table():
                 head = "".join(self.row(block, cells, "th", ' scope="col"') for cells in block.headers)
                 body = "".join(self.row(block, cells, "td") for cells in block.rows)
@@ -120,6 +122,8 @@ class _Html:
                 return self.tag("span", verdict, ' class="verdict"' + _coloured(words))
             case b.Emphasis(inner, style):
                 return self.tag("strong" if "bold" in style else "span", inner, _coloured(words))
+            case b.Link(inner, anchor):
+                return self.tag("a", inner, f' href="#{b.slug(anchor)}"') if anchor else self.words(inner)
             case b.Lines(lines):
                 return "<br>".join(map(self.words, lines))
             case _:

@@ -32,7 +32,14 @@ def latex_document(document: b.Document) -> str:
     page, links, sections = _Page(document.symbols), [], []
     for place, section in enumerate(document.sections, 1):
         title, room = page.words(section.title), 8 if place == len(document.sections) else 24
-        links.append(rf"\hyperlink{{section-{place}}}{{\mbox{{\small{place}\ {title}}}}}\quad")
+        number = str(place)
+        if section.is_appendix:
+            number = chr(ord("A") + sum(each.is_appendix for each in document.sections[: place - 1]))
+            sections += [r"\clearpage\appendix"] if number == "A" else []
+            title = f"Appendix: {title}"
+        elif section.blocks and isinstance(section.blocks[0], b.Picture):
+            room = 44
+        links.append(rf"\hyperlink{{section-{place}}}{{\mbox{{\small {number}\ {title}}}}}\quad")
         sections += ["", rf"\keep{{{room}}}\section{{{title}}}\hypertarget{{section-{place}}}{{}}"]
         sections.append(page.blocks(section.blocks))
     preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
@@ -63,6 +70,9 @@ class _Body:
                 columns = "".join("r" if place in block.numeric else "l" for place in range(block.columns))
                 rows = [*map(self.row, block.headers), r"\hline", *map(self.row, block.rows)]
                 return "\n".join([rf"\par\noindent\begin{{tabular}}{{{columns}}}", *rows, r"\end{tabular}\par"])
+            case b.Listing(text):
+                source = ((line.lstrip(), len(line) - len(line.lstrip())) for line in text.splitlines())
+                return self.blocks(b.Paragraph(b.Code(line), 1 + indent // 2) for line, indent in source if line)
             case b.Warnings():
                 return self.block(block.facts)
             case b.Picture():
@@ -90,6 +100,8 @@ class _Body:
                 return _command("textsf", _command("textbf", _prose(verdict)))
             case b.Emphasis(inner, style):
                 return _command("textbf", self.words(inner)) if "bold" in style else self.words(inner)
+            case b.Link(inner):
+                return self.words(inner)
             case b.Lines(lines):
                 return r" \newline ".join(map(self.words, lines))
             case _:
@@ -123,7 +135,7 @@ class _Page(_Body):
     def _table(self, table: b.Table) -> str:
         widths = table.widths or [round(1 / table.columns, 3)] * table.columns
         columns = "".join(f"{'R' if at in table.numeric else 'L'}{{{width}}}" for at, width in enumerate(widths))
-        size = r"\footnotesize" if table.numeric else r"\small"
+        size = r"\footnotesize" if table.numeric or table.dense else r"\small"
         head = [r"\toprule", *map(self.row, table.headers), r"\midrule\endhead"] if table.headers else []
         rows = [*head, r"\bottomrule\endfoot", *map(self.row, table.rows)]
         return "\n".join([f"{{{size}", rf"\begin{{longtable}}{{@{{}}{columns}@{{}}}}", *rows, r"\end{longtable}}"])
@@ -140,6 +152,8 @@ class _Page(_Body):
             case b.Code(text, anchor):
                 code = _command("texttt", _typewritten(text))
                 return _command("hyperlink", b.slug(anchor), code) if anchor else code
+            case b.Link(inner, anchor) if anchor:
+                return _command("hyperlink", b.slug(anchor), self.words(inner))
             case b.Badge() | b.Emphasis() if colour := b.colour_of(words):
                 return _command("textcolor", colour, super().words(words))
         return super().words(words)

@@ -34,6 +34,10 @@ class Terminal:
 
     def _block(self, block: b.Block, width: int) -> Iterator[RenderableType]:
         match block:
+            case b.Paragraph(words, depth, hangs=True):
+                yield _Hanging(self._text(words), depth)
+            case b.Listing(text):
+                yield Text(self.spell(text), no_wrap=True, overflow="ignore")
             case b.Paragraph(words, depth):
                 yield _indented(self._text(words), depth) if depth else self._text(words)
             case b.Heading(words):
@@ -86,10 +90,25 @@ class Terminal:
                 return self._text(b.Emphasis(verdict, b.colour_of(words)))
             case b.Emphasis(inner, style):
                 return Text.assemble(self._text(inner), style=style)
+            case b.Link(inner):
+                return self._text(inner)
             case b.Lines(lines):
                 return self._text(b.joined(lines, "\n"))
             case _:
                 return Text.assemble(*map(self._text, words))
+
+
+@dataclass(frozen=True)
+class _Hanging:
+    text: Text
+    depth: int
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
+        first = self.text.wrap(console, max(options.max_width - 2 * self.depth, 1), overflow="fold")[0]
+        rest = self.text[len(first) :]
+        yield _indented(first, self.depth)
+        if words := rest.plain.lstrip():
+            yield _indented(rest[len(rest) - len(words) :], self.depth + 2)
 
 
 def _indented(shown: RenderableType, depth: int) -> Padding:

@@ -1,0 +1,1 @@
+"""What can still be said of a claim that is neither proved nor refuted."""
