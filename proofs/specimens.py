@@ -15,6 +15,7 @@ Comparisons: TypeAlias = Iterator[tuple[object, str, object]]
 Distribution: TypeAlias = tuple[Fraction, ...]
 
 CASES = 40  # drawn for each property, so that the whole ledger stays quick
+FEW = 10  # for the cases of equality in a statement that is proved
 SMALL = 10  # types, where every logarithm is kept exact
 
 

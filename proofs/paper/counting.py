@@ -1,7 +1,10 @@
 """Section II: how many types there are, their distance, and what privacy says of data sets that are far apart."""
 
+from symbounds import GuidedProof
+
 from ..channels import (
     GROUP_PRIVACY,
+    NEIGHBOURS,
     PRIVATE_ALGORITHM,
     TYPES,
     about_channels,
@@ -11,6 +14,35 @@ from ..channels import (
 
 COUNTING = "it is a fact of counting"
 ONE_STEP = "indicator(d[s,v] == min(d[s,u], 1))*indicator(d[v,u] == d[s,u] - d[s,v])"
+PATHS = f"all(max({ONE_STEP}, (v, 1, M)) == 1, (u, 1, M), (s, 1, M))"
+APART = "all(d[s,u] >= indicator(s != u), (u, 1, M), (s, 1, M))"
+
+
+def step_by_step(p: GuidedProof) -> None:
+    """By induction on the distance r to row j, for one output y."""
+    at_distance = "all(indicator(d[s,j] == r)*c[s,y] <= exp(eps*r)*c[j,y], (s, 1, M))"
+    where = ["1 <= j <= M", "1 <= y <= W", "r >= 0", "c[j,y] >= 0", NEIGHBOURS, APART, PATHS]
+    chain = p.lemma(at_distance, where=where, integers="M, W, d, j, y, r")
+    base, step = chain.induction("r", start=0)
+    base.every("i")
+    base.instance(APART, "i", "j")
+    same, _ = base.cases("i == j")
+    same.have("c[i,y] == c[j,y]").rewrite("i == j")
+    step.every("i")
+    there, _ = step.cases("d[i,j] == m + 1")
+    there.instance(PATHS, "i", "j")
+    there.attained(f"max({ONE_STEP.replace('[s,', '[i,').replace(',u]', ',j]')}, (v, 1, M))", at="l")
+    there.have("d[i,l] == min(d[i,j], 1)").cases("d[i,l] == min(d[i,j], 1)")
+    there.have("d[l,j] == d[i,j] - d[i,l]").cases("d[l,j] == d[i,j] - d[i,l]")
+    there.have("d[i,l] == 1")
+    there.have("d[l,j] == m")
+    there.instance(NEIGHBOURS, "i", "l", "y")
+    there.chain("c[i,y]", "<= exp(eps)*c[l,y]", "<= exp(eps)*exp(eps*m)*c[j,y]")
+    p.use("distance")
+    p.every("i", "j", "y")
+    p.use(chain, r="d[i,j]")
+    p.instance(at_distance.replace(" r)", " d[i,j])").replace("*r)", "*d[i,j])"), "i")
+
 
 CLAIMS = [
     about_channels(
@@ -27,10 +59,11 @@ CLAIMS = [
         [
             "all(d[s,s] == 0, (s, 1, M))",
             "all(d[s,u] >= 0, (u, 1, M), (s, 1, M))",
+            APART,
             "all(d[s,u] <= N, (u, 1, M), (s, 1, M))",
             "all(d[s,u] == d[u,s], (u, 1, M), (s, 1, M))",
             "all(d[s,u] <= d[s,v] + d[v,u], (v, 1, M), (u, 1, M), (s, 1, M))",
-            f"all(max({ONE_STEP}, (v, 1, M)) == 1, (u, 1, M), (s, 1, M))",
+            PATHS,
         ],
         where=TYPES,
         assumed=COUNTING,
@@ -43,7 +76,8 @@ CLAIMS = [
         "group-privacy",
         GROUP_PRIVACY,
         where=PRIVATE_ALGORITHM,
-        assumed=COUNTING,
+        premises=["distance"],
+        proof=step_by_step,
         models=private_channels(),
         title="At distance d, the chance of any output changes by at most exp(εd)",
         source="Remark 1",

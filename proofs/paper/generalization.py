@@ -6,10 +6,23 @@ from hypothesis import strategies as st
 
 from symbounds import Claim, GuidedProof, Property, exact
 from symbounds.mechanisms import Mechanism
-from symbounds.mechanisms.strategies import distributions
+from symbounds.mechanisms.strategies import distributions, losses
 
-from ..derivations import SIZES, Step, derivation
+from ..channels import ALGORITHM, INDEPENDENT, Model, about_channels, channels
 from ..specimens import CASES, Comparisons, Distribution, Learner, arbitrary, learners, private
+from .moves import in_turn
+
+
+def sub_gaussian(slope: str) -> str:
+    centred = "sum(P[b]*loss[w,b], (b, 1, Z)) - loss[w,a]"
+    return f"all(sum(P[a]*exp(({slope})*({centred})), (a, 1, Z)) <= exp(({slope})^2*sigma^2/2), (w, 1, W))"
+
+
+GAP = "sum((P[a] - n[s,a]/N)*loss[w,a], (a, 1, Z))"  # equation (1), on row s with output w
+TAIL = f"sum(p[s]*c[s,w]*indicator(abs({GAP}) >= eta), (w, 1, W), (s, 1, M))"
+FOR_THE_MEAN = ("sigma > 0", f"gen == sum(p[s]*c[s,w]*{GAP}, (w, 1, W), (s, 1, M))", sub_gaussian("gen/sigma^2"))
+FOR_THE_TAIL = ("sigma > 0", "eta > 0", sub_gaussian("eta/sigma^2"), sub_gaussian("-eta/sigma^2"))
+ONE_SLOPE = "The paper's loss is sub-Gaussian at every λ; here that is asked only where the proof needs it."
 
 FAIR = (Fraction(1, 2), Fraction(1, 2))
 CONSTANT = Learner(Mechanism({(0, 1): [1], (1, 0): [1]}), FAIR, [[1, 0]])
@@ -46,8 +59,31 @@ def moment_generating_function(case: tuple[Distribution, list[int], Fraction]) -
     yield sum(terms[1:], terms[0]), "<=", exact("exp(x^2 / 2)", x=slope * Fraction(max(loss) - min(loss), 2))
 
 
+@st.composite
+def learning(draw: st.DrawFn) -> Model:
+    """With a loss that isn't constant, and σ half its range."""
+    model = draw(channels(max_types=4))
+    loss = draw(losses(model["mechanism"]).filter(lambda table: any(len(set(row)) > 1 for row in table)))
+    gen = model["mechanism"].generalization(loss, prior=model["P"])
+    eta = max(map(abs, gen.distribution)) or 1
+    return model | {"loss": loss, "sigma": gen.sigma, "gen": gen.mean, "eta": eta}
+
+
+def by_the_leakage(p: GuidedProof) -> None:
+    root = p.lemma("abs(x) <= sqrt(v*y)", where=["x^2 <= v*I", "I <= y", "v > 0", "y >= 0"])
+    root.have("x^2 <= v*y")
+    for premise in ("theorem8", "information-le-leakage", "eq2-repaired"):
+        p.use(premise)
+    in_turn(p, "information", "leakage", "theorem8")
+    p.use(root, x="gen", v="2*sigma^2/N", I="information", y="theorem8")
+
+
 def by_growth(p: GuidedProof) -> None:
-    p.use(p.lemma("exp(a - c) <= exp(b - c)", where="a <= b"), a="L", b="theorem8_claim2", c="N*eta^2/(2*sigma^2)")
+    p.use("theorem8-claim2")
+    p.use("eq3")
+    growth = p.lemma("x <= 2*exp(b - z)", where=["x <= 2*exp(a - z)", "a <= b"])
+    growth.have("exp(a - z) <= exp(b - z)")
+    p.use(growth, x=TAIL, a="leakage", b="theorem8_claim2", z="N*eta^2/(2*sigma^2)")
 
 
 BOUNDED_LOSSES = st.tuples(
@@ -64,26 +100,35 @@ CLAIMS = [
         source="equation (2)",
         note="An algorithm that ignores one fair bit has I = 0, and with the bit as the loss |gen| is always 1/2.",
     ),
-    Claim(
+    about_channels(
         "eq2-repaired",
+        "gen^2 <= 2*sigma^2/N * information",
+        where=[*ALGORITHM, *INDEPENDENT, *FOR_THE_MEAN],
+        assumed="the paper cites it from its reference [8]",
+        models=learning(),
         tests=[
             Property(
                 "|E gen| ≤ √(2σ²I/N), and E|gen| ≤ √(2σ²(I + log 2)/N)",
                 as_repaired,
                 strategy=learners(arbitrary()),
                 examples=[CONSTANT],
-                cases=CASES,
+                cases=CASES // 2,
             )
         ],
         title="|E gen| is at most √(2σ²I/N); E|gen| needs log 2 added to I",
         source="equation (2), repaired",
-        note="The first is an equality where I = 0.",
+        note="The first is an equality where I = 0. " + ONE_SLOPE,
     ),
-    Claim(
+    about_channels(
         "eq3",
-        tests=[Property("P(|gen| ≥ η) ≤ 2 exp(L − Nη²/2σ²)", tails, strategy=learners(arbitrary()), cases=CASES)],
+        f"{TAIL} <= 2*exp(leakage - N*eta^2/(2*sigma^2))",
+        where=[*ALGORITHM, *INDEPENDENT, *FOR_THE_TAIL],
+        assumed="the paper cites it from its reference [18]",
+        models=learning(),
+        tests=[Property("At the steps of the tail", tails, strategy=learners(arbitrary()), cases=CASES // 2)],
         title="The tail of the generalization error, from the leakage",
         source="equation (3)",
+        note=ONE_SLOPE,
     ),
     Claim(
         "bounded-loss-sub-gaussian",
@@ -104,32 +149,26 @@ CLAIMS = [
         title="For a loss in [a, b], privacy alone bounds |E gen|",
         source="not in the paper",
     ),
-    derivation(
+    about_channels(
         "prop1-generalization",
-        setting=[*SIZES, "sigma > 0"],
-        premises={"prop1": ["0 <= I <= prop1"], "eq2-repaired": ["abs(gen) <= gen_expected"]},
-        steps=[
-            Step("bound", "(2) grows with I", "abs(gen) <= sqrt(2*sigma^2/N * k*log(N + 1))", ["prop1", "eq2-repaired"])
-        ],
+        "abs(gen) <= sqrt(2*sigma^2/N * k*log(N + 1))",
+        where=[*ALGORITHM, *INDEPENDENT, *FOR_THE_MEAN],
+        premises=["theorem8", "information-le-leakage", "eq2-repaired"],
+        proof=by_the_leakage,
+        models=learning(),
         title="Any algorithm has |E gen| ≤ √(2σ² k log(N+1)/N)",
         source="the display after Proposition 1",
-        note="gen stands for E gen. This display has the absolute value in the right place.",
+        note="This display has the absolute value in the right place.",
     ),
-    derivation(
+    about_channels(
         "theorem8-tail",
-        setting=[*SIZES, "sigma > 0", "eta > 0"],
-        premises={"theorem8-claim2": ["0 <= L <= theorem8_claim2"], "eq3": ["P <= eq3"]},
-        steps=[
-            Step(
-                "bound",
-                "(3) grows with L",
-                "P <= 2*exp(theorem8_claim2 - N*eta^2/(2*sigma^2))",
-                ["theorem8-claim2", "eq3"],
-                by_growth,
-            )
-        ],
+        f"{TAIL} <= 2*exp(theorem8_claim2 - N*eta^2/(2*sigma^2))",
+        where=[*ALGORITHM, *INDEPENDENT, *FOR_THE_TAIL],
+        premises=["theorem8-claim2", "eq3"],
+        proof=by_growth,
+        models=learning(),
         title="The explicit tail bound for any algorithm",
         source="Section IV-A, the last display",
-        note="P is the chance that |gen| ≥ η. thm8-claim2-tail proves that the right side is the printed one.",
+        note="thm8-claim2-tail proves that the right side is the printed one.",
     ),
 ]

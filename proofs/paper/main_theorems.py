@@ -1,233 +1,163 @@
-"""Proposition 1 and Theorems 4, 5, 6, 8 and 9, as statements about every algorithm."""
+"""Proposition 1 and Theorems 4, 5, 8 and 9, for every algorithm whose rows are the types."""
 
-from collections.abc import Iterator
+import math
 from functools import partial
 
-from symbounds import Claim, GuidedProof, Property, bound
-from symbounds.mechanisms import Cover, cover, distance, release_type, type_probability
+from symbounds import Claim, GuidedProof, Property
+from symbounds.mechanisms import cover, distance
 
-from ..derivations import PRIVATE, SIZES, Step, derivation
-from ..specimens import CASES, SMALL, Comparisons, Specimen, arbitrary, divergence, log, private, with_prior
-
-EACH_T = (*PRIVATE, "1 <= t <= N")
-WITH_T = ("N", "Z", "t", "M", "d")
-ONE_Q = (
-    "It is read as one Q for all data sets: with Q chosen after s, as printed, Q = P_s makes it trivial. "
-    "D is the largest KL(P_s‖Q), and I is I(S;W). "
+from ..channels import (
+    ALGORITHM,
+    CHANNEL,
+    PRIVATE_ALGORITHM,
+    about_channels,
+    channels,
+    choosing,
+    divergence,
+    private_channels,
 )
-COVER_SYMBOLS = (
-    "Q mixes M representatives. The nearest is at distance d from s and at divergence D_i, the next lies within g of "
-    "that one, and R is the sum of Lemma 3's constants for all but the nearest."
-)
-BY_COVER = {
-    "eq5": ["I <= D"],
-    "eq4": ["D_i <= eq4"],
-    "group-privacy": ["R >= indicator(M >= 2) * exp(-eps*g)"],
-    "lemma3": ["D <= D_i - log((1 + R)/M)"],
-}
-COVER = ["0 <= d <= k*N/t", "M >= min(t, 2)"]
-NEAR = Step("near", "The nearest representative, (14)", "D_i <= k*eps*N/t", ["eq4", "cover-repaired"])
-RELEASES = [Specimen(release_type(N=3, Z=2)), Specimen(release_type(N=2, Z=3))]
+from ..specimens import FEW, SMALL, Comparisons, Specimen, log, private
+from ..specimens import divergence as exact_divergence
+from .covers import HEADS_CELL, ON_GRID, by_two_representatives, mixture, size
+from .moves import by_domination, in_turn
 
-
-def covers(theorem: str, case: Specimen) -> Iterator[tuple[int, Cover]]:
-    """At the least, a middle and the greatest t."""
-    m = case.mechanism
-    for t in sorted({1, 2, m.N // 2, m.N}):
-        if bound(theorem if theorem == "theorem6" else "theorem4").applies(N=m.N, t=t):
-            yield t, cover(theorem, N=m.N, Z=m.Z, t=t, prior=case.prior)
-
-
-def radius_of_cover(theorem: str, case: Specimen) -> Comparisons:
-    for t, grid in covers(theorem, case):
-        yield case.mechanism.radius(grid.Q(case.mechanism)), "<=", case.formula(theorem, t=t)
-
-
-def radius_of_all_types(case: Specimen) -> Comparisons:
-    m = case.mechanism
-    centre = m.mixture(m.types)
-    for dataset in m.types:
-        yield divergence(m[dataset], centre), "<=", case.formula("prop1")
-
-
-def radius_of_best_cover(case: Specimen) -> Comparisons:
-    m, eps = case.mechanism, case.formula("eps")
-    if bound("prop2").applies(eps=eps):
-        t = bound("theorem4").minimise(N=m.N, Z=m.Z, eps=eps).at
-        yield m.radius(cover("theorem4", N=m.N, Z=m.Z, t=t).Q(m)), "<=", case.formula("prop2")
-
-
-def leakage_below(name: str, case: Specimen) -> Comparisons:
-    if name != "theorem9" or bound(name).applies(eps=case.formula("eps")):
-        yield case.leakage(), "<=", case.formula(name)
-
-
-def leakage_by_cover(case: Specimen) -> Comparisons:
-    m = case.mechanism
-    for _, grid in covers("theorem9", case):
-        maxima = map(max, zip(*(m[dataset] for dataset in grid.representatives), strict=True))
-        yield m.exp_leakage(), "<=", m.exp_eps() ** grid.radius * sum(maxima)
-
-
-def information_below_theorem6(case: Specimen) -> Comparisons:
-    m = case.mechanism
-    if m.N >= 2:
-        yield m.information(prior=case.prior), "<=", bound("theorem6").estimate(N=m.N, Z=m.Z, eps=case.formula("eps"))
-
-
-def typical_or_not(case: Specimen) -> Comparisons:
-    m = case.mechanism
-    for _, grid in covers("theorem6", case):
-        atypical = 1 - sum(type_probability(dataset, prior=case.prior) for dataset in grid.covered)
-        given = {"d": grid.radius, "M": len(grid.representatives), "P": atypical}
-        yield m.information(prior=case.prior).lower, "<=", case.formula("eps*d + log(M) + P*eps*N", **given)
+ONE_Q = "Q is the same for every row i: chosen after the data set, as printed, Q = P_s would make it trivial. "
+ALL_ROWS = "sum(c[u,w], (u, 1, M))/M"
+FROM_GRID = divergence("c[i,w]", mixture(ON_GRID))
+FROM_GOOD_GRID = FROM_GRID.replace("N/t", "N/ceil(eps*N)")
+UP_TO_ONE = private_channels().filter(lambda model: model["mechanism"].exp_eps() < math.e)
 
 
 def through_lemma3(case: Specimen) -> Comparisons:
     m = case.mechanism
     grid, dataset = cover("theorem4", N=m.N, Z=m.Z, t=min(m.N, 3)), m.types[len(m.types) // 2]
-    nearest, mixture = grid.nearest(dataset), grid.mixture(m, dataset)
+    nearest, parts = grid.nearest(dataset), grid.mixture(m, dataset)
     i = grid.representatives.index(nearest) + 1
     share = sum(m.exp_eps() ** -distance(other, nearest) for other in grid.representatives) / len(grid.representatives)
-    yield mixture.divergence(), "<=", mixture.term("lemma3", i=i)
-    yield mixture.term("lemma3", i=i), "<=", divergence(m[dataset], m[nearest]) - log(share)
+    yield parts.divergence(), "<=", parts.term("lemma3", i=i)
+    yield parts.term("lemma3", i=i), "<=", exact_divergence(m[dataset], m[nearest]) - log(share)
 
 
 def by_counting(claim: str, p: GuidedProof) -> None:
+    p.use("type-count")
     p.use(claim)
-    p.logs(f"types <= {claim}")
-    p.logs("M <= types")
+    p.have(f"M <= {claim}")
+    p.logs(f"M <= {claim}")
 
 
-def by_a_result(result: str, p: GuidedProof) -> None:
-    p.obtain("s", result)
-    p.take(t="s")
+def by_all_rows(p: GuidedProof) -> None:
+    by_counting("claim1", p)
+    p.instance(CHANNEL[2], "i")
+    p.instance(CHANNEL[3], "i")
+    by_domination(p, "c[i,w]", ALL_ROWS, "M").one_term("sum(c[u,v], (u, 1, M))", at="i")
 
 
-def by_the_overlap(spacing: str, p: GuidedProof) -> None:
-    several, _ = p.cases("t >= 2")
-    several.have("M >= 2")
-    several.have(f"exp(-eps*{spacing}) <= exp(-eps*g)")
-    several.have(f"1 + exp(-eps*{spacing}) <= 1 + R")
-    several.logs(f"1 + exp(-eps*{spacing}) <= 1 + R")
+def by_lemma7(claim: str, p: GuidedProof) -> None:
+    by_counting(claim, p)
+    p.use("lemma7")
+    p.logs("exp_leakage <= M")
+
+
+def by_the_grid(p: GuidedProof, bound: str, spacing: str, count: str) -> None:
+    """Theorems 4 and 5 differ only in how they count the representatives and how near they put the next one."""
+    total = p.lemma(
+        f"eps*x + log(G) - o*log(1 + exp(-eps*y)) <= {bound}",
+        where=["x <= k*N/t", "G >= 1", f"G <= {count}", "o == indicator(t >= 2)", f"y <= {spacing}"],
+    )
+    total.have("eps*x <= eps*k*N/t")
+    total.logs(f"G <= {count}")
+    total.have(f"log(1 + exp(-eps*{spacing})) <= log(1 + exp(-eps*y))").have(f"exp(-eps*{spacing}) <= exp(-eps*y)")
+    total.cases("t >= 2")
+    p.use("group-privacy")
+    p.use("radius-by-cover", g=f"u -> {ON_GRID}")
+    p.use(total, x="d[i,j]", y="d[j,l]", G=size(ON_GRID), o="indicator(j != l)")
+    in_turn(p, FROM_GRID, by_two_representatives(ON_GRID), bound)
 
 
 def by_cubes(p: GuidedProof) -> None:
-    p.logs("M <= t^k")
+    p.obtain("j, l", "cover-repaired")
+    by_the_grid(p, "theorem4", "N", "t^k")
 
 
 def by_the_simplex(p: GuidedProof) -> None:
+    count = "(t + (k - 1)/2)^k / k!"
+    p.obtain("j, l", "cover-repaired")
     p.use("eq21", k="k")
-    p.have("M <= (t + (k - 1)/2)^k / k!")
-    p.logs("M <= (t + (k - 1)/2)^k / k!")
+    in_turn(p, size(ON_GRID), "binomial(t + k - 1, k)", count)
+    by_the_grid(p, "theorem5", "(ceil(N/t) + 1)", count)
 
 
-def by_both_counts(p: GuidedProof) -> None:
-    p.logs("M <= t^Z")
-    p.logs("M <= Z*t^k")
-    one, _ = p.cases("t == 1")
-    one.rewrite("t == 1")
+def at_a_good_t(p: GuidedProof) -> None:
+    rounded = p.lemma("x/t + log(t) <= log(1 + e*x)", where=["x > 0", "x <= t", "t <= x + 1"])
+    rounded.monotone("t", up_to="x + 1")
+    scalar = p.lemma("theorem4 <= prop2", where="eps*N <= t <= eps*N + 1")
+    scalar.use(rounded, x="eps*N")
+    scalar.chain("theorem4", "<= prop2_t", "<= prop2")
+    p.let(t="ceil(eps*N)")
+    p.use(p.lemma("1 <= ceil(eps*N) <= N", where=["0 < eps <= 1", "N >= 1"], integers="N"))
+    p.axiom("floor", x="-eps*N")
+    p.use("theorem4")
+    p.use(scalar)
+    in_turn(p, FROM_GOOD_GRID, "theorem4(t = t)", "prop2")
 
 
-def cover_theorem(name: str, counts: list[str], spacing: str, count: Step, **record: str) -> Claim:
-    """Theorems 4 and 5 differ only in how they count the representatives and how near they put the next one."""
-    overlap = f"log(1 + R) >= indicator(t >= 2) * log(1 + exp(-eps*{spacing}))"
-    return derivation(
+def by_the_cells(p: GuidedProof) -> None:
+    p.obtain("t", "thm9-choice-of-t")
+    p.use("group-privacy")
+    p.use("cover-theorem9")
+    p.use("leakage-by-cover", g=f"u -> {HEADS_CELL}", r="k*N/t")
+    p.logs(f"{size(HEADS_CELL)} <= t^k")
+
+
+def cover_theorem(name: str, *premises: str, **record: object) -> Claim:
+    return about_channels(
         name,
-        setting=EACH_T,
-        integers=WITH_T,
-        premises={**BY_COVER, "cover-repaired": [*COVER, *counts, f"g <= {spacing}"]},
-        steps=[
-            NEAR,
-            Step(
-                "overlap",
-                "The next representative",
-                overlap,
-                ["group-privacy", "cover-repaired"],
-                partial(by_the_overlap, spacing),
-            ),
-            count,
-            Step(
-                "bound",
-                "Lemma 3 adds them up",
-                f"I <= D <= {name}",
-                [*BY_COVER, "cover-repaired", "near", "overlap", "count"],
-            ),
-        ],
-        tests=[Property(f"KL(P_s‖Q) ≤ {name}", partial(radius_of_cover, name), strategy=private(), cases=CASES)],
-        note=ONE_Q + COVER_SYMBOLS,
+        f"{FROM_GRID} <= {name}",
+        where=[*PRIVATE_ALGORITHM, "1 <= i <= M"],
+        integers=["i", "t"],
+        premises=["group-privacy", "cover-repaired", "radius-by-cover", *premises],
+        models=choosing(private_channels(), t=(1, "N"), i=(1, "M")),
+        note=ONE_Q + "It mixes the rows of cover-repaired.",
         **record,
     )
 
 
-def counting_theorem(name: str, count: str, **record: str) -> Claim:
-    formula = name.replace("-", "_")
-    return derivation(
+def counting_theorem(name: str, count: str, **record: object) -> Claim:
+    return about_channels(
         name,
-        setting=SIZES,
-        premises={"leakage-of-types": ["L == log(S)"], "lemma7": ["0 < S <= M"], "type-count": ["M == types"]},
-        steps=[
-            Step("count", "The number of types", f"log(M) <= {formula}", ["type-count"], partial(by_counting, count)),
-            Step(
-                "bound",
-                "Lemma 7",
-                f"L <= {formula}",
-                ["leakage-of-types", "lemma7", "count"],
-                lambda p: p.logs("S <= M"),
-            ),
-        ],
-        tests=[
-            Property(
-                f"L ≤ {formula}", partial(leakage_below, formula), strategy=arbitrary(), examples=RELEASES, cases=CASES
-            )
-        ],
-        note="L is the leakage, and S the sum over outputs of their largest chance on any of the M types.",
+        f"leakage <= {name.replace('-', '_')}",
+        where=ALGORITHM,
+        premises=["type-count", "lemma7", count],
+        proof=partial(by_lemma7, count),
+        models=channels(),
         **record,
     )
 
 
 CLAIMS = [
-    derivation(
+    about_channels(
         "prop1",
-        setting=SIZES,
-        premises={"eq5": ["I <= D"], "lemma2": ["D <= 0 - log(1/M)"], "type-count": ["M == types"]},
-        steps=[
-            Step("count", "The number of types", "log(M) <= prop1", ["type-count"], partial(by_counting, "claim1")),
-            Step("bound", "(8), at the type of s", "I <= D <= prop1", ["eq5", "lemma2", "type-count", "count"]),
-        ],
-        tests=[
-            Property(
-                "KL(P_s‖Q) ≤ prop1",
-                radius_of_all_types,
-                strategy=arbitrary(max_types=SMALL),
-                examples=RELEASES,
-                cases=CASES // 2,
-            )
-        ],
+        f"{divergence('c[i,w]', ALL_ROWS)} <= prop1",
+        where=[*ALGORITHM, "1 <= i <= M"],
+        integers=["i"],
+        premises=["type-count", "claim1"],
+        proof=by_all_rows,
+        models=choosing(channels(), i=(1, "M")),
         title="Any algorithm is within k log(N+1) of one Q",
         source="Proposition 1, equation (6)",
-        note=ONE_Q + "Q mixes all M types.",
+        note=ONE_Q + "It mixes all the rows.",
     ),
-    derivation(
+    about_channels(
         "prop2",
-        setting=[*PRIVATE, "eps <= 1"],
-        integers=WITH_T,
-        premises={"theorem4": ["I <= D <= theorem4"]},
-        steps=[
-            Step(
-                "choice",
-                "A good t",
-                "theorem4 <= prop2",
-                (),
-                partial(by_a_result, "thm4-le-prop2"),
-                {"t": "ceil(eps*N)"},
-            ),
-            Step("bound", "Theorem 4 at that t", "I <= D <= prop2", ["theorem4", "choice"]),
-        ],
-        tests=[Property("KL(P_s‖Q) ≤ prop2", radius_of_best_cover, strategy=private(), cases=CASES)],
+        f"{FROM_GOOD_GRID} <= prop2",
+        where=[*PRIVATE_ALGORITHM, "1 <= i <= M"],
+        integers=["i"],
+        premises=["theorem4"],
+        proof=at_a_good_t,
+        models=choosing(UP_TO_ONE, i=(1, "M")),
         title="For ε ≤ 1, an ε-DP algorithm is within k log(1 + eεN) of one Q",
         source="Proposition 1, second case",
-        note=ONE_Q,
+        note=ONE_Q + "It is that of Theorem 4, at t = ⌈εN⌉.",
     ),
     Claim(
         "eq13",
@@ -236,7 +166,7 @@ CLAIMS = [
                 "KL ≤ Lemma 3 ≤ (13), on the repaired cover",
                 through_lemma3,
                 strategy=private(max_types=SMALL),
-                cases=CASES,
+                cases=FEW,
             )
         ],
         title="Lemma 3, with the constants of group privacy",
@@ -244,74 +174,16 @@ CLAIMS = [
     ),
     cover_theorem(
         "theorem4",
-        ["M <= t^k"],
-        "N",
-        Step("count", "The number of cubes", "log(M) <= k*log(t)", ["cover-repaired"], by_cubes),
+        proof=by_cubes,
         title="An ε-DP algorithm is within (9) of one Q, for each t",
         source="Theorem 4 and Appendix C",
     ),
     cover_theorem(
         "theorem5",
-        ["M <= binomial(t + k - 1, k)"],
-        "(ceil(N/t) + 1)",
-        Step("count", "(21)", "log(M) <= k*log(t + (Z - 2)/2) - log(k!)", ["cover-repaired"], by_the_simplex),
+        "eq21",
+        proof=by_the_simplex,
         title="An ε-DP algorithm is within (10) of one Q, for each t",
         source="Theorem 5 and Appendix D",
-    ),
-    Claim(
-        "theorem6",
-        tests=[
-            Property(
-                "I ≤ theorem6, at its best t", information_below_theorem6, strategy=with_prior(private()), cases=CASES
-            )
-        ],
-        title="An ε-DP algorithm has I(S;W) at most (11)",
-        source="Theorem 6 and Appendix E",
-        note="The proof of its overlap term has a gap: see appendix-e-two-cells. Nor does the paper prove that the "
-        "next representative lies within Δ_t. No mechanism tried breaks the statement.",
-    ),
-    Claim(
-        "eq23",
-        tests=[
-            Property(
-                "I ≤ εd + log M + P(atypical) εN",
-                typical_or_not,
-                strategy=with_prior(private(max_types=SMALL)),
-                cases=CASES,
-            )
-        ],
-        title="Typical data sets cost εd + log M, and the others εN",
-        source="Appendix E, equations (23) and (25), without the overlap",
-    ),
-    derivation(
-        "theorem6-without-overlap",
-        setting=["N >= 2", "Z >= 2", "eps > 0", "1 <= t <= floor(2*A)"],
-        integers=WITH_T,
-        premises={
-            "cover-typical": ["d <= Z*A/t", "1 <= M <= t^Z", "M <= Z*t^k", "P <= 2*Z/N^2"],
-            "eq23": ["I <= eps*d + log(M) + P*eps*N"],
-        },
-        steps=[
-            Step("near", "(24)", "eps*d <= eps*Z*A/t", ["cover-typical"]),
-            Step("rare", "The atypical data sets", "P*eps*N <= 2*Z*eps/N", ["cover-typical"]),
-            Step(
-                "count",
-                "(26) and (27)",
-                "log(M) <= indicator(t >= 2) * min(Z*log(t), log(Z*t^k))",
-                ["cover-typical"],
-                by_both_counts,
-            ),
-            Step(
-                "bound",
-                "(23)",
-                "I <= theorem6 + indicator(t >= 2) * log(1 + exp(-eps*(ceil(2*A/t) + 1)))",
-                ["eq23", "near", "rare", "count"],
-            ),
-        ],
-        define={"k": "Z - 1", "A": "sqrt(N*log(N))"},
-        title="Theorem 6 holds without its overlap term, which is worth less than log 2",
-        source="Theorem 6, repaired",
-        note="M representatives lie within d of the typical types, and P is the chance of the others.",
     ),
     counting_theorem(
         "theorem8", "claim1", title="Any algorithm leaks at most k log(N+1)", source="Theorem 8 and Appendix G"
@@ -319,49 +191,14 @@ CLAIMS = [
     counting_theorem(
         "theorem8-claim2", "claim2", title="Any algorithm leaks at most the logarithm of Claim 2", source="Section IV-A"
     ),
-    Claim(
-        "leakage-by-cover",
-        tests=[
-            Property(
-                "e^L ≤ exp(εd) Σ_w max over the representatives", leakage_by_cover, strategy=private(), cases=CASES
-            )
-        ],
-        title="By group privacy, a cover of radius d has all but εd of the leakage",
-        source="Appendix H",
-    ),
-    derivation(
+    about_channels(
         "theorem9",
-        setting=[*PRIVATE, "eps <= 1"],
-        integers=WITH_T,
-        premises={
-            "cover-theorem9": ["d <= k*N/t", "M <= t^k"],
-            "leakage-by-cover": ["L <= eps*d + log(S)"],
-            "lemma7": ["0 < S <= M"],
-        },
-        steps=[
-            Step(
-                "choice",
-                "A good t",
-                "prop2_t <= theorem9",
-                (),
-                partial(by_a_result, "thm9-choice-of-t"),
-                {"t": "ceil(eps*N)"},
-            ),
-            Step(
-                "count", "Lemma 7, on the cells", "log(S) <= k*log(t)", ["choice", "cover-theorem9", "lemma7"], by_cubes
-            ),
-            Step(
-                "bound",
-                "The cover at that t",
-                "L <= theorem9",
-                ["choice", "count", "cover-theorem9", "leakage-by-cover"],
-                lambda p: p.have("eps*d <= k*eps*N/t"),
-            ),
-        ],
-        tests=[Property("L ≤ theorem9", partial(leakage_below, "theorem9"), strategy=private(), cases=CASES)],
+        "leakage <= theorem9",
+        where=PRIVATE_ALGORITHM,
+        premises=["group-privacy", "cover-theorem9", "leakage-by-cover", "thm9-choice-of-t"],
+        proof=by_the_cells,
+        models=UP_TO_ONE,
         title="For ε ≤ 1, an ε-DP algorithm leaks at most Theorem 9",
         source="Theorem 9 and Appendix H",
-        note="L is the leakage. M representatives lie within d of every type, and S is the sum over outputs of their "
-        "largest chance on a representative.",
     ),
 ]

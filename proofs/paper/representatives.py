@@ -1,6 +1,5 @@
 """The representative sets of Appendices C, D, E and H."""
 
-import math
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -29,12 +28,6 @@ class Grid(NamedTuple):
 
 
 @st.composite
-def grids(draw: st.DrawFn) -> Grid:
-    N, Z = draw(sizes(max_types=60))
-    return Grid(N, Z, draw(st.integers(1, N)))
-
-
-@st.composite
 def typical_grids(draw: st.DrawFn) -> Grid:
     N, Z = draw(sizes(max_types=45).filter(lambda size: size[0] >= 2))
     t = draw(st.integers(1, N + 1).filter(lambda t: bound("theorem6").applies(N=N, t=t)))
@@ -44,28 +37,6 @@ def typical_grids(draw: st.DrawFn) -> Grid:
 def centres_fit(case: dict[str, int]) -> Comparisons:
     for centre in cover("theorem4", **case, printed=True).representatives:
         yield sum(centre[:-1]), "<=", case["N"]
-
-
-def atoms(case: Grid) -> Comparisons:
-    side = Fraction(case.N, case.t)
-    most = max(math.floor((part + 1) * side) - math.ceil(part * side) + 1 for part in range(case.t))
-    yield most, "<=", math.floor(side) + 1
-
-
-def repaired(case: Grid) -> Comparisons:
-    grid = case.cover("theorem5")
-    yield len(grid.invalid), "==", 0
-    yield grid.radius, "<=", case.formula("(Z - 1)*N/t")
-    yield len(grid.representatives), "<=", case.formula("min(t^(Z - 1), binomial(t + Z - 2, Z - 1))")
-    yield len(grid.representatives), ">=", min(case.t, 2)
-    if grid.spacing is not None:
-        yield grid.spacing, "<=", case.formula("min(N, ceil(N/t) + 1)")
-
-
-def one_in_each_cell(case: Grid) -> Comparisons:
-    grid = case.cover("theorem9")
-    yield grid.radius, "<=", case.formula("(Z - 1)*N/t")
-    yield len(grid.representatives), "<=", case.formula("t^(Z - 1)")
 
 
 def two_cells(case: Grid) -> Comparisons:
@@ -106,25 +77,6 @@ CLAIMS = [
         note="At N = 2, Z = 4, t = 1 the centre has the counts (1, 1, 1): three records.",
     ),
     Claim(
-        "cube-atoms",
-        tests=[Property("A side of length l holds at most ⌊l⌋ + 1 atoms", atoms, strategy=grids, cases=CASES)],
-        title="A small cube has at most ⌊N/t⌋ + 1 atoms a side",
-        source="the construction before Theorem 4",
-        note="The paper has no 'at most'; some cubes have one fewer, which does no harm.",
-    ),
-    Claim(
-        "cover-repaired",
-        tests=[Property("(12), (16), (19) and the bounds on M", repaired, strategy=grids)],
-        title="Rounding k counts down to multiples of ⌊N/t⌋ + 1 gives the cover that Theorems 4 and 5 need",
-        source="Appendices C and D, repaired",
-    ),
-    Claim(
-        "cover-theorem9",
-        tests=[Property("d ≤ kN/t and M ≤ t^k", one_in_each_cell, strategy=grids, cases=CASES)],
-        title="One type from each occupied cell is a cover",
-        source="Appendix H",
-    ),
-    Claim(
         "eq22",
         tests=[Property("P(atypical) ≤ 2Z exp(−2Nη²)", hoeffding, strategy=typical_grids, cases=CASES)],
         title="The chance of an atypical data set",
@@ -143,7 +95,7 @@ CLAIMS = [
         "appendix-e-two-cells",
         tests=[Property("M ≥ 2 for t ≥ 2", two_cells, examples=[Grid(2, 2, 2, (Fraction(1), Fraction(0)))])],
         expect="refuted",
-        repair="theorem6-without-overlap",
+        repair="theorem6",
         title="For t ≥ 2, typical types occupy at least two cells",
         source="Appendix E, after equation (25)",
         note="If the prior is a point mass, only one type is typical.",

@@ -1,24 +1,11 @@
 """Section II: types, their distance, and what privacy says of data sets that are far apart."""
 
-from fractions import Fraction
-from itertools import product
 from typing import Any
 
 from symbounds import Claim, Property
-from symbounds.mechanisms import distance, randomised_response, truncated_geometric
+from symbounds.mechanisms import truncated_geometric
 
-from ..specimens import CASES, SMALL, Comparisons, Specimen, divergence, private, with_prior
-
-
-def from_the_ends(case: Specimen) -> Comparisons:
-    m = case.mechanism
-    for first, second in product(m.types[:: len(m.types) - 1], m.types):
-        yield divergence(m[first], m[second]), "<=", case.formula("eq4", d=distance(first, second))
-
-
-def attained_by_a_coin(ratio: Fraction) -> Comparisons:
-    case = Specimen(randomised_response(N=1, eps=f"log({ratio})"))
-    yield divergence(case.mechanism[0, 1], case.mechanism[1, 0]), "==", case.formula("eq4", d=1)
+from ..specimens import CASES, SMALL, Comparisons, Specimen, private, with_prior
 
 
 def against_min_eps(setting: dict[str, Any]) -> Comparisons:
@@ -36,15 +23,6 @@ def within_the_range(case: Specimen) -> Comparisons:
 
 
 CLAIMS = [
-    Claim(
-        "eq4",
-        tests=[
-            Property("KL ≤ dε tanh(dε/2)", from_the_ends, strategy=private(max_types=6), cases=CASES // 2),
-            Property("Randomised response attains it", attained_by_a_coin, examples=[Fraction(11, 10), Fraction(3)]),
-        ],
-        title="The divergence between outputs at distance d",
-        source="equation (4)",
-    ),
     Claim(
         "mi-le-min-eps",
         tests=[

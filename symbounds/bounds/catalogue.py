@@ -165,9 +165,9 @@ with sympy.evaluate(False):
             abbreviations={"Delta_t": _DELTA_6},
             title="A cover of the typical set, with overlap",
             source=f"{PAPER}, Theorem 6, equation (11)",
-            standing="gap",
-            note="Appendix E takes two cells to be occupied whenever t ≥ 2, which can fail, and doesn't prove how far "
-            "apart neighbouring cells are.",
+            standing="derived",
+            note="Appendix E takes two cells to be occupied whenever t ≥ 2, which can fail. The bound holds as "
+            "printed, by another proof.",
         ),
         _general(
             "theorem8",

@@ -17,7 +17,7 @@ Sigma = Annotated[str | None, typer.Option(metavar="NUMBER", help="The loss is s
 LossRange = Annotated[str | None, typer.Option(metavar="A,B", help="The loss lies between these. Default: 0,1.")]
 Confidence = Annotated[str, typer.Option(metavar="NUMBER", help="The probability with which the gap must hold.")]
 Outputs = Annotated[str | None, typer.Option(metavar="NUMBER", help="How many outputs the algorithm has.")]
-Flagged = Annotated[bool, typer.Option("--include-flagged", help="Let reconstructed bounds and Theorem 6 win.")]
+Flagged = Annotated[bool, typer.Option("--include-flagged", help="Let reconstructed bounds win.")]
 
 
 @app.command()

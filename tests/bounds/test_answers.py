@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from symbounds import Bound, InputError, best, plan
+from symbounds import Bound, InputError, best, bound, plan
 
 
 def test_the_papers_large_setting():
@@ -18,8 +18,10 @@ def test_the_papers_large_setting():
     assert ranking.tail.bound.name == "ball_sum" and not ranking.tail.vacuous
 
 
-def test_a_flagged_bound_is_ranked_but_wins_only_on_request():
+def test_a_flagged_bound_is_ranked_but_wins_only_on_request(monkeypatch):
     setting = {"N": 10**12, "Z": 2, "eps": "1e-4"}
+    assert best(**setting).information.bound.name == "theorem6"
+    monkeypatch.setitem(vars(bound("theorem6")), "standing", "gap")
     assert best(**setting).entries[0].bound.name == "theorem6"
     assert not best(**setting).information.bound.flagged
     daring = best(**setting, include_flagged=True)

@@ -203,7 +203,7 @@ def test_typed_values_fail_only_with_our_own_error(name, texts):
 
 def test_records():
     assert list(NAMES) == list(CATALOGUE)
-    assert {name for name, each in CATALOGUE.items() if each.flagged} == {"prop2_t", "prop3_t", "prop4_t", "theorem6"}
+    assert {name for name, each in CATALOGUE.items() if each.flagged} == {"prop2_t", "prop3_t", "prop4_t"}
     for name, each in CATALOGUE.items():
         assert each.title and each.source and all(map(each.expression.has, each.abbreviations.values()))
         assert name == "ball_sum" or NAMES[name].body is from_sympy(each.expression)

@@ -34,7 +34,7 @@ def test_the_sample(cli):
     assert float(bounds["theorem8"]["slack"]["value"]) == pytest.approx(math.log(3 / 2.2))
     assert float(bounds["binary_exact"]["slack"]["lower"]) <= 0 <= float(bounds["binary_exact"]["slack"]["upper"])
     assert "theorem9" not in bounds  # it needs ε ≤ 1
-    assert bounds["theorem6"]["flagged"]
+    assert bounds["prop4_t"]["flagged"] and not bounds["theorem6"]["flagged"]
 
 
 def test_output_for_people_is_not_markup(cli, saved):

@@ -40,7 +40,9 @@ def test_a_curve_is_the_bound_at_its_best_t(ax):
     x, y = ax.lines[0].get_data()
     assert list(x) == [0.001, 0.1, 1]
     assert y[1] == pytest.approx(4.188, abs=0.004)
-    assert (ax.get_xscale(), legend(ax)) == ("log", ["Theorem 6 †", "† flagged"])
+    assert (ax.get_xscale(), legend(ax)) == ("log", ["Theorem 6"])
+    plot("prop4_t", N=1000, Z=2, eps=[1, 0.1], ax=ax)
+    assert legend(ax)[-1] == "† flagged"
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,28 @@
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
-from symbounds_proofs import specimens
-from symbounds_proofs.ball import bounds as ball_bounds
-from symbounds_proofs.derivations import Step, derivation
-from symbounds_proofs.paper import main_theorems
+from hypothesis import strategies as st
+from symbounds_proofs.channels import model_of
+from symbounds_proofs.paper.covers import grid_cover
 
-from symbounds import Claim, Property, verify
+from symbounds import verify
+from symbounds.bounds.names import NAMES
+from symbounds.claims.certifying import Certifier
+from symbounds.claims.ledgers import Ledger, installed_ledgers
+from symbounds.guided import goals, proof
+from symbounds.mechanisms import truncated_geometric
 
 EXPECTED = {
     "refuted": "eq2 mi-le-min-eps representatives-valid appendix-e-two-cells",
-    "derived": "lemma3 prop1 prop2 theorem4 theorem5 theorem8 theorem9 ball ball-sum ball-sum-le-paper",
-    "tested": "eq2-repaired eq3 eq4 eq5 lemma2 lemma7 eq7-le-lemma3 cover-repaired theorem6 binary-exact per-record "
-    "type-entropy",
+    "proved": "lemma2 lemma3 lemma7 eq4 eq5 eq7-le-lemma3 mixture-dominates information-le-leakage leakage-by-cover "
+    "leakage-of-types cube-atoms card-composition card-post-processing",
+    "derived": "group-privacy prop1 prop2 theorem4 theorem5 theorem6 theorem8 theorem9 ball ball-sum",
+    "tested": "eq2-repaired eq3 type-count distance cover-repaired cover-theorem9 binary-exact per-record type-entropy",
 }
 VERDICTS = {name: verdict for verdict, names in EXPECTED.items() for name in names.split()}
-PREMISE = Claim("premise", tests=[Property("1 < 2", lambda _: (1, "<", 2), examples=[None])])
+COUNTING = {"type-count", "distance", "cover-repaired", "cover-theorem9"}
+(LEDGER,) = (ledger for ledger in installed_ledgers() if "theorem4" in ledger.by_id)
 
 
 @pytest.fixture(scope="module")
@@ -33,27 +40,66 @@ def test_the_information_witness_has_its_recorded_sides(verified):
     assert (sides.left.text("down", 6), sides.right.text("down", 6)) == ("0.0112780", "0.0111008")
 
 
+@pytest.mark.parametrize("name", ["prop1", "prop2", "theorem4", "theorem5", "theorem8", "theorem9"])
+def test_the_main_theorems_rest_on_counting_alone(verified, name):
+    assert verified[name].linked
+    assert set() < {claim.id for claim in LEDGER.with_premises([name]) if claim.assumed} <= COUNTING
+
+
+def altered(name, old, new):
+    claim = LEDGER.by_id[name]
+    texts = [claim.statement] if isinstance(claim.statement, str) else claim.statement
+    assert any(old in text for text in texts)
+    return replace(claim, statement=[text.replace(old, new) for text in texts])
+
+
+def rederived(name, *changed):
+    """The verdict of a theorem's script, run afresh from its premises' statements."""
+    claims = LEDGER.by_id | {claim.id: claim for claim in changed}
+    return Certifier(Ledger("changed", tuple(claims.values())), NAMES, timeout=60, reprove=True).build(name)
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """A script that must fail needn't search long for what is false."""
+    monkeypatch.setitem(proof.prove_guided.__kwdefaults__, "timeout", 0.5)
+    monkeypatch.setattr(goals, "_REFUTING_SECONDS", 0.01)
+
+
+@pytest.mark.parametrize("name", ["theorem8", "theorem9"])
+def test_a_script_derives_its_theorem_afresh(name):
+    assert rederived(name).verdict == "derived"
+
+
 @pytest.mark.parametrize(
-    ("claims", "name", "formula"),
+    ("name", "changed", "old", "new"),
     [
-        (main_theorems.CLAIMS, "theorem4", "theorem4"),
-        (main_theorems.CLAIMS, "theorem9", "theorem9"),
-        (ball_bounds.CLAIMS, "ball", "ball"),
+        ("theorem8", "type-count", "== types", "<= 2*types"),
+        ("theorem8", "theorem8", "<= theorem8", "<= theorem8 - 1/100"),
+        ("theorem9", "cover-theorem9", "<= t^k", "<= 2*t^k"),
     ],
 )
-def test_the_mechanisms_catch_a_bound_that_is_too_small(monkeypatch, claims, name, formula):
-    honest = specimens.Specimen.formula
-
-    def shrunk(case, text, **more):
-        return honest(case, f"{text} / 4" if text == formula else text, **more)
-
-    monkeypatch.setattr(specimens.Specimen, "formula", shrunk)
-    tests = [replace(test, cases=None) for claim in claims if claim.id == name for test in claim.tests]
-    assert verify(Claim("shrunk", tests=tests), jobs=1)["shrunk"].verdict == "refuted"
+@pytest.mark.usefixtures("impatient")
+def test_a_weaker_premise_or_a_better_constant_breaks_the_link(name, changed, old, new):
+    verdict = rederived(name, altered(changed, old, new))
+    assert verdict.verdict != "derived" and "goal: " in verdict.reason
 
 
-@pytest.mark.parametrize(("by", "verdict"), [(["first"], "derived"), ([], "unknown")])
-def test_a_step_knows_only_what_it_names(by, verdict):
-    steps = [Step("first", "", "x <= 2", ["premise"]), Step("second", "", "x <= 3", by)]
-    claim = derivation("chain", setting=["x >= 0"], premises={"premise": ["x <= 1"]}, steps=steps, define={})
-    assert verify(PREMISE, claim, cases=0, jobs=1)["chain"].verdict == verdict
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("theorem4", "<= theorem4", "<= theorem4/10"),
+        ("theorem6", "<= theorem6", "<= theorem6/100"),
+        ("theorem9", "<= theorem9", "<= theorem9/4"),
+        ("group-privacy", "exp(eps*", "exp(0.99*eps*"),
+        ("cover-repaired", "<= t^k", "<= t^k - 1"),
+        ("dither-entropy", "2*pi*e", "pi"),
+    ],
+)
+def test_a_real_mechanism_catches_a_statement_that_is_too_strong(name, old, new):
+    model = model_of(truncated_geometric(N=2, eps="log(2)"), (Fraction(1, 2),) * 2)
+    model |= {"t": 2, "i": 1, "z": 1, "h": 2, "J": 2}
+    only_tested = {"proof": None, "premises": (), "assumed": "it is given", "expect": ""}
+    claim = replace(altered(name, old, new), models=st.just(model | grid_cover(model)), **only_tested)
+    verdict = verify(claim, jobs=1, timeout=0.2)[name].parts[0].verdict
+    assert verdict.verdict == "refuted" or "fails with the model's values" in verdict.reason
