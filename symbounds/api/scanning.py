@@ -13,13 +13,14 @@ from symbounds.papers.results import Scan
 from symbounds.papers.source.expansion import read_source
 from symbounds.support.files import FilePath
 from symbounds.support.progress import Progress, unwatched
+from symbounds.support.workers import DEFAULT_TIMEOUT
 from symbounds.syntax.read.timeouts import read_timeout
 
 
 def scan(
     path: FilePath,
     *,
-    timeout: float | str = 5,
+    timeout: float | str = DEFAULT_TIMEOUT,
     jobs: int | None = None,
     cache: bool = True,
     progress: Progress = unwatched,

@@ -20,7 +20,7 @@ def scan(
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write one HTML page.")] = None,
     claims: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the steps as a claim file.")] = None,
     brief: Annotated[bool, typer.Option("--brief", help="Print only the steps that fail, and the counts.")] = False,
-    timeout: Annotated[str, typer.Option(metavar="SECONDS", help="The time limit of each step.")] = "5",
+    timeout: Annotated[str, typer.Option(metavar="SECONDS", help="The time limit of each step.")] = "10",
     jobs: Annotated[int | None, typer.Option(help="Processes; one a core if not given.")] = None,
     cache: Annotated[bool, typer.Option(help="Keep the certificates beside the paper, for the next run.")] = True,
     as_json: AsJson = False,

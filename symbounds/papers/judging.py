@@ -9,11 +9,12 @@ from dataclasses import replace
 from symbounds.papers.answers import Answers
 from symbounds.papers.formulas.conventions import Conventions
 from symbounds.papers.formulas.facts import Fact
-from symbounds.papers.formulas.nodes import UnreadableError
+from symbounds.papers.formulas.groups import Items
+from symbounds.papers.formulas.nodes import UnreadableError, readable
 from symbounds.papers.formulas.problems import Problem, pose
 from symbounds.papers.prose.steps import Step
 from symbounds.papers.results import ScannedStep
-from symbounds.papers.searching import Answer, Question
+from symbounds.papers.searching import Answer, Question, off_edges
 
 _FAILED = ("refuted", "undefined")
 _NOT_CHECKED = {
@@ -39,7 +40,7 @@ def posed(step: Step, conventions: Conventions, more: Sequence[Fact] = ()) -> Pr
 
 def _question(problem: Problem, *, repairs: bool = True) -> Question:
     if not repairs or problem.is_lopsided:
-        return Question(problem.claim, problem.where)
+        return Question(problem.claim, problem.where, share=0.25 if problem.is_lopsided else 1)
     return Question(problem.claim, problem.where, problem.scalars, (*problem.unranged, *problem.unknowns))
 
 
@@ -57,6 +58,7 @@ class _Judge:
     def verdicts(self) -> list[ScannedStep]:
         self.answers.ask(map(_question, self.problems.values()))
         self.adopt_conventions()
+        self.avoid_edges()
         failing = [step for step in self.problems if self.answer(step).verdict in _FAILED]
         self.wrong = {step for step in failing if not self.excuses(self.problems[step])}
         wider = {step: self.widened(step) for step in failing if not self.problems[step].is_lopsided}
@@ -71,6 +73,24 @@ class _Judge:
             if is_needed and isinstance(problem := posed(step, self.conventions, conventions), Problem):
                 self.problems[step] = problem
         self.answers.ask(map(_question, self.problems.values()))
+
+    def avoid_edges(self) -> None:
+        """A 0/0 or a log 0 may have a value by convention, so a step is wrong only if it fails elsewhere too."""
+        inner = {}
+        for step, problem in self.problems.items():
+            answer = self.answer(step)
+            if answer.verdict == "undefined" and answer.statement is not None and not self.excuses(problem):
+                inner[step] = replace(problem, where=(*problem.where, *off_edges(answer.statement)))
+        self.answers.ask(map(_question, inner.values()))
+        for step, problem in inner.items():
+            answer = self.answers[_question(problem)]
+            is_plain = answer.statement is not None and not answer.statement.conclusions[0].indexed
+            is_outside = is_plain and ("outside its domain" in answer.reason or "negative base" in answer.reason)
+            if answer.verdict == "refuted" or (answer.verdict == "undefined" and is_outside):
+                self.problems[step] = problem
+            else:
+                why = f"{self.answer(step).reason}, but a convention may give it one"
+                self.problems[step] = replace(self.problems[step], doubts=(why,))
 
     @staticmethod
     def excuses(problem: Problem) -> list[str]:
@@ -90,16 +110,16 @@ class _Judge:
         facts = [
             fact for fact in (*step.soft, *earlier) if fact.kind in ("relation", "integer", "definition", "independent")
         ]
-        facts = _binding([fact for fact in facts if fact.meaning != step.link.meaning], problem.letters)
-        wider = posed(step, self.conventions, facts) if facts else None
+        facts = _binding([fact for fact in facts if fact.meaning != step.link.meaning], problem.letters, step.facts)
+        wider = posed(step, self.conventions, facts) if facts else problem
         if isinstance(wider, str):
             return replace(problem, doubts=(*problem.doubts, "it may lean on an earlier equation"))
-        return (
-            None
-            if wider is None
-            or (wider.claim, wider.where, wider.doubts) == (problem.claim, problem.where, problem.doubts)
-            else wider
-        )
+        edges = [text for text in problem.where if text.endswith("!= 0") and wider.claim == problem.claim]
+        wider = replace(wider, where=tuple(dict.fromkeys([*wider.where, *edges, *wider.customs])))
+        is_same = (wider.claim, {*wider.where}) == (problem.claim, {*problem.where}) and {*wider.doubts} <= {
+            *problem.doubts
+        }
+        return None if is_same else wider
 
     def is_settled(self, step: Step) -> bool:
         """A step that is proved adds nothing to the conditions, and nor should one that is wrong."""
@@ -127,16 +147,19 @@ class _Judge:
         if wider is not None:
             second = self.answers[_question(wider, repairs=False)]
             leaned = [fact for fact in wider.used if fact not in problem.used]
-            if second.verdict in _FAILED and not excuses and not self.excuses(wider):
-                result, answer = replace(_filled(blank, wider, second), holds_if=result.holds_if), second
-            elif leaned or self.excuses(wider):
+            if second.verdict == answer.verdict and not excuses and not self.excuses(wider):
+                if second.witness != answer.witness:
+                    result = replace(_filled(blank, wider, second), holds_if=result.holds_if)
+            else:
                 lines = _listed(sorted({str(fact.place.line) for fact in leaned}, key=int))
-                excuses += [f"it may lean on line {lines}"] if leaned else self.excuses(wider)
-                if second.verdict == "proved" and not result.holds_if:
-                    result = replace(result, holds_if=" and ".join(f"${fact}$" for fact in leaned))
-        if answer.verdict == "undefined" and not excuses and "negative" not in answer.reason:
-            excuses = [f"{answer.reason}; a convention may give it one"]
-        return replace(result, verdict="suspect", reason="; ".join(dict.fromkeys(excuses[:3]))) if excuses else result
+                excuses += [f"it may lean on line {lines}"] * bool(leaned) + self.excuses(wider)
+                excuses = excuses or [f"it may be meant only for {_listed(wider.customs) or 'other values'}"]
+                if second.verdict == "proved":
+                    more = [*(f"${fact}$" for fact in leaned), *wider.customs]
+                    result = replace(result, holds_if=" and ".join(more) if len(more) <= 4 else result.holds_if)
+        return (
+            replace(result, verdict="suspect", reason="; ".join([*dict.fromkeys(excuses)][:3])) if excuses else result
+        )
 
 
 def _filled(blank: ScannedStep, problem: Problem, answer: Answer) -> ScannedStep:
@@ -153,16 +176,17 @@ def _filled(blank: ScannedStep, problem: Problem, answer: Answer) -> ScannedStep
     )
 
 
-def _binding(facts: list[Fact], letters: frozenset[str]) -> list[Fact]:
-    """A relation with a letter of its own, which nothing else mentions, leaves the other letters free."""
+def _binding(facts: list[Fact], letters: frozenset[str], firm: Sequence[Fact]) -> list[Fact]:
+    """Without the relations that only bound a quantity of their own, and so leave these letters free."""
+    spoken_of = letters.union(["e"], *(fact.letters for fact in firm if fact.kind == "relation"))
+
+    def is_free(side: Items) -> bool:
+        node = readable(side)
+        return node is not None and node.op != "add" and any(counts[x] == 1 for x in node.letters - spoken_of)
+
     while True:
         counts = Counter(letter for fact in facts for letter in fact.letters)
-        kept = [
-            fact
-            for fact in facts
-            if fact.kind != "relation"
-            or all(letter in letters or letter == "e" or counts[letter] > 1 for letter in fact.letters)
-        ]
+        kept = [fact for fact in facts if fact.kind != "relation" or not (is_free(fact.left) or is_free(fact.right))]
         if len(kept) == len(facts):
             return kept
         facts = kept

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -59,9 +60,10 @@ class ScannedStep:
 
 def _facts(step: ScannedStep) -> b.Facts:
     rows = [row for row in step.details if row[0] not in ("because", "left - right")]
-    rows += [("because", step.reason), ("holds if", step.holds_if)]
+    rows += [("because", "" if step.verdict == "undefined" else step.reason), ("holds if", step.holds_if)]
     rows += [(name, b.shortened(latex, _LONGEST_LINE)) for name, latex in step.unknowns.items()]
-    rows.append(("given", ", ".join(f"{text} (line {line})" for text, line in step.conditions)))
+    lines = groupby(step.conditions, key=lambda condition: condition[1])
+    rows.append(("given", "; ".join(f"{', '.join(text for text, _ in texts)} (line {line})" for line, texts in lines)))
     return b.Facts(rows)
 
 
@@ -143,7 +145,7 @@ class Scan(b.Displayed):
         entries: dict[str, list[b.Block]] = {}
         for place, step in enumerate(self._worst_first(), 1):
             formula = [] if step.statement is None else [b.Display(step.statement)]
-            heading = [b.Badge(step.verdict), " ", b.Code(f"{step.file}:{step.line}")]
+            heading: list[b.Words] = [b.Badge(step.verdict), " ", b.Code(f"{step.file}:{step.line}")]
             entry = b.Entry(
                 f"step-{place}", heading, [*formula, b.Facts([("written", b.Code(step.source)), *_facts(step).rows])]
             )

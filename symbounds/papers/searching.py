@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from symbounds.claims.verdict import Verdict
 from symbounds.kernel.certificates import Certificate, replay
 from symbounds.kernel.errors import InputError, SymboundsError
 from symbounds.kernel.terms import ZERO, Statement, Term, apply, evaluated_parts
@@ -24,6 +25,7 @@ class Question:
     where: tuple[str, ...]
     variables: tuple[str, ...] = ()
     unranged: tuple[str, ...] = ()
+    share: float = 1  # of the time limit
 
     def statement(self, *more: str) -> Statement:
         return read_statement(self.claim, where=[*self.where, *more])
@@ -50,7 +52,7 @@ def answer(question: Question, timeout: float) -> Answer:
     except SymboundsError as error:
         return Answer("unread", reason=str(error).splitlines()[0])
     try:
-        verdict = check_statement(statement, timeout=timeout, stretch=False)
+        verdict = check_statement(statement, timeout=timeout * question.share, stretch=False)
     except SymboundsError as error:
         kind = "empty" if isinstance(error, InputError) and "no solution" in str(error) else "unknown"
         return Answer(kind, statement, reason=str(error), record={"verdict": kind, "reason": str(error)})
@@ -62,10 +64,11 @@ def answer(question: Question, timeout: float) -> Answer:
     return _from_verdict(verdict, record)
 
 
-def _from_verdict(verdict: Any, record: dict[str, Any]) -> Answer:
+def _from_verdict(verdict: Verdict, record: dict[str, Any]) -> Answer:
     witness = None if verdict.witness is None else dict(verdict.witness)
     repair = str(record.get("repair", ""))
-    return Answer(verdict.verdict, verdict.statement, witness, tuple(verdict.details()), verdict.reason, repair, record)
+    details = [*verdict.details(), ("no value", verdict.reason if verdict.verdict == "undefined" else "")]
+    return Answer(verdict.verdict, verdict.statement, witness, tuple(details), verdict.reason, repair, record)
 
 
 def recall(question: Question, record: dict[str, Any]) -> Answer | None:
@@ -105,16 +108,16 @@ def _repair(question: Question, statement: Statement, seconds: float) -> str:
 
 
 def _candidates(question: Question, statement: Statement) -> Iterator[list[str]]:
-    defined = [text for text in dict.fromkeys(map(to_text, _definedness(statement))) if text not in question.where]
     unranged = [name for name in question.variables if name in question.unranged]
-    positive = [f"{name} > 0" for name in unranged]
-    if unranged:
-        yield from ([[f"{name} >= 0"] for name in unranged] if len(unranged) <= 3 else [])
-    if defined and len(defined) <= 2:
+    needs = [need for need in dict.fromkeys(_definedness(statement)) if any(x.name in unranged for x in need.variables)]
+    defined, positive = [*map(to_text, needs)], [f"{name} > 0" for name in unranged]
+    if len(unranged) <= 3:
+        yield from ([f"{name} >= 0"] for name in unranged)
+    if len(defined) == 1:
         yield defined
     if len(positive) > 1:
         yield positive
-    if len(defined) > 2:
+    if 1 < len(defined) <= 3:
         yield defined
     for bound in _BOUNDS:
         for name in question.variables[:4]:
@@ -122,6 +125,11 @@ def _candidates(question: Question, statement: Statement) -> Iterator[list[str]]
                 *(text for text in positive if bound[0] == "<" or not text.startswith(name + " ")),
                 f"{name} {bound}",
             ]
+
+
+def off_edges(statement: Statement) -> list[str]:
+    """That no denominator is 0, nor the argument of a logarithm."""
+    return [to_text(apply("!=", *need.args)) for need in _definedness(statement) if need.op != ">="]
 
 
 def _definedness(statement: Statement) -> Iterator[Term]:

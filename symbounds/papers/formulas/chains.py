@@ -89,7 +89,7 @@ class _Splitter:
     def phrases(self, items: Items) -> list[Phrase]:
         phrases: list[Phrase] = []
         chain: Chain | None = None
-        rows = [row for row in split_at(items, ROW) if _content(row)]
+        rows = [row for row in split_at(items, ROW) if _content(row) and spell(_content(row)) != r"\vdots"]
         for place, row in enumerate(rows):
             while row and (row[0].text in ("&", GAP, *_AS_WORDS) or self.is_wordy(row, 0)):
                 phrases += self.words(row[0])
@@ -102,7 +102,7 @@ class _Splitter:
             goes_on = self.continues(chain, following, is_closed=bool(tail))
             if words and (goes_on or words[0] in _REMARKS):
                 chain.remarks.setdefault(max(len(chain.signs) - 1, 0), []).extend(tail)
-                tail = [phrase for phrase in (tail[0], tail[-1]) if phrase == "."][:1]
+                tail = ["."] if "." in (tail[0], tail[-1]) else []
             if not goes_on:
                 phrases += tail or ([";"] if following else [])
                 chain = None

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from symbounds.papers.formulas.chains import ORDERS, Chain, Phrase
-from symbounds.papers.formulas.groups import Group, Items, is_letter, spell
+from symbounds.papers.formulas.facts import is_symbol, name_of
+from symbounds.papers.formulas.groups import Group, Items, is_letter, spell, split_at
 
 _LOGARITHM = re.compile(r"logarithm|\blogs?\b|\\log\b(?![(_{ ]\w*[({]?\w)|entrop|information")
 _BASE = re.compile(
@@ -58,12 +59,11 @@ class Conventions:
         for place, item in enumerate(items):
             if isinstance(item, Group):
                 self._note_shapes(item.items)
-                if item.text in (r"\langle", r"\lVert") or (
-                    place and items[place - 1].text in (r"\operatorname{tr}", r"\det")
-                ):
-                    sides = [part for part in item.items if part.text not in ("+", "-", ",")]
-                    self.shaped |= {part.text for part in sides if is_letter(part) and len(sides) <= 2}
-            if spell(items[place + 1 : place + 3]) == r"^{\top}":
-                self.shaped |= {part.text for part in (item, *items[place + 3 : place + 4]) if is_letter(part)}
+                is_traced = place > 0 and items[place - 1].text in (r"\operatorname{tr}", r"\det")
+                if item.text in (r"\langle", r"\lVert") or is_traced:
+                    self.shaped |= {name_of(part) for part in split_at(item.items, "+", "-", ",") if is_symbol(part)}
+                if place > 1 and item.text == "{" and spell(item.items) == r"\top":
+                    start = place - 4 if place > 3 and items[place - 3].text == "_" else place - 2
+                    self.shaped |= {name_of(items[k:]) for k in (start, place + 1) if items[k:] and is_letter(items[k])}
             elif item.text in ORDERS and place and is_letter(items[place - 1]):
                 self.shaped.add(items[place - 1].text)

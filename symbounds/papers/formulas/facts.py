@@ -53,6 +53,19 @@ class Fact:
         return frozenset(names_in(self.left if self.kind != "relation" else (*self.left, Token(","), *self.right)))
 
     @cached_property
+    def subject(self) -> str:
+        return name_of(self.left)
+
+    @cached_property
+    def head(self) -> tuple[Node, list[Items] | None] | None:
+        return head_of(self.left)
+
+    @cached_property
+    def bounded(self) -> list[str]:
+        """The names that are a whole side."""
+        return [name_of(side) for side in (self.left, self.right) if is_symbol(side)]
+
+    @cached_property
     def meaning(self) -> tuple[str, ...]:
         left, right = spell(self.left), spell(self.right)
         if self.sign in (">", r"\ge") or (self.sign == "=" and right < left):

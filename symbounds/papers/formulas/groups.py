@@ -27,6 +27,11 @@ def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
+_ONE_FOR_ONE = r"""
+    \eqqcolon→=: \vert→| \lbrace→\{ \rbrace→\} \lbrack→[ \rbrack→] −→- ·→\cdot ×→\times ∈→\in ∞→\infty \ast→* \star→*
+    \intercal→\top \cr→\\ \widehat→\hat \Hat→\hat \widetilde→\tilde \Tilde→\tilde \overline→\bar \Bar→\bar \Vec→\vec
+    \bm→\mathbf \boldsymbol→\mathbf \pmb→\mathbf \mathds→\mathbb \mathbbm→\mathbb
+"""
 _SPELLINGS = {
     **{spelling: SIGNS[sign] for spelling, sign in RELATION_SPELLINGS.items()},
     **dict.fromkeys(_commands("tfrac dfrac cfrac nicefrac sfrac"), r"\frac"),
@@ -39,28 +44,7 @@ _SPELLINGS = {
     **dict.fromkeys(_commands("Rightarrow Longrightarrow"), r"\implies"),
     **dict.fromkeys(_commands("Leftrightarrow Longleftrightarrow Leftarrow impliedby"), r"\iff"),
     **dict.fromkeys(_commands("rightarrow longrightarrow"), r"\to"),
-    r"\eqqcolon": "=:",
-    r"\vert": "|",
-    r"\lbrace": r"\{",
-    r"\rbrace": r"\}",
-    r"\lbrack": "[",
-    r"\rbrack": "]",
-    "−": "-",
-    "·": r"\cdot",
-    "×": r"\times",
-    "∈": r"\in",
-    "∞": r"\infty",
-    r"\ast": "*",
-    r"\star": "*",
-    r"\intercal": r"\top",
-    r"\cr": ROW,
-    r"\widehat": r"\hat",
-    r"\widetilde": r"\tilde",
-    r"\overline": r"\bar",
-    r"\bm": r"\mathbf",
-    r"\boldsymbol": r"\mathbf",
-    r"\mathds": r"\mathbb",
-    r"\mathbbm": r"\mathbb",
+    **dict(pair.split("→") for pair in _ONE_FOR_ONE.split()),
 }
 _LAYOUT = re.compile(
     r"[ ~$]|\\[,;:!> ]|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qedhere|middle|par"
@@ -81,6 +65,7 @@ _OPENINGS = {"(", "[", r"\{", r"\lvert", r"\lVert", r"\lfloor", r"\lceil", r"\la
 _CLOSINGS = {")": "([", "]": "([", r"\}": r"\{", r"\rangle": r"\langle"} | {
     rf"\r{name}": rf"\l{name}" for name in ("vert", "Vert", "floor", "ceil")
 }
+_BEFORE_LETTER = re.compile(r"(\\[A-Za-z]+)\0(?=[A-Za-z0-9])")
 _SIDED = {"|": "vert", NORM: "Vert", "<": "angle", ">": "angle"}
 _LETTER = re.compile(r"[A-Za-z]|\\(?:operatorname|" + "|".join(name[1:] for name in _DECORATIONS) + r")\{.*\}")
 _LETTER_COMMANDS = {"\\" + name for name in (*GREEK, "varsigma", "varpi", "imath", "jmath", "hbar")}
@@ -91,6 +76,9 @@ class Group:
     text: str  # what opens it
     items: Items
     closing: str
+
+    def __hash__(self) -> int:
+        return hash(self.spelling)
 
     @cached_property
     def spelling(self) -> str:
@@ -112,7 +100,7 @@ def spell(items: Iterable[Item]) -> str:
 
 
 def _joined(parts: Iterable[str]) -> str:
-    return re.sub(r"(\\[A-Za-z]+)\0(?=[A-Za-z0-9])", r"\1 ", "\0".join(parts)).replace("\0", "")
+    return _BEFORE_LETTER.sub(r"\1 ", "\0".join(parts)).replace("\0", "")
 
 
 def is_letter(item: Item) -> bool:
@@ -180,6 +168,9 @@ def _argument(stream: Stream) -> list[Token]:
     stream.skip_spaces()
     if _SPELLINGS.get(stream.peek(), stream.peek()) in _DECORATIONS | _UPRIGHT | _WORDS:
         return [stream.take(), Token("{"), *stream.argument(), Token("}")]
+    if _SPELLINGS.get(stream.peek(), stream.peek()) in (r"\frac", r"\binom"):
+        command, above, below = stream.take(), stream.argument(), stream.argument()
+        return [command, Token("{"), *above, Token("}"), Token("{"), *below, Token("}")]
     return stream.argument()
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from symbounds.papers.formulas.conventions import Conventions
-from symbounds.papers.formulas.facts import Fact, head_of, is_symbol, name_of
+from symbounds.papers.formulas.facts import Fact, is_symbol, name_of, names_in
 from symbounds.papers.formulas.groups import (
     ARGUMENT,
     TEXT,
@@ -34,26 +35,29 @@ class Meanings:
         self.own: set[str] = set()  # the spellings of what the author has defined, which are then none of ours
         for fact in facts:
             self._learn(fact)
+        self.dependencies: dict[str, set[str]] = defaultdict(set)
+        for fact in self.definitions.values():
+            self.dependencies[fact.left[0].text] |= free_letters(fact)
         for fact in soft:
             if fact.kind in ("random", "chance", "shaped", "function"):
-                self.kinds[name_of(fact.left)].add("chance" if fact.kind == "random" else fact.kind)
+                self.kinds[fact.subject].add("chance" if fact.kind == "random" else fact.kind)
 
     def _learn(self, fact: Fact) -> None:
         if fact.kind == "definition" and fact.left:
             self.own.add(fact.left[0].text)
-            if head_of(fact.left) is not None:
-                self.definitions[name_of(fact.left)] = fact
+            if fact.head is not None:
+                self.definitions[fact.subject] = fact
         elif fact.kind == "relation":
-            for side in filter(is_symbol, (fact.left, fact.right)):
-                self.kinds[name_of(side)].add("ranged")
+            for name in fact.bounded:
+                self.kinds[name].add("ranged")
         elif fact.kind == "own" and not _STANDARD.search(fact.text):
             self.own.add(fact.left[0].text)
         elif fact.kind != "doubt":
-            self.kinds[name_of(fact.left)].add(fact.kind)
+            self.kinds[fact.subject].add(fact.kind)
             if fact.kind == "distribution":
                 self.alphabets.add(spell(fact.right))
-        elif is_symbol(fact.left):
-            self.kinds[name_of(fact.left)].add("described")
+        elif fact.bounded:
+            self.kinds[fact.subject].add("described")
 
     def has(self, items: Items, *kinds: str) -> bool:
         name = name_of(items)
@@ -82,13 +86,13 @@ class Meanings:
                 return depth > 8 or self.is_shaped(body, depth + 1)
             stem = node.items[0].text
             return not self.is_number(node.items) and (
-                stem in self.conventions.shaped or stem.startswith((r"\mathbf", r"\vec"))
+                name_of(node.items) in self.conventions.shaped or stem.startswith((r"\mathbf", r"\vec"))
             )
         if node.op == "apply":
             inner = readable(node.lower)
-            return self.is_shaped(node.args[0], depth) or (
-                self.is_number(node.args[0].items) and inner is not None and self.is_shaped(inner, depth)
-            )
+            head = node.args[0]
+            is_linear = self.is_number(head.items) or self.is_shaped(head, depth)
+            return is_linear and inner is not None and self.is_shaped(inner, depth)
         if node.op in ("add", "neg", "mul", "bracket", "binder", "moment"):
             return any(self.is_shaped(arg, depth) for arg in node.args)
         return node.name == "shaped" or (node.op in ("pow", "div") and self.is_shaped(node.args[0], depth))
@@ -96,9 +100,7 @@ class Meanings:
     def reach(self, letters: frozenset[str]) -> frozenset[str]:
         """These letters, and all on which they depend by definition."""
         while True:
-            more = letters.union(
-                *(free_letters(fact) for fact in self.definitions.values() if fact.left[0].text in letters)
-            )
+            more = letters.union(*(self.dependencies[letter] for letter in letters & self.dependencies.keys()))
             if more == letters:
                 return letters
             letters = more
@@ -107,12 +109,12 @@ class Meanings:
         """What a symbol or a call stands for, if the paper defines it."""
         symbol = node.args[0] if node.op == "apply" else node
         fact = self.definitions.get(name_of(symbol.items))
-        head = fact and head_of(fact.left)
+        head = fact and fact.head
         if (
             fact is None
             or not head
             or (head[1] is None) != (node.op == "symbol")
-            or name_of(symbol.items) in {name_of(fact.right[k:]) for k in range(len(fact.right))}
+            or name_of(symbol.items) in names_in(fact.right)
         ):
             return None
         arguments = [part for part in split_at(node.lower, ",", ";", r"\|", "|", r"\mid") if part]
@@ -139,6 +141,7 @@ class Meanings:
         return None if body is None or body.name == "loose" else body
 
 
+@lru_cache(maxsize=1024)
 def free_letters(definition: Fact) -> frozenset[str]:
     return letters_in(definition.right) - letters_in(definition.left) - _bound(definition.right)
 

@@ -27,13 +27,13 @@ EXPECTATIONS |= {rf"\operatorname{{{name}}}": "Var" for name in ("Var", "var")} 
 EXPECTATIONS |= {rf"\operatorname{{{name}}}": "Pr" for name in ("P", "Prob")}
 EXPECTATIONS |= dict.fromkeys([r"\Pr", r"\mathbb{P}", r"\mathbf{Pr}", r"\mathbf{P}"], "Pr")
 _INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}")
-_BINDERS = {r"\sum": "sum", r"\prod": "prod", r"\max": "max", r"\min": "min"}
+_BINDERS = {r"\sum": "sum", r"\prod": "prod", r"\max": "max", r"\min": "min", r"\sup": "max", r"\inf": "min"}
 # Each acts on all the rest of its term.
 _PREFIXES = re.compile(r"\\(?:sup|inf|lim|limsup|liminf|i+nt|oint|nabla|partial|det|arg|dim|deg|lg|big[a-z]+|#|Re|Im)")
 _INFIXES = re.compile(r"\\(?:circ|o(?:times|dot)|top|dagger|infty|emptyset|bar|hat|tilde|mathbf|overset|%|bullet)")
 # These may bind less tightly than a plus.
 _LOOSE = re.compile(
-    r"[,;:|]|\\(?:dots|wedge|vee|land|lor|cup|cap|setminus|oplus|[bp]?mod|mid|\||in|sim|to|[lgn]e)|[<=>]"
+    r"[,;:|]|\\(?:dots|wedge|vee|land|lor|cup|cap|setminus|oplus|[bp]?mod|mid|\||in|sim|to|[lgn]e)|[<=>]|\\[lr]vert"
 )
 _BRACKETS = ("(", "[", r"\{")
 
@@ -71,12 +71,13 @@ class Node:
             yield from arg.parts()
 
 
+@lru_cache(maxsize=4096)
 def parse(items: Items) -> Node:
     if not items:
         raise UnreadableError("a side is missing")
     if stray := next((item.text for item in items if _is_stray(item)), ""):
         raise UnreadableError("it has ±" if stray in (r"\pm", r"\mp") else "its brackets don't match")
-    if any(_LOOSE.fullmatch(item.text) for item in items):
+    if any(_LOOSE.fullmatch(item.text) for item in items if not isinstance(item, Group)):
         return Node("unknown", items, name="loose")
     terms = [_signed(term) for term in _terms(items)]
     return terms[0] if len(terms) == 1 else Node("add", items, tuple(terms))
@@ -91,9 +92,7 @@ def readable(items: Items) -> Node | None:
 
 
 def _is_stray(item: Item) -> bool:
-    return not isinstance(item, Group) and bool(
-        re.fullmatch(r"[][()}]|\\(?:[{}]|pm|mp|[lr](?:[vV]ert|angle))", item.text)
-    )
+    return not isinstance(item, Group) and bool(re.fullmatch(r"[][()}]|\\(?:[{}]|pm|mp|[lr](?:Vert|angle))", item.text))
 
 
 def bound_letters(lower: Items) -> frozenset[str]:
@@ -305,7 +304,7 @@ class _Term:
         name = list(self.since(start))
         while self.peek() in ("_", "^", "'"):
             mark = self.take()
-            script = (self.take(),) if mark.text != "'" else ()
+            script: Items = (self.take(),) if mark.text != "'" else ()
             if mark.text == "^" and spell(inside(script[0])) in (r"\top", r"\dagger", r"\operatorname{T}"):
                 self.scripts()
                 return Node("unknown", self.since(start), name="shaped")
@@ -362,7 +361,7 @@ class _Term:
             group = self.take()
             assert isinstance(group, Group)
             operand = group.items
-            if name == "E" and (self.peek() in _BRACKETS or (self.peek() == "^" and group.text == "(")):
+            if name == "E" and group.text == "(" and self.peek() in ("^", *_BRACKETS):
                 raise _UnclearError
         else:
             first = self.place

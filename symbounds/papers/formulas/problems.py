@@ -5,18 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from symbounds.papers.formulas.atoms import Findings
 from symbounds.papers.formulas.chains import EXACT, ROUGH
 from symbounds.papers.formulas.conventions import Conventions
 from symbounds.papers.formulas.facts import Fact, name_of
-from symbounds.papers.formulas.groups import spell, split_at
+from symbounds.papers.formulas.groups import Group, spell, split_at
 from symbounds.papers.formulas.meanings import Meanings
 from symbounds.papers.formulas.nodes import UnreadableError, parse
 from symbounds.papers.formulas.quantities import Quantity
-from symbounds.papers.formulas.translation import Findings, Translator
+from symbounds.papers.formulas.translation import Translator
 
 MAX_CONDITIONS = 40  # of one step; the latest are kept
+
+_COUNTS = re.compile(r"[ijkmndKNT](?:_\w+)?'*")
+_SIZES = re.compile(r"(?:eps|delta|Delta|sigma|eta|rho|lambda|alpha|beta|gamma|[kmndKNTpq])(?:_\w+)?'*")
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Problem:
     unknowns: dict[str, str]  # the LaTeX that each unknown quantity stands for
     unranged: tuple[str, ...]
     scalars: tuple[str, ...]  # the variables of the claim that are plain numbers
+    customs: tuple[str, ...]  # what their letters suggest, as that n is an integer, where the text doesn't say
     doubts: tuple[str, ...]
     letters: frozenset[str]
     is_lopsided: bool  # an unknown quantity is on one side only, so the step says something of that quantity
@@ -38,7 +43,10 @@ def pose(link: Fact, facts: Sequence[Fact], soft: Sequence[Fact], conventions: C
     """Raises UnreadableError. Of the ``soft`` facts, only doubts and warnings of what a symbol may be are heeded."""
     if link.sign not in EXACT:
         raise UnreadableError("it is asymptotic" if link.sign in ROUGH else "it compares matrices")
-    meanings, findings = Meanings(facts, soft, conventions), Findings()
+    meanings, findings = (
+        Meanings(facts, soft, conventions),
+        Findings(passes_to_limits=link.sign in (r"\le", "=", r"\ge")),
+    )
     for _ in range(2):  # each pass can use what the last has found
         findings.random.clear()
         Translator(meanings, findings).relation(link.left, link.sign, link.right)
@@ -58,7 +66,7 @@ class _Posing:
         link, translator, quantities = self.link, self.translator, self.quantities
         left, right = (translator.text(parse(side)) for side in (link.left, link.right))
         claim = f"{left} {EXACT[link.sign]} {right}"
-        self.doubts += translator.doubts
+        translator.is_claim = False
         stated, present = self.conditions(quantities.within(claim))
         self.doubts += translator.doubts
         where = [*self.declarations(present), *self.tacit(stated), *stated.values()]
@@ -85,10 +93,22 @@ class _Posing:
                 for each in quantities.within(claim)
                 if not each.indices and each.number not in translator.random
             ),
+            tuple(self.customs(quantities.within(claim), stated)),
             tuple(dict.fromkeys(self.doubts)),
             letters,
             sides[0] != sides[1],
         )
+
+    def customs(self, claimed: list[Quantity], stated: dict[Fact, str]) -> Iterator[str]:
+        bounded_below = {fact.meaning[3] for fact in stated if fact.kind == "relation"}
+        for each in claimed:
+            kinds = self.meanings.kinds.get(each.symbol, set())
+            if not each.is_exact or each.indices or each.number in self.translator.random or "real" in kinds:
+                continue
+            if _COUNTS.fullmatch(each.name) and "integer" not in kinds:
+                yield f"{each.name} integer"
+            if _SIZES.fullmatch(each.name) and each.latex not in bounded_below:
+                yield f"{each.name} > 0"
 
     def is_among(self, text: str, present: dict[int, Quantity]) -> bool:
         return all(each.number in present or each.indices < 0 for each in self.quantities.within(text))
@@ -124,8 +144,8 @@ class _Posing:
                 self.note_range(fact, mentioned)
             if len(chosen) == count:
                 break
-        for fact in texts.keys() - chosen.keys():
-            if texts[fact] and any(self.is_entry_of(each, present) for each in self.quantities.within(texts[fact])):
+        for fact, text in texts.items():
+            if fact not in chosen and any(self.is_entry_of(each, present) for each in self.quantities.within(text)):
                 self.doubts.append(f"${fact}$ was not used")
         return {fact: chosen[fact] for fact in waiting if fact in chosen}, present
 
@@ -164,11 +184,14 @@ class _Posing:
                     if all(each.number in translator.random for each in self.quantities.within(name))
                 ]
                 return f"{', '.join(random)} independent" if len(random) > 1 else ""
-            if fact.kind == "integer":
+            if fact.kind == "integer" and not fact.over:
                 text = translator.text(parse(fact.left))
                 if re.fullmatch("⟦[0-9]+⟧", text):
                     return f"{text} integer"
                 return f"{text} == floor({text})"
+            if fact.kind == "integer":
+                as_relation = replace(fact, sign="=", right=(Group(r"\lfloor", fact.left, r"\rfloor"),))
+                return " and ".join(self.for_each(as_relation))
             return " and ".join(self.for_each(fact)) or translator.relation(fact.left, fact.sign, fact.right)
         except UnreadableError:
             self.doubts.append(f"the condition ${fact}$ could not be read")
@@ -181,7 +204,7 @@ class _Posing:
             return
         known = {number for number, ranges in translator.ranges.items() if ranges}
         names = {each.symbol or each.latex for each in self.quantities.all if each.number in known}
-        if not any(name_of(()) != name and (name in fact.names or "#" not in name) for name in names):
+        if not any(name in fact.names or "#" not in name for name in names):
             return
         ranges = sorted(
             {
@@ -228,7 +251,10 @@ class _Posing:
         for kind, found in (("distributions", self.translator.distributions), ("random", self.translator.random)):
             if names := [str(each) for each in found.values() if each.number in present]:
                 yield f"{', '.join(names)} {kind}"
-        for each in self.translator.random.values():
+        random = [each for each in self.translator.random.values() if each.number in present]
+        if len(random) > 1 and not any(fact.kind == "independent" for fact in self.facts):
+            self.doubts += [_said(fact) for fact in self.soft if fact.kind == "independent"]
+        for each in random:
             if each.number in present and each.is_exact and "random" not in self.meanings.kinds.get(each.symbol, ()):
                 self.doubts.append(f"${each.latex}$ is not said to be a random variable")
 

@@ -26,9 +26,14 @@ _KINDS = {
 _PLAIN = re.compile(
     r"a|an|the|any|all|every|each|some|two|three|be|is|are|that|both|also|further|now|first|again|given|fixed|arbitrary"
     r"|strictly|finite|discrete|finitely|supported|variable|parameter|constant|value|valued|quantity|sequence|pair"
-    r"|privacy|accuracy|confidence|error|failure|target|sample|size|step|learning|rate|noise|scale|level|budget|threshold"
+    r"|privacy|accuracy|confidence|error|failure|target|sample|size|step|learning|sampling|clipping|smoothing|mixing|rate|noise|scale|level|budget|threshold"
     r"|tolerance|horizon|time|dimension|order|radius|weight|mutually|jointly|distributed|common|same|alphabet|domain"
     r"|space|mass|taking|take|many|defined|throughout|here|probability|independent|and|,"
+)
+_RESTRICTING = re.compile(
+    r"\w+(?:est|ible|ly|ing|ed|en)|odd|prime|large|small|big|optimal|m(?:in|ax)im\w+|unique|power|multiple|square|root|solution"
+    r"|divisor|factor|non\S*|not|suitable|appropriate|universal|absolute|certain|same|above|below|least|most|than|between"
+    r"|close|near|far|equal|dyadic|rational|irrational|bound|mean|variance|expectation|sum|norm|such|from|\(ref\)|\$"
 )
 _PREPOSITIONS = ("on", "over", "in", "of", "from", "between", "to", "for", "than")
 
@@ -51,9 +56,12 @@ def is_plural(words: Sequence[str]) -> bool:
 
 
 def describe(
-    subjects: Sequence[Subject], words: Sequence[str], place: Token, *, before: bool = False
+    subjects: Sequence[Subject], words: Sequence[str], place: Token, *, before: bool = False, is_named: bool = False
 ) -> Iterator[Fact]:
-    """``before`` says that the words come first, so that only the last of them can be about the symbols."""
+    """``before`` says that the words come first, so that only the last of them can be about the symbols.
+
+    Where a formula gives the range, it ``is_named``: a few words that we don't know are then taken for a mere name.
+    """
     stems = [*map(_stem, words)]
     if before:
         near = [*takewhile(_is_known, reversed(stems))]
@@ -71,6 +79,12 @@ def describe(
     unknown = [word for word in stems if not _is_known(word) and word not in _PREPOSITIONS]
     if ("of" in stems[:4] and "number" in stems) or "than" in stems or "between" in stems:
         unknown.append("of")
+    if (
+        is_named
+        and len(unknown) <= 4
+        and not any(_RESTRICTING.fullmatch(word) for word in stems if not _is_known(word))
+    ):
+        unknown = []
     for symbol, over in subjects:
         yield from (Fact(kind, place, symbol, over=over) for kind in sorted(kinds) if "not" not in stems)
         yield from (Fact("relation", place, symbol, sign, written("0"), over=over) for sign in signs)

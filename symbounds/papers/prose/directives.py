@@ -6,6 +6,7 @@ import re
 
 from symbounds.kernel.errors import InputError
 from symbounds.papers.formulas.chains import Phrase, read_chains
+from symbounds.papers.prose.sentences import Sentence, read_sentence
 from symbounds.papers.source.pieces import Directive, Formula, read_pieces
 from symbounds.papers.source.tokens import tokenize
 from symbounds.syntax.names import GREEK
@@ -15,7 +16,7 @@ VERBS = ("assume", "let", "define", "skip", "off", "on")
 _WORD = re.compile(r"(?<![\\A-Za-z{])[A-Za-z]{2,}(?:-[a-z]+)?")
 
 
-def directive_phrases(directive: Directive) -> list[Phrase]:
+def read_directive(directive: Directive) -> Sentence:
     """Its conditions are prose with $…$, or else one formula in which words need no backslash."""
     place = directive.place
     if directive.verb not in VERBS:
@@ -28,7 +29,11 @@ def directive_phrases(directive: Directive) -> list[Phrase]:
     phrases: list[Phrase] = []
     for piece in read_pieces(tokens):
         phrases += read_chains(piece) if isinstance(piece, Formula) else [piece] if isinstance(piece, str) else []
-    return phrases
+    read = read_sentence([directive.verb, *phrases], lambda _: False)
+    if read.claims or not read.said or any(said.fact.kind == "doubt" for said in read.said):
+        example = "assume 0 < x <= 1, n integer"
+        raise InputError(f"{place.file}:{place.line}: this comment was not understood; write it as in '{example}'")
+    return read
 
 
 def _as_latex(match: re.Match[str]) -> str:

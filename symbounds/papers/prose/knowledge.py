@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
-from symbounds.papers.formulas.facts import Fact, head_of, name_of
+from symbounds.papers.formulas.facts import Fact
 
 MAX_FACTS = 300  # in force at once; the oldest give way
 
@@ -40,8 +40,8 @@ class Knowledge:
 
     def add(self, held: Held) -> None:
         fact = held.fact
-        if fact.kind == "definition" and (head := head_of(fact.left)) is not None:
-            name = name_of(head[0].items)
+        if fact.kind == "definition" and fact.head is not None:
+            name = fact.subject
             self.held = [
                 old
                 for old in self.held
@@ -70,12 +70,12 @@ class Knowledge:
                 kept.append(replace(old, is_firm=False))
         self.held = kept
 
+    def soften(self, is_over: Callable[[Held], bool]) -> None:
+        self.held = [replace(old, is_firm=False) if old.is_firm and is_over(old) else old for old in self.held]
+
     def expire(self, span: Span, depth: int) -> None:
         """What was said here for no longer than this is no longer assumed."""
-        self.held = [
-            replace(old, is_firm=False) if old.is_firm and old.span <= span and old.depth >= depth else old
-            for old in self.held
-        ]
+        self.soften(lambda old: old.span <= span and old.depth >= depth)
 
     def drop_doubts(self) -> None:
         self.held = [
@@ -85,5 +85,5 @@ class Knowledge:
 
 def _subjects(fact: Fact) -> frozenset[str]:
     if fact.kind == "definition":
-        return frozenset([name_of(fact.left)] if head_of(fact.left) else [])
+        return frozenset([fact.subject] if fact.head else [])
     return fact.names

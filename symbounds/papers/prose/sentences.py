@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -20,60 +19,25 @@ from symbounds.papers.formulas.facts import (
 )
 from symbounds.papers.formulas.groups import Group, Items, letters_in, spell, tokens_in
 from symbounds.papers.prose.descriptions import Subject, describe, is_plain, is_plural
+from symbounds.papers.prose.wording import (
+    ASSUMING,
+    BEFORE_ASSUMED_DISPLAY,
+    CHANCE,
+    CITING,
+    HEDGES,
+    INTEGER_LETTERS,
+    INTRODUCING,
+    LASTING_HEDGES,
+    MERE_MENTION,
+    MOOD,
+    NEGATING,
+    NEW_CLAUSE,
+    NOUNS,
+    PREDICATES,
+    QUALITIES,
+)
 from symbounds.papers.source.pieces import REFERENCE
 from symbounds.papers.source.tokens import Token
-
-# The words that set the mood of the formulas after them. The first pattern that matches counts.
-_MOODS = {
-    "exists": r"there (?:exists?|is|are)|for some|for (?:a|an) (?:suitable|universal|absolute)|unless|except",
-    "claim": r"if and only if|only if|let us(?! (?:define|fix|set|assume|suppose))|with (?:high )?probability"
-    r"|then|thus|hence|therefore|so(?! long)|we(?! (?:\w+ )?(?:assume|suppose))|it|one has|holds?|implies|iff|gives"
-    r"|yields|shows?|note|observe|obtain|get|have|has|follows|which|moreover|furthermore|obeys|consequently|becomes|prove",
-    "choose": r"set|setting|take|taking(?! values)|choose|choosing|pick|picking|put|plugging|substituting",
-    "define": r"define[ds]?|defining|denote[ds]?|denoting|write|writing",
-    "let": r"let|letting|fix|fixing|consider|given(?! by)",
-    "assume": r"assume|assuming|suppose|supposing|case",
-    "if": r"if|when|whenever|provided|(?:as|so) long as|as soon as|once",
-    "each": r"for (?:all|any|every|each)",
-    "for": r"for",
-    "where": r"where|here",
-    "with": r"with(?! respect)|such that|s\.t|satisfying|satisfy|satisfies|subject to",
-    "since": r"since|because|as|us(?:ing|es?|ed)|by|from|recall(?:ing)?|due to",
-}
-_MOOD = re.compile("|".join(f"(?P<{mood}_>(?:{pattern})(?= ))" for mood, pattern in _MOODS.items()))
-_ASSUMING = ("choose", "define", "let", "assume", "if", "each", "for", "where")
-_INTRODUCING = ("choose", "define", "let", "each", "where", "exists")
-_BEFORE_ASSUMED_DISPLAY = re.compile(
-    r"(?:\b(?:assume|assuming|suppose|provided|such)(?: \w+){0,2} that|satisfy|satisfying|satisfies|assume|suppose|if"
-    r"|whenever|provided|long as|subject to)(?: :)?$"
-)
-# A claim beside these may be an aim, a supposition or an event, or hold only sometimes.
-_HEDGES = re.compile(
-    r"\b(?:not|never|cannot|\w+n't|false|fails?|wrong|incorrect|contradiction|tempting|naive\w*|would|might|conjecture\w*"
-    r"|whether|iff|only if|equivalent\w*|implies$|suffic\w+|enough|need\w*|want\w*|wish|requir\w+"
-    r"|ensur\w+|solv\w+|either|or"
-    r"|otherwise|unless|except|with (?:high )?probability|w\.h\.p|event|exists?|for some|(?<!by )choice"
-    r"|chosen|optimi[sz]\w+"
-    r"|so that|rearrang\w+|induct\w+|assumptions?|hypothes[ie]s|conditions?|constraints?|regime"
-    r"|approximately|roughly)\b"
-)
-# These reach every later step of their theorem, proof or section.
-_LASTING_HEDGES = re.compile(
-    r"sufficiently \w+|(?:large|small) enough|contradiction|contrary|without loss|w\.?l\.?o\.?g|by symmetry"
-    r"|\b(?:under|in|with|keep) (?:the )?(?:\w+ )?(?:assumptions?|conditions?|hypothes[ie]s|setting"
-    r"|notation)|as (?:in|above|before)"
-    r"|\b(?:assume|suppose) (?:that )?(?:\w+ )?\(ref\)"
-)
-_NEGATING = re.compile(r"\b(?:not|never|cannot|\w+n't|neither|nor|false|fails?|unless|or|whether|iff|only if)\b")
-_CITING = re.compile(
-    r"\(ref\)|\( \d+ \)|\b(?:above|previous|earlier|combin\w+|plugging|substitut\w+|together|lemma|theorem)\b"
-)
-_CHANCE = re.compile(
-    r"\b(?:random\w*|drawn?|sampled|samples|i\.i\.d|iid|distributed|gaussian|bernoulli|uniform\w*|noise)\b"
-)
-_MERE_MENTION = ("on", "in", "to", "of", "over", "by", "than")
-_NEW_CLAUSE = ("and", ";", "while", "whereas", "but", "then", "so", "hence", "thus")
-_INTEGER_LETTERS = frozenset("ijklmndKMNT")
 
 
 @dataclass
@@ -96,9 +60,7 @@ class Sentence:
     assumed: list[Chain] = field(default_factory=list)
     said: list[Said] = field(default_factory=list)
     introduced: list[tuple[str, str, int]] = field(default_factory=list)  # name, mood, and claims before it
-    defining: dict[Chain, str] = field(
-        default_factory=dict
-    )  # the claims whose first "=" is a definition, with the mood
+    defining: set[Chain] = field(default_factory=set)  # the claims whose first sign makes a definition
     hedge: str = ""
     lasting_hedge: str = ""
     cites: bool = False
@@ -129,17 +91,17 @@ class _Reader:
             phrase = self.phrases[place]
             if isinstance(phrase, Chain):
                 place = self.formula(phrase, place)
-            elif mood := _MOOD.match(" ".join(self.words[place : place + 5]) + " "):
+            elif mood := MOOD.match(" ".join(self.words[place : place + 5]) + " "):
                 self.change_mood((mood.lastgroup or "")[:-1], mood[0])
                 place += len(mood[0].split())
             else:
                 self.gap.append(phrase)
-                self.is_trailing &= not (phrase in _NEW_CLAUSE and self.opens_clause(place))
+                self.is_trailing &= not (phrase in NEW_CLAUSE and self.opens_clause(place))
                 place += 1
         self.loose_words()
-        sentence.hedge = hedge[0] if (hedge := _HEDGES.search(sentence.words)) else ""
-        sentence.lasting_hedge = hedge[0] if (hedge := _LASTING_HEDGES.search(sentence.words)) else ""
-        sentence.cites = bool(_CITING.search(sentence.words))
+        sentence.hedge = hedge[0] if (hedge := HEDGES.search(sentence.words)) else ""
+        sentence.lasting_hedge = hedge[0] if (hedge := LASTING_HEDGES.search(sentence.words)) else ""
+        sentence.cites = bool(CITING.search(sentence.words))
         self.generalise()
         return sentence
 
@@ -152,11 +114,15 @@ class _Reader:
 
     def change_mood(self, mood: str, words: str) -> None:
         self.loose_words()
-        if (
-            mood == "with"
-            and self.mood in (*_ASSUMING, "exists")
-            and (words != "satisfies" or self.mood not in ("each", "for", "where"))
-        ):
+        is_verb = words in ("satisfies", "satisfy")
+        is_main_verb = is_verb and (
+            "," in self.gap
+            or self.mood in ("each", "for")
+            or (words == "satisfies" and self.mood not in ("assume", "if", "where"))
+        )
+        if words == "for some" and self.mood in ("let", "assume", "if") and not self.sentence.claims:
+            mood, self.group = "let", []
+        elif mood == "with" and self.mood in (*ASSUMING, "exists") and (not is_main_verb or self.gap[-1:] == ["that"]):
             mood, self.is_continued = self.mood, True
         elif mood == "with":
             mood, self.is_continued = (
@@ -172,7 +138,7 @@ class _Reader:
         else:
             self.is_continued = False
             self.group = []
-        if words in _NEW_CLAUSE:
+        if words in NEW_CLAUSE:
             self.is_trailing = False
         self.mood = self.plain_mood if mood == "claim" and self.plain_mood == "assume" else mood
         self.gap, self.is_fresh = [], True
@@ -242,7 +208,7 @@ class _Reader:
         self.mood = "define" if self.mood in ("claim", "since", "each", "for", "if") else self.mood
         self.say(definition_fact(chain, 0))
         if chain.is_display or len(chain.signs) > 1:
-            self.sentence.defining[chain] = self.mood
+            self.sentence.defining.add(chain)
             self.sentence.claims.append(chain)
             self.is_trailing = True
         self.group = []
@@ -252,28 +218,37 @@ class _Reader:
             follows = bool(self.sentence.claims) and set(self.gap) <= {",", "("} and is_range(chain)
             if follows and (chain.is_aside or not chain.is_display) and self.restricts(chain):
                 self.mood = "for"
-            return self.mood == "for"
+            is_named = bool(self.gap) and self.gap[-1] in NOUNS and not self.sentence.claims
+            if is_named and is_range(chain) and not chain.is_display and chain.signs[0].text != "=":
+                self.mood = "where"
+            return self.mood != "claim"
         if chain.is_display and not chain.is_aside:
             opening = " ".join(self.words[max(place - 5, 0) : place])
             is_next = bool(self.sentence.assumed) and not self.sentence.claims and set(self.gap) <= {",", ";", "and"}
-            is_stated = self.is_fresh and bool(_BEFORE_ASSUMED_DISPLAY.search(opening))
-            return self.mood in _ASSUMING and (is_next or is_stated or self.plain_mood == "assume")
+            is_next |= self.mood in ("assume", "if") and self.gap[-1:] == ["and"] and not self.sentence.claims
+            is_stated = self.is_fresh and bool(BEFORE_ASSUMED_DISPLAY.search(opening))
+            return self.mood in ASSUMING and (is_next or is_stated or self.plain_mood == "assume")
         if self.mood in ("since", "exists"):
             return is_range(chain) and not (self.is_continued and self.mood == "exists") and "," not in self.gap[-1:]
         if self.is_fresh:
             return is_range(chain) if not is_plain(self.gap) or "," in self.gap else True
         if "and" in self.gap:
             return is_plain(self.gap) or is_range(chain)
-        goes_on = self.mood not in ("if", "each", "for") or place < self.last_chain or self.is_trailing
+        is_listed = place < self.last_chain and (self.words[place + 1] != "and" or self.has_claim_after(place))
+        goes_on = self.mood not in ("if", "each", "for") or is_listed or self.is_trailing
         return (
             bool(self.gap) and goes_on and (is_range(chain) or (self.gap == [","] and self.mood in ("let", "assume")))
         )
+
+    def has_claim_after(self, place: int) -> bool:
+        is_shown = any(isinstance(phrase, Chain) and phrase.is_display for phrase in self.phrases[place + 1 :])
+        return is_shown or not {"then", "we", "it", "one", ","}.isdisjoint(self.words[place + 1 : self.last_chain])
 
     def restricts(self, chain: Chain) -> bool:
         """Whether a range after a claim is of the claim's variables, and so is no second claim."""
         claim = self.sentence.claims[-1]
         mentioned = letters_in(claim.items)
-        is_bound = chain.signs[0].text != "=" or r"\dots" in spell(chain.items)
+        is_bound = chain.signs[0].text in ("<", ">", r"\le", r"\ge", r"\ne", r"\in") or r"\dots" in spell(chain.items)
         is_simple = all(len(side) <= 3 or not letters_in(side) for side in chain.sides) or chain.signs[0].text in (
             r"\in",
             "=",
@@ -286,7 +261,7 @@ class _Reader:
         )
 
     def condition(self, chain: Chain, place: int) -> int:
-        is_denied = bool(_NEGATING.search(" ".join([*self.gap, *self.words[place + 1 : place + 4]]).partition("$")[0]))
+        is_denied = bool(NEGATING.search(" ".join([*self.gap, *self.words[place + 1 : place + 4]]).partition("$")[0]))
         is_denied |= self.words[place + 1 : place + 3] == [",", "or"]
         for fact in facts_of(chain):
             self.say(
@@ -299,15 +274,24 @@ class _Reader:
     def mention(self, chain: Chain, place: int) -> int:
         side, before = chain.sides[0], self.words[place - 1] if place else ""
         subjects = subjects_of(chain)
-        if self.group and self.mood in _ASSUMING and self.completes(chain, before):
+        if self.group and self.mood in ASSUMING and self.completes(chain, before):
             self.gap, self.is_fresh = [], False
             return place + 1
         if not subjects and (head := head_of(side)) is not None and self.mood in ("let", "define", "where"):
             self.say(Fact("own", self.token, head[0].items, text=self.sentence.words))
         is_described = self.words[place + 1 : place + 2] in (["is"], ["are"], ["be"])
-        if subjects and ((self.mood in (*_ASSUMING, "exists") and before not in _MERE_MENTION) or is_described):
+        if self.words[place + 1 :] and self.words[place + 1].startswith("-"):  # as in ε-private
+            subjects = []
+        if subjects and ((self.mood in (*ASSUMING, "exists") and before not in MERE_MENTION) or is_described):
             return self.described(subjects, place, is_bare=True)
-        if letters_in(side) and (before not in _MERE_MENTION or self.mood in ("assume", "if")):
+        following = self.words[place + 1] if self.words[place + 1 :] else ""
+        if self.group and not self.gap and self.mood in ASSUMING:  # their description goes on with this formula
+            for symbol, _ in self.group[-1]:
+                self.say(
+                    doubt(self.token, symbol, f"how ${spell(symbol)}$ relates to ${spell(side)}$ was not understood")
+                )
+        is_qualified = PREDICATES.fullmatch(following) or QUALITIES.fullmatch(before) or self.mood in ("assume", "if")
+        if letters_in(side) and is_qualified and not following.startswith("-"):
             self.say(doubt(self.token, side, f"what is said of ${spell(side)}$ was not understood"))
         self.gap.append("$")
         return place + 1
@@ -335,17 +319,19 @@ class _Reader:
     def described(self, subjects: list[Subject], place: int, *, is_bare: bool) -> int:
         sentence, stop = self.sentence, self.description_end(place + 1)
         after, before = self.words[place + 1 : stop], [word for word in self.gap if word not in (",", "and", "(", ")")]
+        before = [word for word in before if word not in ("in", "addition", "additionally", "instead", "paper")]
         if self.is_continued and self.is_fresh and before:
             self.loose_words()
         is_listed = bool(self.group) and not before and not self.is_fresh
         if not is_listed and not (self.is_continued and not before):
             self.group, self.shared = [], before
-        if self.mood in _INTRODUCING and not self.is_continued:
+        if self.mood in INTRODUCING and not self.is_continued:
             sentence.introduced += [
                 (name_of(symbol), self.mood, len(sentence.claims) - self.is_trailing) for symbol, _ in subjects
             ]
         firm = self.mood != "claim" or is_bare
-        for fact in describe(subjects, before, self.token, before=True):
+        is_named = not is_bare and self.words[stop : stop + 1] not in (["$"], [REFERENCE])
+        for fact in describe(subjects, before, self.token, before=True, is_named=not is_bare):
             self.say(fact)
         if is_listed and any(word.endswith("s") or word in ("positive", "nonnegative", "real") for word in self.shared):
             self.share(subjects, self.shared, is_bare=is_bare, before=True)
@@ -353,12 +339,13 @@ class _Reader:
         if earlier and is_bare and len(subjects) == 1:
             subjects, earlier = [*earlier, *subjects], []
         if firm:
-            self.share(subjects, after, is_bare=True)
+            for fact in describe(subjects, after, self.token, is_named=is_named):
+                self.say(fact)
             self.share(earlier, after, is_bare=False)
         for symbol, over in subjects:
             if self.mood == "exists":
                 self.say(doubt(self.token, symbol, f"${spell(symbol)}$ is only said to exist"))
-            if _CHANCE.search(" ".join([*before, *after])):
+            if CHANCE.search(" ".join([*before, *after])) and "number" not in after and "size" not in after:
                 self.say(Fact("chance", self.token, symbol))
             if over[2:] and len(over[2]) == 1 and letters_in(over[2]):
                 self.say(Fact("integer", self.token, over[2]))
@@ -370,7 +357,7 @@ class _Reader:
     def share(self, subjects: list[Subject], words: list[str], *, is_bare: bool, before: bool = False) -> None:
         """In "integers n > 0 and x > 0", x may not be meant."""
         for fact in describe(subjects, words, self.token, before=before):
-            self.say(fact, firm=is_bare or fact.kind in ("real", "doubt") or spell(fact.left[:1]) in _INTEGER_LETTERS)
+            self.say(fact, firm=is_bare or fact.kind in ("real", "doubt") or spell(fact.left[:1]) in INTEGER_LETTERS)
 
     def description_end(self, start: int) -> int:
         words = self.words
@@ -381,7 +368,7 @@ class _Reader:
             return start
         stop = start + 1
         while stop < len(words) and words[stop] not in ("$", ";", ":", "(", ".", REFERENCE):
-            mood = _MOOD.match(" ".join(words[stop : stop + 5]) + " ")
+            mood = MOOD.match(" ".join(words[stop : stop + 5]) + " ")
             goes_on = (
                 words[stop] in ("and", ",")
                 and words[stop + 1 : stop + 2] != ["$"]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from symbounds.kernel.errors import InputError, LimitError
+from symbounds.kernel.errors import LimitError
 from symbounds.papers.formulas.chains import DEFINING, EXACT, STEPS, Chain, Phrase, read_chains
 from symbounds.papers.formulas.conventions import Conventions
 from symbounds.papers.formulas.facts import (
@@ -19,20 +19,20 @@ from symbounds.papers.formulas.facts import (
     name_of,
     names_in,
 )
-from symbounds.papers.prose.directives import directive_phrases
+from symbounds.papers.prose.directives import read_directive
 from symbounds.papers.prose.knowledge import Held, Knowledge, Span
 from symbounds.papers.prose.sentences import Said, Sentence, read_sentence
+from symbounds.papers.prose.spans import has_ended, is_superseded, span_of
+from symbounds.papers.prose.wording import ADDING
 from symbounds.papers.source.expansion import Source
 from symbounds.papers.source.pieces import Directive, Footnote, Formula, Mark, Piece, body_of, read_pieces
 from symbounds.papers.source.tokens import Token, text_of
+from symbounds.syntax.read.lexer.spellings import RELATION_SPELLINGS
 
 MAX_STEPS = 20_000
 MAX_SENTENCE = 400  # words and formulas; a longer one is read as several
 _RECALLED = 40  # earlier steps that one may lean on
 
-_STANDING = re.compile(
-    r"throughout|hereafter|henceforth|from now on|in what follows|\b(?:this|the) (?:paper|note|work)\b|always"
-)
 _NEW_CASE = re.compile(
     r"\b(?:otherwise|else|general|remaining|conversely|other (?:case|hand)|case|finally|next|now|instead|second)\b"
 )
@@ -68,16 +68,20 @@ class _Scope:
     knowledge: Knowledge
     steps: list[Step] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+    is_proved: bool = False
 
 
 def read_steps(source: Source) -> tuple[list[Step], Conventions]:
-    walk = _Walk()
-    walk.read(read_pieces(body_of(source.tokens), source.theorems))
+    pieces = list(read_pieces(body_of(source.tokens), source.theorems))
+    displays = (piece for piece in pieces if isinstance(piece, Formula) and piece.is_display)
+    walk = _Walk({token[1:3] for display in displays for token in display.tokens if token.text in RELATION_SPELLINGS})
+    walk.read(pieces)
     return walk.steps, walk.conventions
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, step_lines: set[tuple[str, int]]) -> None:
+        self.on_line: dict[tuple[str, int], list[Directive]] = {line: [] for line in step_lines}
         self.steps: list[Step] = []
         self.conventions = Conventions()
         self.scopes = [_Scope("text", Knowledge())]
@@ -105,7 +109,8 @@ class _Walk:
             if isinstance(piece, Mark):
                 self.mark(piece)
             elif isinstance(piece, Directive):
-                self.directives.append(piece)
+                is_local = piece.verb not in ("off", "on")
+                (self.on_line.get(piece.place[1:3], self.directives) if is_local else self.directives).append(piece)
             elif isinstance(piece, Footnote):
                 self.footnotes.append(piece)
             else:
@@ -121,6 +126,9 @@ class _Walk:
         last = self.phrases[-1] if self.phrases else ""
         if phrase in ("let", "suppose", "assume", "fix", "now", "next") and isinstance(last, Chain) and last.is_display:
             self.end_sentence()
+        goes_on = isinstance(phrase, Chain) and phrase.is_display and phrase.signs and not phrase.sides[0]
+        if goes_on and isinstance(phrase, Chain) and isinstance(last, Chain) and last.is_display:
+            phrase.sides[0] = last.sides[-1]
         self.phrases.append(phrase)
 
     def mark(self, mark: Mark) -> None:
@@ -179,7 +187,9 @@ class _Walk:
             is_of_another = bool(re.search(r"(?i)(?:theorem|lemma|proposition|corollary|claim)\W*\d", title))
             theorem = named[0] if named else None if is_of_another else self.unproved
             knowledge = (knowledge if theorem is None else theorem.knowledge).copy()
-            if theorem is None:
+            if theorem is not None:
+                theorem.is_proved = True
+            else:
                 knowledge.add(Held(doubt(Token(""), (), "it is not plain which statement this proves"), Span.SCOPE, 1))
             knowledge.held = [replace(held, span=max(held.span, Span.SCOPE)) for held in knowledge.held]
         else:
@@ -189,6 +199,8 @@ class _Walk:
 
     def end(self) -> None:
         ended = self.scopes.pop()
+        if ended.kind == "aside" and self.unproved is not None and self.unproved.is_proved:
+            self.unproved = None
         if ended.kind == "theorem":
             self.unproved = ended
             self.labelled |= dict.fromkeys(ended.labels, ended)
@@ -197,7 +209,7 @@ class _Walk:
             is_carried = held.fact.kind in ("definition", "own") and held.span == Span.PAPER and ended.kind != "proof"
             if held.depth > self.depth and (is_carried or ended.kind == "assumption"):
                 if is_carried:
-                    self.scope.knowledge.forget([name_of(held.fact.left)], 0, wholly=True)
+                    self.scope.knowledge.forget([held.fact.subject], 0, wholly=True)
                 self.scope.knowledge.add(Held(held.fact, Span.PAPER, self.depth, held.is_firm and is_carried))
 
     def settle(self, theorem: _Scope) -> None:
@@ -268,12 +280,12 @@ class _Walk:
         if not _LOOKING_BACK.match(sentence.words):
             return
         for step in self.recent:
-            is_here = sentence.words.startswith("here")
+            known = {name for fact in step.facts for name in fact.names}
             for said in sentence.said:
-                is_new = not any(fact.names & said.fact.names for fact in step.facts)
-                (step.facts if is_here and is_new and said.is_firm and said.mood == "where" else step.soft).append(
-                    said.fact
+                is_gloss = (
+                    sentence.words.startswith("here") and said.mood == "where" and known.isdisjoint(said.fact.names)
                 )
+                (step.facts if is_gloss and said.is_firm else step.soft).append(said.fact)
             step.soft += [fact for chain in sentence.claims if not chain.is_display for fact in facts_of(chain)]
             if sentence.hedge:
                 step.soft.append(doubt(step.sign, (), f'the next sentence says "{sentence.hedge}"'))
@@ -282,71 +294,26 @@ class _Walk:
         """Take in what is said before this claim, and what trails it."""
         knowledge = self.scope.knowledge
         here = [said for said in sentence.said if said.claims_before - said.is_trailing == count]
-        if count:
-            ended = {
-                said.fact
-                for said in sentence.said
-                if said.is_trailing and said.claims_before == count and self.span(said, sentence) < Span.SCOPE
-            }
-            cases = {name for said in here if said.mood in ("if", "for") for name in said.fact.names}
-            ended |= {said.fact for said in sentence.said if said.mood in ("if", "for") and said.fact.names & cases}
-            if re.search(r"\b(?:otherwise|else|general)\b", sentence.words):
-                ended |= {said.fact for said in sentence.said if said.mood in ("if", "for")}
-            knowledge.held = [replace(held, is_firm=False) if held.fact in ended else held for held in knowledge.held]
+        knowledge.soften(lambda held: has_ended(held, sentence, count, self.depth))
+        knowledge.held = [held for held in knowledge.held if not is_superseded(held, here)]
         stated = {name for said in here if said.fact.kind != "doubt" for name in said.fact.names}
-        names = [
-            name
-            for name, mood, at in sentence.introduced
-            if at == count and (mood != "where" or (name in stated and not knowledge.knows(name)))
-        ]
-        names += [
-            name_of(said.fact.left) for said in here if said.fact.kind == "definition" and head_of(said.fact.left)
-        ]
+        introduced = [(name, mood) for name, mood, at in sentence.introduced if at == count]
+        names = [name for name, mood in introduced if mood != "where" or (name in stated and not knowledge.knows(name))]
+        names += [said.fact.subject for said in here if said.fact.kind == "definition" and said.fact.head]
+        spans = [span_of(said, sentence, self.scope.kind, knowledge.knows) for said in here]
         knowledge.forget(names, self.depth)
-        cases = {name for said in here if said.mood in ("assume", "if") for name in said.fact.names}
-        knowledge.held = [
-            replace(held, is_firm=False)
-            if held.span == Span.PARAGRAPH
-            and held.fact.names & cases
-            and held.fact.kind == "relation"
-            and "also" not in sentence.words
-            and "further" not in sentence.words
-            else held
-            for held in knowledge.held
-        ]
-        for said in here:
-            knowledge.add(
-                Held(
-                    said.fact,
-                    self.span(said, sentence),
-                    self.depth,
-                    said.is_firm and not self.is_circular(said, sentence),
-                )
+        if count == 0 and self.recent and ADDING.search(sentence.words) and self.scope.kind == "theorem":
+            kept = [fact for fact in self.recent[-1].facts if fact.names.isdisjoint(names)]
+            is_added = re.search(
+                r"\b(?:if|assum\w+|suppos\w+),? (?:in addition|also|further|moreover|addit)", sentence.words
             )
+            knowledge.held = [
+                replace(held, is_firm=True) if is_added and held.fact in kept else held for held in knowledge.held
+            ]
+        for said, span in zip(here, spans, strict=True):
+            knowledge.add(Held(said.fact, span, self.depth, said.is_firm and not self.is_circular(said, sentence)))
         for directive in directives if count == 0 else ():
             self.obey(directive, knowledge)
-
-    def span(self, said: Said, sentence: Sentence) -> Span:
-        kind, mood = said.fact.kind, said.mood
-        if _STANDING.search(sentence.words) and not self.depth:
-            return Span.PAPER
-        if kind in ("definition", "own") and mood in ("define", "where", "let"):
-            is_local = mood == "let" and self.depth and said.fact.place.text == "=" and self.scope.kind != "definition"
-            return Span.SCOPE if is_local and not (head_of(said.fact.left) or (0, 0))[1] else Span.PAPER
-        if mood in ("let", "define") or kind not in ("relation", "definition"):
-            return Span.SCOPE
-        if self.scope.kind in ("theorem", "assumption"):
-            return (
-                Span.SCOPE
-                if mood in ("assume", "where", "choose")
-                or (mood == "each" and not said.is_trailing)
-                or (mood == "for" and not said.is_trailing)
-                else Span.SENTENCE
-            )
-        if mood == "where" or (mood == "choose" and self.depth):
-            return Span.SCOPE
-        is_leading = mood in ("assume", "choose") or (mood == "each" and not said.is_trailing)
-        return Span.PARAGRAPH if is_leading else Span.SENTENCE
 
     def is_circular(self, said: Said, sentence: Sentence) -> bool:
         """A reason that only repeats a claim, or bounds something that has a definition, is itself to be shown."""
@@ -359,33 +326,20 @@ class _Walk:
             for place in range(len(chain.signs))
         ):
             return True
-        defined = {name_of(held.fact.left) for held in self.scope.knowledge.held if held.fact.kind == "definition"}
+        defined = {held.fact.subject for held in self.scope.knowledge.held if held.fact.kind == "definition"}
         return said.mood == "since" and bool(defined & said.fact.names)
 
     def obey(self, directive: Directive, knowledge: Knowledge) -> None:
-        phrases = directive_phrases(directive)
         if directive.verb in ("off", "on", "skip"):
             self.is_off = {"off": True, "on": False}.get(directive.verb, self.is_off)
             self.skips_next |= directive.verb == "skip"
             return
-        read = read_sentence([directive.verb, *phrases], lambda _: False)
-        if read.claims or not read.said or any(said.fact.kind == "doubt" for said in read.said):
-            place = directive.place
-            raise InputError(
-                f"{place.file}:{place.line}: this comment for symbounds was not understood; write it as "
-                f"in 'assume 0 < x <= 1, n integer'"
-            )
+        read = read_directive(directive)
         if directive.verb != "assume":
-            knowledge.forget(
-                [
-                    *(name for name, _, _ in read.introduced),
-                    *(name_of(said.fact.left) for said in read.said if said.fact.kind == "definition"),
-                ],
-                self.depth,
-                wholly=True,
-            )
+            defined = [said.fact.subject for said in read.said if said.fact.kind == "definition"]
+            knowledge.forget([*(name for name, _, _ in read.introduced), *defined], self.depth, wholly=True)
+        is_standing = not self.depth and (directive.verb == "define" or not self.seen)
         for said in read.said:
-            is_standing = not self.depth and (directive.verb == "define" or not self.seen)
             knowledge.add(Held(said.fact, Span.PAPER if is_standing else Span.SCOPE, self.depth, said.is_firm))
 
     def claim(self, sentence: Sentence, count: int, beside: list[Directive]) -> None:
@@ -399,7 +353,8 @@ class _Walk:
                 if place or chain not in sentence.defining:
                     self.define(definition_fact(chain, place))
             elif is_checked and sign.text in STEPS:
-                self.inform(step, sentence, count, remarks, [each for each in beside if each.place[1:3] == sign[1:3]])
+                directives = [each for each in beside if each.place[1:3] == sign[1:3]] + self.on_line.get(sign[1:3], [])
+                self.inform(step, sentence, count, remarks, directives)
             if is_checked and sign.text in STEPS:
                 self.steps.append(step)
                 self.scope.steps.append(step)
@@ -422,7 +377,7 @@ class _Walk:
 
     def define(self, fact: Fact) -> None:
         knowledge = self.scope.knowledge
-        knowledge.forget([name_of(fact.left)] if head_of(fact.left) else [], self.depth)
+        knowledge.forget([fact.subject] if fact.head else [], self.depth)
         knowledge.add(Held(fact, Span.SCOPE if fact.place.text == "=" else Span.PAPER, self.depth))
 
     def inform(

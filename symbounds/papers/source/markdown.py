@@ -13,6 +13,7 @@ _PART = re.compile(
     r"\b[^\n*_$]*[*_]*[.:]?"
     r"|(?P<heading>^\#+[ \t][^\n]*)"
     r"|(?P<item>^[ \t]*(?:[-*+]|\d+\.)[ \t])"
+    r"|(?P<next>\n[ \t]*\n(?=[A-Z])(?!Then|Moreover|Furthermore|In particular|Here|Also|Proof))"
     r"|(?P<end>∎|□|\bQ\.?E\.?D\b\.?|^---+$)"
     r"|(?<!\\)(?P<special>[%$])",
     re.MULTILINE | re.DOTALL,
@@ -20,12 +21,15 @@ _PART = re.compile(
 
 
 def as_tex(text: str) -> str:
-    r"""A theorem or proof that a bold word opens lasts until the next one, or a heading.
+    r"""A theorem or proof that a bold word opens lasts until the next one, or a heading. A theorem also ends
+    at a paragraph that begins a new thought.
 
     >>> print(as_tex("**Lemma 1.** Up 5%: $x > 0$"))
     \begin{lemma} Up 5\%: $x > 0$
     """
     opened = ""
+    if r"\\(" in text and "$$" not in text:  # Jekyll's way, with Markdown's escapes inside the formulas
+        text = re.sub(r"(?m)^>(?! *[*_])", " ", re.sub(r"\\([][\\()_*])", r"\1", text))
 
     def closing(then: str = "") -> str:
         nonlocal opened
@@ -38,6 +42,8 @@ def as_tex(text: str) -> str:
             return f"\\[\n{match['formula']}\\]"
         if match["math"]:
             return re.sub(r"(?m)^>", " ", match[0])
+        if match["next"]:
+            return ("" if opened == "proof" else closing()) + match[0]
         if match["kind"]:
             return closing(match["kind"].lower())
         if match["heading"] or match["end"]:

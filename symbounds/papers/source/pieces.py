@@ -78,10 +78,11 @@ def body_of(tokens: list[Token]) -> list[Token]:
 
 def read_pieces(tokens: list[Token], theorems: Mapping[str, str] | None = None) -> Iterator[Piece]:
     stream = Stream(tokens)
+    text = ""
     while stream:
-        token = stream.take()
+        token, follows_formula = stream.take(), text in ("$", r"\(", r"\ensuremath")
         text = token.text
-        if text.isalnum():
+        if text.isalnum() or (text == "-" and stream.peek().isalpha() and follows_formula):
             yield _word(text, stream)
         elif text in ",;:()" or text in ".?!":
             yield "." if text in "?!" else text

@@ -1,0 +1,130 @@
+"""The part of a translation that reads expectations, events, entropies and divergences."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from symbounds.papers.formulas.atoms import AtomTranslator, UnknownError
+from symbounds.papers.formulas.chains import EXACT
+from symbounds.papers.formulas.facts import is_symbol, written
+from symbounds.papers.formulas.groups import (
+    ROW,
+    TEXT,
+    Items,
+    spell,
+    split_at,
+)
+from symbounds.papers.formulas.nodes import Node, UnreadableError, parse, readable
+
+DIVERGENCES = {
+    "KL": r"(?:[Dd]_)?KL|D_kl|D",
+    "TV": r"(?:(?:[Dd]|delta)_)?(?:TV|tv)",
+    "chi2": r"chi\^2",
+    "Dmax": r"D_(?:infty|max)",
+}
+
+
+class ChanceTranslator(AtomTranslator):
+    def _base(self) -> str:
+        if self.meanings.conventions.base:
+            return self.meanings.conventions.base
+        base = self.quantities.get("base", r"\text{the base of log}", frozenset(), exact=False)
+        self.declared[f"{base} > 1"] = None
+        return str(base)
+
+    def _in_base(self, nats: str) -> str:
+        return nats if self._base() == "e" else f"({nats}/log({self._base()}))"
+
+    def _information(self, name: str, operand: Items) -> str:
+        parts = [part for part in split_at(operand, ",", r"\|", "|", r"\mid", ";") if part]
+        for ours, pattern in DIVERGENCES.items():
+            if (
+                re.fullmatch(pattern, name)
+                and len(parts) == 2
+                and (name != "D" or len(split_at(operand, ",", ";")) == 1)
+            ):
+                text = f"{ours}({', '.join(map(self._distribution, parts))})"
+                return self._in_base(text) if ours in ("KL", "Dmax") else text
+        if (order := re.fullmatch(r"D_(alpha|[2-9])", name)) and len(parts) == 2 and "," not in spell(operand):
+            pair = "||".join(map(self._distribution, parts))
+            written_order = written(order[1] if order[1].isdigit() else r"\alpha")
+            if order[1].isdigit() or self.meanings.is_number(written_order):
+                return self._in_base(f"renyi({self.text(parse(written_order))}, {pair})")
+        if name == "H" and len(parts) == 1 and self.meanings.has(operand, "distribution"):
+            return self._in_base(f"H({self._distribution(operand)})")
+        is_random = all(is_symbol(part) and self.meanings.has(part, "random") for part in parts)
+        if name not in ("H", "I") or not parts or not is_random or self.indices or self.moments:
+            raise UnknownError
+        marks = [item.text.replace(r"\mid", "|") for item in operand if item.text in (",", ";", "|", r"\mid", r"\|")]
+        if (
+            not re.fullmatch(r",*(\|,*)?" if name == "H" else r",*;,*(\|,*)?", "".join(marks))
+            or len(marks) != len(parts) - 1
+        ):
+            raise UnknownError
+        with self._at_an_outcome():
+            texts = [self.text(parse(part)) + mark for part, mark in zip(parts, [*marks, ""], strict=True)]
+        return self._in_base(f"{name}({''.join(texts)})")
+
+    @contextmanager
+    def _at_an_outcome(self) -> Iterator[None]:
+        self.moments += 1
+        try:
+            yield
+        finally:
+            self.moments -= 1
+
+    def _moment(self, node: Node) -> str:
+        findings, body, measure = self.findings, node.args[0], spell(node.lower)
+        is_conditional = any(item.text in ("|", r"\mid") for item in body.items)
+        is_indexed = not self.meanings.reach(node.letters).isdisjoint(self.indices)
+        if (
+            is_conditional
+            or is_indexed
+            or body.name == "loose"
+            or (self.moments and measure)
+            or node.items[0].text in self.meanings.own
+        ):
+            raise UnknownError
+        findings.measure = measure if findings.measure is None else findings.measure
+        if measure != findings.measure or (node.name != "E" and self.meanings.is_shaped(body)):
+            raise UnknownError
+        if measure:
+            self.doubts.append(f"the distribution in ${spell(node.items[:3])}$ was not used")
+        with self._at_an_outcome():
+            text = self._event(body.items) if node.name == "Pr" else self.text(body)
+        if not any(quantity.number in self.random for quantity in self.quantities.within(text)):
+            raise UnknownError
+        return f"{node.name}[{text}]"
+
+    def _event(self, items: Items) -> str:
+        signs = [item.text for item in items if item.text in EXACT]
+        sides = [readable(side) for side in split_at(items, *EXACT)]
+        if not signs or any(side is None or side.name == "loose" or self.meanings.is_shaped(side) for side in sides):
+            raise UnknownError
+        if any(item.text in (TEXT, r"\forall", r"\exists") for item in items):
+            raise UnknownError
+        try:
+            texts = [self.text(side) for side in sides if side is not None]
+        except UnreadableError:
+            raise UnknownError from None
+        return texts[0] + "".join(f" {EXACT[sign]} {text}" for sign, text in zip(signs, texts[1:], strict=True))
+
+    def _indicator(self, node: Node) -> str:
+        return f"indicator({self._event(node.lower)})"
+
+    def _cases(self, node: Node) -> str:
+        rows = [split_at(row, "&") for row in split_at(node.lower, ROW) if row]
+        if len(rows) < 2 or any(len(row) != 2 for row in rows):
+            raise UnknownError
+        plain = [
+            [tuple(item for item in cell if item.text not in (",", ".", ";", TEXT)) for cell in row] for row in rows
+        ]
+        words = " ".join(spell([item]) for row in rows for cell in row for item in cell if item.text == TEXT)
+        if plain[-1][1] or re.sub(r"\\text|if|for|when|otherwise|else|[{}\s.,]", "", words):
+            raise UnknownError
+        text = self.text(parse(plain[-1][0]))
+        for value, condition in reversed(plain[:-1]):
+            text = f"if({self._event(condition)}, {self.text(parse(value))}, {text})"
+        return text

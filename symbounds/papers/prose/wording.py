@@ -1,0 +1,76 @@
+"""The words by which English says that something is assumed, claimed, hedged or cited."""
+
+import re
+
+# The words that set the mood of the formulas after them. The first pattern that matches counts.
+_MOODS = {
+    "exists": r"there (?:exists?|is|are)|for some|for (?:a|an) (?:suitable|universal|absolute)|unless|except",
+    "claim": r"if and only if|only if|let us(?! (?:define|fix|set|assume|suppose))|with (?:high )?probability"
+    r"|then|thus|hence|therefore|so(?! long)|we(?! (?:\w+ )?(?:assume|suppose))|it|one has|holds?|implies|iff|gives"
+    r"|yields|shows?|note|observe|obtain|get|have|has|follows|which|moreover|furthermore|obeys|consequently|becomes|prove",
+    "choose": r"(?:the |with the )?choice(?: of)?(?= \$)|set|setting|take|taking(?! "
+    "values)|choose|choosing|pick|picking|put|plugging|substituting",
+    "define": r"define[ds]?|defining|denote[ds]?|denoting|write|writing",
+    "let": r"let|letting|fix|fixing|consider|given(?! by)|throughout|hereafter|henceforth",
+    "assume": r"assume|assuming|suppose|supposing|case",
+    "if": r"if|when|whenever|provided|(?:as|so) long as|as soon as|once",
+    "each": r"for (?:all|any|every|each)",
+    "for": r"for",
+    "where": r"where|here",
+    "with": r"with(?! respect)|such that|s\.t|satisfying|satisfy|satisfies|subject to",
+    "since": r"since|because|as|us(?:ing|es?|ed)|by|from|recall(?:ing)?|due to",
+}
+MOOD = re.compile("|".join(f"(?P<{mood}_>(?:{pattern})(?= ))" for mood, pattern in _MOODS.items()))
+ASSUMING = ("choose", "define", "let", "assume", "if", "each", "for", "where")
+INTRODUCING = ("choose", "define", "let", "each", "where", "exists")
+BEFORE_ASSUMED_DISPLAY = re.compile(
+    r"(?:\b(?:assume|assuming|suppose|provided|such)(?: \w+){0,2} that|satisfy|satisfying|satisfies|assume|suppose|if"
+    r"|whenever|provided|long as|subject to)(?: :)?$"
+)
+# A claim beside these may be an aim, a supposition or an event, or hold only sometimes.
+HEDGES = re.compile(
+    r"\b(?:not|never|cannot|\w+n't|false|fails?|wrong|incorrect|contradiction|tempting|naive\w*|would|might|conjecture\w*"
+    r"|whether|iff|only if|equivalent\w*|implies$|suffic\w+|enough|need\w*|want\w*|wish|requir\w+"
+    r"|ensur\w+|solv\w+|either|or"
+    r"|otherwise|unless|except|with (?:high )?probability|w\.h\.p|event|exists?|for some|choice(?! (?:of )?\$)"
+    r"|chosen|optimi[sz]\w+"
+    r"|so that|rearrang\w+|induct\w+|assumptions?|hypothes[ie]s|conditions?|constraints?|regime"
+    r"|approximately|roughly)\b"
+)
+# These reach every later step of their theorem, proof or section.
+LASTING_HEDGES = re.compile(
+    r"sufficiently \w+|(?:large|small) enough|contradiction|contrary|without loss|w\.?l\.?o\.?g|by symmetry"
+    r"|\b(?:under|in|with|keep) (?:the )?(?:\w+ )?(?:assumptions?|conditions?|hypothes[ie]s|setting"
+    r"|notation)|as (?:in|above|before)"
+    r"|\b(?:assume|suppose) (?:that )?(?:\w+ )?\(ref\)"
+)
+NEGATING = re.compile(r"\b(?:not|never|cannot|\w+n't|neither|nor|false|fails?|unless|or|whether|iff|only if)\b")
+CITING = re.compile(
+    r"\(ref\)|\( \d+ \)|\b(?:above|previous|earlier|combin\w+|plugging|substitut\w+|together|lemma|theorem)\b"
+)
+CHANCE = re.compile(
+    r"\b(?:random\w*|drawn?|sampled|samples|i\.i\.d|iid|distributed|gaussian|bernoulli|uniform\w*|noise)\b"
+)
+MERE_MENTION = ("on", "in", "to", "of", "over", "by", "than")
+NEW_CLAUSE = ("and", ";", "while", "whereas", "but", "then", "so", "hence", "thus")
+INTEGER_LETTERS = frozenset("ijklmndKMNT")
+
+ADDING = re.compile(r"\b(?:also|further|furthermore|moreover|in addition|additionally)\b")
+REPLACING = re.compile(r"\b(?:instead|otherwise|conversely|other hand|merely|only)\b")
+# After a symbol, these begin to say something of it; and before one, those do.
+PREDICATES = re.compile(
+    r"is|are|be|has|have|must|should|exceeds?|divides?|lies?|equals?|grows?|tends?|stays?|remains?|large|small"
+)
+QUALITIES = re.compile(r"large|small|even|odd|prime|positive|nonnegative|integer|such|these|this|those|optimal|same")
+NOUNS = (
+    "parameter",
+    "parameters",
+    "constant",
+    "constants",
+    "integer",
+    "integers",
+    "real",
+    "reals",
+    "number",
+    "numbers",
+)

@@ -1,0 +1,142 @@
+"""What a scan says of small papers: above all, that it proves nothing unmeant and cries no wolf."""
+
+import pytest
+
+from symbounds import scan
+
+SHORT = {
+    "P": "proved",
+    "R": "refuted",
+    "U": "undefined",
+    "S": "suspect",
+    "?": "unknown",
+    "D": "definition",
+    "-": "skipped",
+}
+
+
+def lemma(text):
+    return rf"\begin{{lemma}}{text}\end{{lemma}}"
+
+
+def proof(text, title=""):
+    return rf"\begin{{proof}}{title} {text}\end{{proof}}"
+
+
+SQUARE = r"\[ x^2 \le x. \]"  # true just from 0 to 1
+
+CONDITIONS = [
+    (r"Let $0 < x \le 1$. Then " + SQUARE, "P"),
+    (r"Let $x > 0$. Then " + SQUARE, "R"),
+    (r"Then " + SQUARE, "S"),
+    (r"\[ x^2 \le x \] for all $x \in [0, 1]$.", "P"),
+    (r"\[ x^2 \le x, \qquad 0 \le x \le 1. \]", "P"),
+    (r"\[ x^2 \le x \quad \forall x \in [0, 2]. \]", "R"),
+    (r"\[ x^2 \le x. \] Here $0 < x < 1$.", "P"),
+    (r"Let $x$ be a real number in $(0, 1)$. Then " + SQUARE, "P"),
+    (r"Let $0 < x, y < 1$. Then \[ xy \le y. \]", "P"),
+    (r"For all positive reals $x$ and $y$, \[ x \le x + y. \]", "P"),
+    (r"For every positive integer $n$, \[ n \le n^2. \]", "P"),
+    (r"Let $n \in \mathbb{N}$. Then \[ \frac{1}{n} \le 1. \]", "P"),
+    (r"Let $x > 0$. \begin{align} x^2 &\le x && \text{(since $x \le 1$)} \\ &\le 2 \end{align}", "PS"),
+    (r"Suppose that \[ 0 \le x \le 1. \] Then " + SQUARE, "DDP"),
+    (r"Let $x \ge 0$. Suppose that \begin{itemize} \item $x \le 1$. \end{itemize} Then " + SQUARE, "P"),
+    (r"Let $a_1, \dots, a_n > 0$. Then \[ \sum_{i=1}^n a_i > 0. \]", "P"),
+    (r"Suppose $a_i \le 1$ for all $i \in [n]$. Then \[ \sum_{j=1}^n a_j \le n. \]", "P"),
+    (r"Suppose $a_i \le 1$ for some $i \in [n]$. Then \[ \sum_{j=1}^n a_j \le n. \]", "S"),
+    (r"Let $X$ be a random variable with mean $0$. Then \[ \mathbb{E}[2X] = 0. \]", "P"),
+    (r"Let $x \ge -2$. Then \[ \ln(1 + x) \le x. \]", "U"),
+]
+SCOPES = [
+    (lemma(r"Let $0 < x \le 1$. Then $x \le 2$.") + proof(SQUARE) + SQUARE, "PPS"),
+    (lemma(r"Let $0 < x \le 1$. Then $x \le 2$.") + lemma(r"Let $x > 0$. Then " + SQUARE), "PR"),
+    (
+        lemma(r"\label{a} Let $x > 0$. Then $x \ge 0$.")
+        + lemma(r"Let $0 < x \le 1$. Then $x \le 2$.")
+        + proof(SQUARE, r"[Proof of Lemma~\ref{a}]"),
+        "PPR",
+    ),
+    (lemma(r"Let $x > 0$. Then $x \le 1$.") + proof(SQUARE), "RR"),
+    (lemma(r"For $0 < x \le 1$, $x^2 \le 1$. For $0 < x \le 2$, $x^2 \le x$."), "PR"),
+    (lemma(r"Let $x > 0$. If $x \le 1$, then $x^2 \le 1$, and if $x \le 2$, then $x^2 \le x$."), "PR"),
+    (lemma(r"For all $x > 0$, $x \le 1$ and $x^2 \le x$."), "RR"),
+    (r"Let $x > 0$. If $x \le 1$, then " + SQUARE + " In general, " + SQUARE, "PS"),
+    (r"Let $x > 0$. Suppose first that $x \le 1$. Then " + SQUARE + " In the general case, " + SQUARE, "PS"),
+    (r"Let $0 < x \le 1$. \section{Next} Then " + SQUARE, "S"),
+    (r"Throughout, $0 < x \le 1$. \section{Next} Then " + SQUARE, "P"),
+    (r"Let $0 < x \le 1$. " + lemma(r"For all real $x$, $x^2 \le x$."), "R"),
+    (r"Let $x > 0$. Taking $x = 1$ in the bound gives \[ x = x^2. \] So " + SQUARE, "PS"),
+    (r"Define $h(u) := u^2$. \section{Next} Let $y > 0$. Then \[ h(2y) = 4h(y) \le y. \]", "PR"),
+    (r"Define $c := 1/2$. " + lemma(r"Let $c > 0$. Then $c \le 1$."), "R"),
+]
+CIRCLES = [
+    (r"Let $x > 0$. Since $x \le 1$, \[ x \le 1. \]", "R"),
+    (r"Let $x > 0$. Since $e^x \le 1 + x$, \[ 2e^x \le 2 + 2x. \]", "S"),
+    (r"Let $x > 0$. Then \[ x \le 1 \quad \text{(since $1 \ge x$)} \]", "R"),
+    (r"Let $x > 0$. We show that \[ x \le 1. \] Hence " + SQUARE, "RR"),
+    (r"Given $x > 0$, the sum satisfies \[ x \le 1. \]", "R"),
+    (lemma(r"Let $x > 0$. Then \[ y = x^2. \]") + proof(r"\[ y \ge 0. \]"), "SS"),
+]
+UNKNOWNS = [
+    (r"\[ \|w\| + \ell(w) \ge \ell(w) \]", "P"),
+    (r"\[ 2\|w\|^2 \le \|w\|^2 \]", "S"),
+    (r"\[ \|w + v\| \le \|w\| + \|v\| \]", "?"),
+    (r"\[ f(x + y) = f(x) + f(y) \]", "?"),
+    (r"Let $\delta > 0$. Then \[ \delta(a + b) = \delta(a) + \delta(b) \]", "?"),
+    (r"\[ \sum_{i=1}^n f(x_i) = n f(x_i) \]", "?"),
+    (r"\[ \sum_{i=1}^n f(x_i) = \sum_{j=1}^n f(x_j) \]", "P"),
+    (r"Let $z := f(i)$. Then \[ \sum_{i=1}^n g(z) = n g(z) \]", "?"),
+    (r"\[ \sum_{i \in S} a_i = \sum_{i \in T} a_i \]", "?"),
+    (r"\[ \mathbb{E}[f(X) g(X)] = f(X) \mathbb{E}[g(X)] \]", "?"),
+    (r"\[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]", "S"),
+    (r"\[ \mathbb{E}_{P}[f(X)] = \mathbb{E}_{Q}[f(X)] \]", "?"),
+    (r"Let $A, B \in \mathbb{R}^{d \times d}$. Then \[ AB = BA. \]", "?"),
+    (r"\[ \sup_x f(x) + g(x) = g(x) + \sup_x f(x) \]", "?"),
+    (r"Let $x, n > 0$. Then \[ \frac{x}{2} n = x/2n \]", "?"),
+]
+NOTATION = [
+    (r"Let $e > 0$ be the error. Then \[ e \ge 2. \]", "R"),
+    (r"\[ e \ge 2. \]", "P"),
+    (r"Let $e$ denote the number of edges. Then \[ e \ge 2. \]", "S"),
+    (r"All logarithms are to base 2. So \[ \log 2 = 1 > \ln 2, \quad \log 2 < 1. \]", "PPR"),
+    (r"Let $x > 0$. \[ \log(1 + x) \le x. \] Here and below, $\log$ is the binary logarithm.", "R"),
+    (r"\let\oldlog\log \renewcommand{\log}{\oldlog_2} \[ \log 4 = 2 \]", "P"),
+    (r"Logarithms are to an arbitrary base. \[ \log 2 < 1 \]", "?"),
+    (r"\newcommand{\E}{\mathcal{E}} Let $X$ be a random variable. \[ 2\E[X] = \E[2X] \]", "?"),
+    (r"Let $P$ be a distribution, and define $H(P) := \int f(P)$. Then \[ H(P) \ge 0. \]", "?"),
+    (r"Let $X$ be a random variable, and let $H(X)$ denote the Hessian. Then \[ H(X) \ge 0. \]", "?"),
+    (r"\[ T = 2n \le 2n + 1 \]", "DP"),
+    (r"Let $n \ge 1$. Then \[ 2n = O(n), \qquad n + o(1) \le n, \qquad n \lesssim 1. \]", "---"),
+]
+WOLVES = [
+    (r"Let $n \ge 1$ be an even integer. Then \[ n \ge 2. \]", "S"),
+    (r"Let $n \ge 1$ be an integer. For $n$ large enough, \[ n^2 \le 2^n. \]", "S"),
+    (r"Let $n \ge 2$. Then \[ \lfloor n \rfloor = n. \]", "S"),
+    (r"Let $\epsilon \le 1$. Then \[ \epsilon^2 \le \epsilon. \]", "S"),
+    (r"Let $x > 0$. It is not true that " + SQUARE, "S"),
+    (r"Let $x > 0$. We need " + SQUARE, "S"),
+    (r"Let $x > 0$. Then " + SQUARE + r" This holds as long as $x \le 1$.", "S"),
+    (r"There is a constant $C > 0$ such that \[ 1 \le C. \]", "S"),
+    (r"Let $x, y > 0$. One checks that $x + y = 1$. Hence " + SQUARE, "S"),
+    (r"Let $x > 0$. We have \[ x \le f(w) \] and \[ f(w) \le 1. \] Hence " + SQUARE, "??S"),
+    (r"Let $x > 0$ satisfy $x \in A$. Then " + SQUARE, "S"),
+    (r"Let $p \in [0, 1]$. Then \[ p \ln p \le 0. \]", "S"),
+    (r"Let $x > 0$. With probability $1/2$, " + SQUARE, "S"),
+]
+COMMENTS = [
+    ("Let $x > 0$. Then " + SQUARE + " % symbounds: assume x <= 1\n" + SQUARE, "PR"),
+    ("Let $x > 0$.\n% symbounds: assume $x \\le 1$\nThen " + SQUARE + "\n" + SQUARE, "PP"),
+    ("Let $x > 5$.\n% symbounds: let x in (0, 1)\nThen " + SQUARE, "P"),
+    ("% symbounds: let n integer, n >= 0\n\\[ n \\le n^2 \\]", "P"),
+    ("% symbounds: define f(u) := u^2\n\\[ f(2) + 1 = 5 \\]", "P"),
+    ("\\[ 1 < 0 \\] % symbounds: skip\n\\[ 2 < 0 \\]", "-R"),
+    ("% symbounds: skip\n\\[ 1 < 0. \\]\n\\[ 2 < 0. \\]", "-R"),
+    ("% symbounds: off\n\\[ 1 < 0. \\]\n\\[ 2 < 0. \\]\n% symbounds: on\n\\[ 3 < 0. \\]", "--R"),
+]
+
+
+@pytest.mark.parametrize(("text", "verdicts"), CONDITIONS + SCOPES + CIRCLES + UNKNOWNS + NOTATION + WOLVES + COMMENTS)
+def test_verdicts(tmp_path, text, verdicts):
+    (path := tmp_path / "paper.tex").write_text(text)
+    steps = scan(path, timeout=60, cache=False, jobs=1).steps
+    assert [step.verdict for step in steps] == [SHORT[letter] for letter in verdicts], [s.to_json() for s in steps]
