@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS := values corpus sums replay audit budget accounting readers figures forms
+BENCHMARKS := values corpus sums replay audit budget accounting readers figures forms scan
 
 .PHONY: verify test lint api fuzz floors bench clean
 

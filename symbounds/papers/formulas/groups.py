@@ -134,7 +134,7 @@ def read_groups(tokens: Sequence[Token]) -> Items:
 
     >>> from symbounds.papers.source.tokens import tokenize
     >>> spell(read_groups(tokenize(r"\left| \tfrac12 {\rm e}^x \right| \leq\, ||w||_2", "")))
-    '\\lvert\\frac 12e^{x}\\rvert\\le\\lVert w\\rVert_{2}'
+    '\\lvert\\frac{1}{2}e^{x}\\rvert\\le\\lVert w\\rVert_{2}'
     """
     if len(tokens) > MAX_FORMULA_TOKENS:
         raise LimitError(f"it has more than {MAX_FORMULA_TOKENS} tokens")

@@ -37,8 +37,8 @@ class Token(NamedTuple):
 def tokenize(text: str, file: str, line: int = 1) -> list[Token]:
     """Comments and verbatim text are left out. A directive comes first on its line, before the step that it is for.
 
-    >>> [token.text for token in tokenize(r"\\le 1 % so")]
-    ['\\\\le', ' ', '1', ' ']
+    >>> [token.text for token in tokenize("x<1% so", "paper.tex")]
+    ['x', '<', '1']
     """
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
