@@ -106,6 +106,9 @@ class ScalarSearch:
             return (Step("enclose"),)
         problem = Problem(draft, effort, self._deadline)
         problem.check_time()
+        scripts = (script for each in strategy.openings(problem) for script in _proposals(each, problem))
+        if isinstance(proof := self._choose(draft, scripts, effort), tuple):
+            return proof
         if (outcome := self._commit(problem, strategy.NORMALISING)) is not None:
             return outcome
         if strategy.seems_false(problem):

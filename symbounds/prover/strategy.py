@@ -22,6 +22,7 @@ from symbounds.prover.tactics import (
     restating,
     subdividing,
 )
+from symbounds.prover.tactics.polynomials import differences, homogenising, radicals, separating, squares, tangents
 from symbounds.support.messages import unknown_name
 
 Tactic: TypeAlias = Callable[[Problem], Iterator[Script]]
@@ -68,6 +69,7 @@ _SEVERAL_VARIABLES = (
     *_EVIDENT,
     cases.hidden_branches,
     integers.few_values,
+    separating.paired_factors,
     inverting.exponentials,
     factoring.separate,
     restating.forget,
@@ -79,6 +81,8 @@ _SEVERAL_VARIABLES = (
     combining.products,
     factoring.termwise,
     combining.comparisons,
+    separating.partition,
+    tangents.tangents,
     monotonicity.concave,
     generalising.change_variable,
     factoring.square,
@@ -95,6 +99,8 @@ _SEVERAL_VARIABLES = (
 _ALGEBRAIC = (
     *_EVIDENT,
     combining.products,
+    differences.differences,
+    squares.sum_of_squares,
     integers.whole_slack,
     cases.hidden_branches,
     integers.few_values,
@@ -102,15 +108,44 @@ _ALGEBRAIC = (
     factoring.separate,
     factoring.square,
     inverting.roots_squared,
+    radicals.holder,
     cases.diagonal,
 )
+# Long polynomials, and sums of several roots, are beyond the linear programmes, which are slow to find that out.
+_LONG = (
+    separating.paired_factors,
+    factoring.factors,
+    differences.differences,
+    separating.partition,
+    squares.sum_of_squares,
+)
+_RADICALS = (
+    separating.paired_factors,
+    differences.differences,
+    separating.partition,
+    radicals.holder,
+    radicals.root_tangents,
+    homogenising.rescale,
+    squares.sum_of_squares,
+)
+_ON_EQUATIONS = (
+    combining.linear,
+    separating.paired_factors,
+    differences.differences,
+    tangents.tangents,
+    separating.partition,
+    homogenising.homogenise,
+    squares.sum_of_squares,
+)
+_ON_EXTREMA = (combining.linear, separating.extremum)
+_POLYNOMIAL = (_LONG, _RADICALS, _ON_EQUATIONS, _ON_EXTREMA)
 _POWERS = (*_EVIDENT, inverting.plain_logarithms)
 _CONSTANT = (inverting.roots_squared, combining.products)
 _NO_POINTS = (combining.products, cases.hidden_branches, integers.floors, integers.few_values, restating.contrapose)
 
 TACTICS = {
     tactic.__name__: tactic
-    for group in (NORMALISING, REDUCING, _FLOORS, _POWERS, _ALGEBRAIC, _ONE_VARIABLE, _SEVERAL_VARIABLES)
+    for group in (NORMALISING, REDUCING, _FLOORS, _POWERS, _ALGEBRAIC, _ONE_VARIABLE, _SEVERAL_VARIABLES, *_POLYNOMIAL)
     for tactic in group
 }
 
@@ -131,6 +166,28 @@ def seems_false(problem: Problem) -> bool:
     )
 
 
+def openings(problem: Problem) -> tuple[Tactic, ...]:
+    """Tactics to try before solving an equation, or splitting on a min or a max, hides the goal's symmetry."""
+    variables = problem.relation.variables
+    if len(variables) < 2 or problem.relation.op in ("==", "!=") or any(x.op == "int" for x in variables):
+        return ()
+    if any(part.op in ("min", "max") for part in subterms(problem.relation)):
+        return _ON_EXTREMA if len(variables) > 2 and problem.term.size > 60 else ()
+    equations = [h for h in problem.given if h.op == "=="]
+    is_definition = any(len(h.variables) < 2 or any(side.name for side in h.args) for h in equations)
+    return _ON_EQUATIONS if equations and not is_definition else ()
+
+
+def _algebraic_choices(problem: Problem) -> tuple[Tactic, ...]:
+    if problem.is_univariate:
+        return (*_EVIDENT, inverting.roots_squared)
+    roots = {atom for monomial in problem.poly for atom, exponent in monomial if exponent.denominator > 1}
+    if (len(roots) > 1 and len(problem.variables) > 2) or any(not atom.variables for atom in roots):
+        return (*_RADICALS, *_ALGEBRAIC)
+    is_long = len(problem.variables) > 2 and problem.term.size > 40 and all(x.op == "real" for x in problem.variables)
+    return (*_LONG, *_ALGEBRAIC) if is_long else _ALGEBRAIC
+
+
 def choices(problem: Problem) -> tuple[Tactic, ...]:
     """The tactics that may turn out wrong, the most promising for this problem first."""
     if not problem.evidence.variables:
@@ -142,7 +199,7 @@ def choices(problem: Problem) -> tuple[Tactic, ...]:
     if any(part.op == "floor" and part.variables for part in subterms(problem.term)):
         first = _FLOORS
     elif is_algebraic(problem.term):
-        first = (*_EVIDENT, inverting.roots_squared) if problem.is_univariate else _ALGEBRAIC
+        first = _algebraic_choices(problem)
     elif any(
         atom.op == "add" and not is_algebraic(atom) and max(by_power(problem.poly, atom)) > 0 for atom in problem.atoms
     ):

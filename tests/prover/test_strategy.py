@@ -17,8 +17,8 @@ def test_every_tactic_in_use_has_a_name():
 
 @pytest.mark.parametrize("name", strategy.TACTICS)
 def test_every_tactic_has_its_pair_of_tests(name):
-    module = strategy.named(name).__module__.rpartition(".")[-1]
-    tests = import_module(f"tests.prover.tactics.test_{module}")
+    module = strategy.named(name).__module__.removeprefix("symbounds.")
+    tests = import_module("tests." + ".test_".join(module.rsplit(".", 1)))
     assert name in tests.NEEDED_FOR
     assert name in tests.IDLE_ON
 

@@ -7,7 +7,7 @@ from tests.prover.tactics.trials import assert_needed, assert_yields_nothing, cl
 NEEDED_FOR = {
     "linear": claim("x <= z", "x <= y, y <= z"),
     "triangle": claim("abs(a*b - c*d) <= abs(a - c) + abs(b - d)", "abs(b) <= 1, abs(c) <= 1"),
-    "products": claim("x*y <= 1/2", "x^2 + y^2 <= 1"),
+    "products": claim("x*y <= 1/2", "x^2 + y^2 <= 1", apart_from="differences sum_of_squares"),
     "comparisons": claim("a^3 + a <= b^5 + b", "a^3 + a <= exp(x), exp(y) <= b^5 + b, x <= y"),
 }
 IDLE_ON = {

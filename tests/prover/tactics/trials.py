@@ -17,8 +17,9 @@ from symbounds.syntax.reader import read_statement
 ALLOWANCE = 2
 
 
-def claim(text, where=(), integers=""):
-    return {"claim": text, "where": where, "integers": integers.split()}
+def claim(text, where=(), integers="", apart_from=""):
+    """``apart_from`` names heavier tactics that also close it, which are left out of the trial."""
+    return {"claim": text, "where": where, "integers": integers.split(), "apart_from": apart_from.split()}
 
 
 def _read(case):
@@ -32,6 +33,8 @@ def assert_needed(name, case):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(scalar, "time", clock)
         patch.setattr(problems, "time", clock)
+        heavier, every = [strategy.named(other) for other in case["apart_from"]], scalar._proposals
+        patch.setattr(scalar, "_proposals", lambda each, problem: () if each in heavier else every(each, problem))
         assert replay(search.prove_statement(statement, timeout=math.inf)).verdict == "proved"
         work, proposals = next(ticks), scalar._proposals
         patch.setattr(scalar, "_proposals", lambda each, problem: () if each is tactic else proposals(each, problem))

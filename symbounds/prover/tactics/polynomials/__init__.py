@@ -1,0 +1,1 @@
+"""Tactics for polynomials, rational functions and radicals in several variables, under constraints."""
