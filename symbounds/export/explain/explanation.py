@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from symbounds.export.explain.abbreviations import abbreviated
-from symbounds.export.explain.sentences import Line, Narrator, assigned
+from symbounds.export.explain.appendix import appendix
+from symbounds.export.explain.lines import Line, with_terms
+from symbounds.export.explain.sentences import Narrator, assigned
+from symbounds.export.explain.shortening import shorten
+from symbounds.export.explain.tidying import Tidier
 from symbounds.export.tree import unfold
 from symbounds.kernel.axioms import AXIOMS
-from symbounds.kernel.certificates import Certificate, denial, replay
+from symbounds.kernel.certificates import PREMISE, Certificate, denial, replay
 from symbounds.kernel.errors import InputError
+from symbounds.kernel.rules import Proof
 from symbounds.kernel.terms import Statement, Term
 from symbounds.support.messages import quoted
 from symbounds.syntax.write.documents import blocks as b
-from symbounds.syntax.write.documents.latex import latex_body
 from symbounds.syntax.write.text import to_text
 
 __all__ = ["Explanation", "Line", "explain"]
@@ -41,8 +46,11 @@ class Explanation(b.Displayed):
         return "\n".join("  " * line.depth + "".join(map(_plain, line.parts)) for line in self._with_axioms())
 
     def latex(self) -> str:
-        """Paragraphs for the body of a document that loads amsmath and amssymb."""
-        return latex_body([b.Proof(self.blocks())])
+        """The claim and its proof, for the body of a document that loads amsmath and amssymb."""
+        lines = self._with_axioms()
+        return appendix(
+            self.statement, self.verdict, lines[: len(self.lines)], lines[len(self.lines) :] if self.axioms else []
+        )
 
     def blocks(self) -> list[b.Paragraph]:
         """A paragraph for each line, and then one for each axiom."""
@@ -74,16 +82,41 @@ def explain(certificate: Certificate, *, full: bool = False) -> Explanation:
         )
     axioms = {name: AXIOMS[name] for name in replay(certificate).axioms}
     statement, point = certificate.statement, certificate.point
+    tidier = Tidier(statement)
     place = ["At ", *assigned(point), " the hypotheses hold, and the claim"] if point else ["The claim"]
     if certificate.verdict in ("proved", "derived"):
-        lines = Narrator(unfold(statement, certificate.proof), full=full).lines()
+        lines = _told(statement, certificate.proof, tidier, full=full)
     elif statement.exists:
         denied = denial(statement, point)
         lines = [Line(0, (*place, " is false, for no value will do: ", denied, "."))]
-        lines += Narrator(unfold(denied, certificate.proof), full=full).lines()
+        lines += _told(denied, certificate.proof, tidier, full=full)
     else:
         lines = [Line(0, (*place, " is false." if certificate.verdict == "refuted" else " has no value."))]
-    return Explanation(statement, certificate.verdict, tuple(abbreviated(lines, statement)), axioms)
+    if certificate.proof:
+        lines = list(abbreviated([_tidied(line, tidier) for line in lines], statement))
+    return Explanation(statement, certificate.verdict, (*lines, *_premises(certificate)), axioms)
+
+
+def _told(statement: Statement, proof: Proof, tidier: Tidier, *, full: bool) -> list[Line]:
+    root = unfold(statement, proof)
+    if not full:
+        shorten(root)
+    return Narrator(root, tidier, full=full).lines()
+
+
+def _tidied(line: Line, tidier: Tidier) -> Line:
+    parts = (tidier.statement(part) if isinstance(part, Statement) else part for part in line.parts)
+    return with_terms(Line(line.depth, tuple(parts)), tidier.tidy)
+
+
+def _premises(certificate: Certificate) -> Iterator[Line]:
+    """Each with the name under which the step before it uses it."""
+    steps = certificate.proof
+    names = {step.statement: "" for step in steps if step.rule == PREMISE}
+    names |= {step.statement: before.name for before, step in pairwise(steps) if step.rule == PREMISE}
+    for premise, name in names.items():
+        if premise is not None:
+            yield Line(0, (f"Premise {quoted(name)}" if name else "Premise", ", taken as given: ", premise, "."))
 
 
 def _plain(part: str | Term | Statement) -> str:

@@ -2,45 +2,27 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias, cast
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import cast
 
+from symbounds.export.explain.cases import boundary, pieces, symmetry
+from symbounds.export.explain.entropies import basic_fact, is_about_masses
+from symbounds.export.explain.lines import Line, Part, Pending, listed
+from symbounds.export.explain.outline import STANDARD, Outline, has_sums, is_earlier_result, is_sign, method, rule_of
+from symbounds.export.explain.slopes import FunctionNames, Slopes
 from symbounds.export.explain.sums import SUM_RULES, equation, is_renaming, is_respelling, original_terms, renamed
+from symbounds.export.explain.tidying import Tidier, are_equal, constant_ratio
+from symbounds.export.forms import slack
 from symbounds.export.labels import Label
 from symbounds.export.tree import Draft
 from symbounds.kernel.axioms import AXIOMS
-from symbounds.kernel.rules import Step
-from symbounds.kernel.terms import ZERO, Statement, Term, apply, substitute
+from symbounds.kernel.certificates import PREMISE
+from symbounds.kernel.indices import universal_range
+from symbounds.kernel.terms import Statement, Term, apply, negation, substitute, subterms
 from symbounds.support.messages import quoted
 
-_LABELS = frozenset(Label) - {Label.STANDARD}
-_STANDARD = (Label.STANDARD, Label.CITED)
-_IDEAS = ("monotone", "induction", "axiom")  # more than algebra, intervals and cases
-_SUM_IDEAS = ("termwise", "extreme")  # worth telling, unless all that they give is a sign
-_MOST_CASES = 4  # more than this are called a bisection
-
-Part: TypeAlias = str | Term | Statement
-
-
-@dataclass(frozen=True)
-class Line:
-    """A sentence, as words and formulas that are to be joined without spaces, and how far it is indented."""
-
-    depth: int
-    parts: tuple[Part, ...]
-
-
-# What is still to be told, in order: finished lines, and proofs with their depths.
-Pending: TypeAlias = Iterator[Line | tuple[Draft, int]]
-
 _MOST_VALUES_TOLD = 24
-
-
-def listed(formulas: Iterable[Term], separator: str = ", ") -> list[Part]:
-    parts: list[Part] = [part for formula in formulas for part in (separator, formula)]
-    return parts[1:]
+_LONGEST_FORM = 60  # parts of a product or a sum of squares that is given as a reason
 
 
 def assigned(values: Mapping[Term, Term]) -> list[Part]:
@@ -52,19 +34,12 @@ def assigned(values: Mapping[Term, Term]) -> list[Part]:
 class Narrator:
     """Tells one proof. Unless ``full``, a routine stretch becomes a few words, and routine side goals are left out."""
 
-    def __init__(self, root: Draft, *, full: bool) -> None:
-        self._root, self._full = root, full
-        self._is_guided = any(_is_authored(draft.step) for draft in root.walk())
-        self._notable: set[Draft] = set()  # the goals with a step worth telling, at them or below
-        self._deep: set[Draft] = set()  # the same, even as a side goal
-        for draft in reversed(list(root.walk())):
-            step, below = draft.step, _uncited(draft)
-            has_idea = _is_authored(step) if self._is_guided else step.rule in _IDEAS
-            if has_idea or not self._deep.isdisjoint(below):
-                self._deep.add(draft)
-            is_about_sums = not self._is_guided and (step.rule in _SUM_IDEAS or step.name in _STANDARD)
-            if draft in self._deep or is_about_sums or not self._notable.isdisjoint(_main_goals(draft)):
-                self._notable.add(draft)
+    def __init__(self, root: Draft, tidier: Tidier, *, full: bool) -> None:
+        self._root, self._tidier, self._full = root, tidier, full
+        self._outline = outline = Outline(root)
+        self._is_guided, self._notable, self._deep = outline.is_guided, outline.notable, outline.deep
+        self._is_free = not (full or outline.is_guided)  # to join and reorder steps
+        self._function_names = FunctionNames(root)
         self._names = original_terms(root)
         self._facts: dict[Statement, str] = {}  # the lemmas told so far, and what they are called
         self._announced: set[Draft] = set()
@@ -93,34 +68,66 @@ class Narrator:
             else:
                 names = self._names[item[0]]
                 for told in reversed(list(self._tell(*item))):
-                    waiting.append(Line(told.depth, renamed(told.parts, names)) if isinstance(told, Line) else told)
+                    waiting.append(renamed(told, names) if isinstance(told, Line) else told)
         return lines
 
     def _tell(self, draft: Draft, depth: int) -> Pending:
-        rule = _rule(draft)
+        rule = rule_of(draft)
         # The main line of a proof is told even where it is routine, or an automatic proof might have no steps at all.
         is_main = (
             depth == 0
             and rule not in ("split", "contradiction")
-            and (rule in ("witness", "axiom") or not (self._is_guided or (self._notable and _has_sums(draft))))
+            and (rule in ("witness", "axiom") or not (self._is_guided or (self._notable and has_sums(draft))))
         )
         if is_renaming(draft) and not self._is_routine(draft):
             yield from self._aside(draft.children[1:-1], depth)
             yield draft.children[0], depth
+        elif slopes := self._slopes(draft):
+            yield from self._aside(draft.children[int(rule == "lemma") : -2], depth)
+            yield from slopes.tell(draft, depth, self._outline, self._function_names)
         elif rule in self._tellers and not is_renaming(draft) and (is_main or not self._is_routine(draft)):
             yield from self._announce_values(draft, depth)
             yield from self._tellers[rule](draft, depth)
         else:
-            yield Line(depth, (f"The goal follows, {_method(draft)}.",))
+            yield Line(depth, ("The goal follows, ", *self._reason(draft), "."))
+
+    def _slopes(self, draft: Draft) -> Slopes | None:
+        is_possible = self._is_free and draft in self._deep and isinstance(draft.goal.conclusion, Term)
+        return Slopes.at(draft, self._outline, self._tidier) if is_possible else None
+
+    def _reason(self, draft: Draft) -> list[Part]:
+        """A few words of proof: the squares or the factors, if those are all that it takes."""
+        core, values = self._outline.core(draft)
+        goal = draft.goal.conclusion
+        if isinstance(goal, Term) and core.step.rule == "identity" and not core.children[-1].children:
+            form = self._tidier.tidy(slack(core.children[-1].goal.relation))
+            is_telling = any(part.op in ("pow", "mul") and part.args[0].op == "add" for part in subterms(form))
+            if is_telling and form.size <= _LONGEST_FORM and goal.op != "==":
+                form = substitute(slack(core.children[-1].goal.relation), values)
+                is_new = self._tidier.tidy(form) is not self._tidier.tidy(slack(goal))
+                if is_new and are_equal(form, slack(goal), draft.goal.context):
+                    return ["as the two sides differ by ", form]
+        if rule_of(core) == "split" and method(draft) == "by 2 cases":
+            return ["by cases on whether ", substitute(core.step.terms[0], values)]
+        return [method(draft)]
+
+    def _suffices(self, draft: Draft, relation: Term, rest: Draft, depth: int) -> Pending:
+        """Say nothing of a relation that is the goal, rearranged."""
+        goal = draft.goal.conclusion
+        is_like = isinstance(goal, Term) and (goal.op == "==") == (relation.op == "==")
+        if not (is_like and constant_ratio(slack(draft.goal.relation), slack(relation), draft.goal.context) > 0):
+            reason = method(rest)
+            lead = "It suffices" if reason in ("by algebra", "by inspection") else f"{reason.capitalize()}, it suffices"
+            yield Line(depth, (f"{lead} to show ", relation, "."))
 
     def _announce_values(self, draft: Draft, depth: int) -> Pending:
         """Say first which values are taken, although the kernel is given them after the facts about them."""
         statement = draft.goal.conclusion
         if isinstance(statement, Term) or not statement.exists:
             return
-        while _rule(draft) not in ("witness", "split") and draft.children:
+        while rule_of(draft) not in ("witness", "split") and draft.children:
             draft = draft.children[-1]
-        if _rule(draft) == "witness" and draft not in self._announced:
+        if rule_of(draft) == "witness" and draft not in self._announced:
             self._announced.add(draft)
             yield Line(depth, ("Take ", *assigned(dict(zip(statement.exists, draft.step.terms, strict=True))), "."))
 
@@ -130,19 +137,25 @@ class Narrator:
     def _because(self, draft: Draft, depth: int, *parts: Part) -> Pending:
         """A sentence, ended by a few words of proof or followed by an indented one."""
         if self._is_routine(draft):
-            yield Line(depth, (*parts, f", {_method(draft)}."))
+            yield Line(depth, (*parts, ", ", *self._reason(draft), "."))
         else:
             yield from (Line(depth, (*parts, ":")), (draft, depth + 1))
 
     def _aside(self, drafts: Iterable[Draft], depth: int) -> Pending:
         for draft in drafts:
-            if self._full or draft in self._deep:
+            if self._is_free and draft in self._deep and has_sums(draft):
+                yield Line(depth, ("Note that ", draft.goal.conclusion, f", {method(draft)}."))
+            elif self._full or draft in self._deep:
                 yield from self._because(draft, depth, "Side goal: ", draft.goal.conclusion)
 
     def _identity(self, draft: Draft, depth: int) -> Pending:
         *side, rest = draft.children
         yield from self._aside(side, depth)
-        yield from (Line(depth, ("Rearranged, the goal is ", rest.goal.conclusion, ".")), (rest, depth))
+        if self._is_free and not rest.children and rest.goal.relation.op not in ("==", "!="):
+            sign = "positive" if rest.goal.relation.op in ("<", ">") else "not negative"
+            yield Line(depth, ("The two sides differ by ", slack(rest.goal.relation), f", which is {sign}."))
+        else:
+            yield from (Line(depth, ("Rearranged, the goal is ", rest.goal.conclusion, ".")), (rest, depth))
 
     def _have(self, draft: Draft, depth: int) -> Pending:
         *side, proof, rest = draft.children
@@ -160,22 +173,85 @@ class Narrator:
             yield rest, depth
         elif label == Label.LOGS_OF_FACT and self._is_routine(proof):
             yield from (Line(depth, ("Taking logarithms, ", relation, ".")), (rest, depth))
-        elif _is_sign(relation) and not (self._full or label or proof in self._deep):
-            yield from (Line(depth, ("We have ", relation, f", {_method(proof)}.")), (rest, depth))
+        elif not (self._full or label) and (words := basic_fact(relation, proof)):
+            yield from (Line(depth, tuple(words)), (rest, depth))
+        elif self._is_minor(draft):
+            yield from self._minor_facts(draft, depth)
+        elif self._is_free and not label and self._is_routine(rest) and not self._is_routine(proof):
+            yield from self._suffices(draft, relation, rest, depth)
+            yield proof, depth
         else:
             lead = {Label.CHAIN.value: "By a chain, ", Label.LINK.value: "Link: "}.get(label, "We have ")
             yield from self._because(proof, depth, lead, relation)
             if label != Label.LINK or not self._is_routine(rest):
                 yield rest, depth
 
+    def _is_minor(self, draft: Draft) -> bool:
+        """Whether a step only bounds a sum or its terms, in a routine way."""
+        if self._full or draft.step.rule != "have" or draft.step.name or draft.children[-2] in self._deep:
+            return False
+        (relation,), (proof, rest) = draft.step.terms, draft.children[-2:]
+        is_bound = relation.args[0].indexed and relation.args[1].op == "num" and relation.op != "=="
+        if is_bound and basic_fact(relation, proof):
+            return False
+        is_aside = is_bound or (universal_range(relation) is not None and is_about_masses(relation))
+        return is_sign(relation) or (is_aside and rest in self._notable)
+
+    def _minor_facts(self, draft: Draft, depth: int) -> Pending:
+        facts: dict[Term, Draft] = {}
+        while self._is_minor(draft):
+            yield from self._aside(draft.children[:-2] if facts else (), depth)
+            facts[draft.step.terms[0]], draft = draft.children[-2:]
+        if any(map(is_about_masses, facts)):
+            yield Line(depth, ("No outcome is likelier than its own values, so each logarithm of a mass is defined.",))
+        weaker = {apply(">=", *fact.args) for fact in facts if fact.op == ">"}
+        if told := [fact for fact in facts if fact not in weaker and not is_about_masses(fact)]:
+            proofs = [facts[fact] for fact in told]
+            is_termwise = any(each.step.rule == "termwise" for proof in proofs for each in proof.walk())
+            reason = "by comparing terms" if is_termwise else method(*proofs)
+            yield Line(depth, ("We have ", *listed(told[:-1]), " and " * (len(told) > 1), told[-1], f", {reason}."))
+        yield draft, depth
+
     def _split(self, draft: Draft, depth: int) -> Pending:
         *side, holds, fails = draft.children
+        (case,) = draft.step.terms
         yield from self._aside(side, depth)
+        if not self._is_free:
+            yield from self._both_cases(draft, depth)
+        elif self._is_routine(holds) and not self._is_routine(fails):
+            yield from self._set_aside(holds, case, fails, negation(case), depth)
+        elif (edge := boundary(draft)) is not None and (has_sums(draft) or self._is_routine(fails)):
+            yield from self._set_aside(fails, edge, holds, case, depth)
+        elif not self._is_routine(fails) and (change := symmetry(draft)):
+            yield from (Line(depth, ("By symmetry, with ", *change, ", we may suppose ", case, ".")), (holds, depth))
+        elif len(stretches := pieces(draft, self._is_told_whole, self._is_routine)) > 2:
+            for piece in stretches:
+                if len(piece.drafts) > 1:
+                    yield Line(depth, ("Case ", piece.stretch, f", {method(*piece.drafts)}."))
+                else:
+                    yield from self._because(piece.drafts[0], depth, "Case ", piece.stretch)
+        elif self._is_routine(fails) and not self._is_routine(holds):
+            yield from self._set_aside(fails, negation(case), holds, case, depth)
+        else:
+            yield from self._both_cases(draft, depth)
+
+    def _is_told_whole(self, draft: Draft) -> bool:
+        return self._is_routine(draft) or self._slopes(draft) is not None
+
+    def _set_aside(self, easy: Draft, easy_case: Term, main: Draft, main_case: Term, depth: int) -> Pending:
+        if easy.goal.context.box.is_empty:
+            yield Line(depth, ("The hypotheses give ", main_case, "."))
+        else:
+            yield Line(depth, ("The case ", easy_case, " holds ", *self._reason(easy), ". So let ", main_case, "."))
+        yield main, depth
+
+    def _both_cases(self, draft: Draft, depth: int) -> Pending:
+        holds, fails = draft.children[-2:]
         yield from self._because(holds, depth, "Case ", draft.step.terms[0])
-        if _rule(fails) == "split" and not self._is_routine(fails):
+        if rule_of(fails) == "split" and not self._is_routine(fails):
             yield from (Line(depth, ("From here on, suppose not.",)), (fails, depth))
         else:
-            yield from self._because(fails, depth, "Otherwise")
+            yield from self._because(fails, depth, "Case ", negation(draft.step.terms[0]))
 
     def _contradiction(self, draft: Draft, depth: int) -> Pending:
         yield from self._aside(draft.children[:-2], depth)
@@ -197,7 +273,7 @@ class Narrator:
         yield from self._aside(side, depth)
         words = SUM_RULES[draft.step.rule](draft)
         if draft.step.rule in ("every", "termwise") and self._is_routine(rest):
-            yield from self._because(rest, depth, *words)
+            yield from self._because(rest, depth, *words[:-2], ", we have ", words[-1])
             return
         if draft.step.rule != "instance" or self._full or draft.step.name:
             yield Line(depth, (*words, "."))
@@ -223,18 +299,25 @@ class Narrator:
     def _lemma(self, draft: Draft, depth: int) -> Pending:
         proof, *others = draft.children
         statement = cast("Statement", proof.goal.conclusion)
-        if _is_earlier_result(draft.step):
+        if is_earlier_result(draft.step):
             source = quoted(draft.step.name)
-            if self._full:
+            if proof.step.rule == PREMISE:
+                source = f"the premise {source}"
+            elif self._full:
                 yield from self._because(proof, depth, f"The result {source} is that ", statement)
-        elif draft.step.name in _STANDARD and not self._full:
+        elif draft.step.name in STANDARD and not self._full:
             if statement not in self._facts:
                 self._facts[statement] = f"Fact {len(self._facts) + 1}"
                 size = sum(1 for _ in proof.walk())
                 yield Line(depth, (f"{self._facts[statement]} (standard; {size} steps): ", statement, "."))
             source = self._facts[statement]
-        elif not (self._full or draft.step.name) and all(map(self._is_routine, others)):
-            yield from (Line(depth, ("It is enough to show ", statement, ".")), (proof, depth))
+        elif not (self._full or draft.step.name) and self._is_routine(others[-1]) and _keeps_names(draft):
+            yield from self._aside(others[:-1], depth)
+            if statement.variables == draft.step.terms and len(statement.conclusions) == 1:
+                yield from self._suffices(draft, statement.conclusions[0], others[-1], depth)
+            else:
+                yield Line(depth, ("It suffices to show ", statement, "."))
+            yield proof, depth
             return
         elif statement in self._facts:
             source = self._facts[statement]
@@ -247,13 +330,17 @@ class Narrator:
         *side, rest = children
         values = dict(zip((*fact.variables, *fact.exists), draft.step.terms, strict=True))
         changed = {name: values[name] for name in fact.variables if values[name].name != name.name}
-        if draft.step.name in _STANDARD and not self._full:
+        if draft.step.name in STANDARD and not self._full:
             changed = {}  # what is gained shows the values
         place = [" at ", *assigned(changed)] if changed else []
         obtained = ["for some ", *listed(values[name] for name in fact.exists), ", "] if fact.exists else []
         gained = listed((substitute(conclusion, values) for conclusion in fact.conclusions), " and ")
         yield from self._aside(side, depth)
-        yield from (Line(depth, (f"By {source}", *place, ": ", *obtained, *gained, ".")), (rest, depth))
+        if self._is_free and draft.step.rule == "lemma" and self._is_routine(rest) and changed and not obtained:
+            reason = "" if method(rest) == "as is known" else f", {method(rest)}"
+            yield Line(depth, (f"The goal follows from {source}", *place, f"{reason}."))
+        else:
+            yield from (Line(depth, (f"By {source}", *place, ": ", *obtained, *gained, ".")), (rest, depth))
 
     def _induction(self, draft: Draft, depth: int) -> Pending:
         claim, index, first, last = draft.step.terms
@@ -267,7 +354,10 @@ class Narrator:
         if claim.nesting and not self._is_guided:
             self._open_up(step)
         yield from self._because(step, depth + 1, "Step: if it holds at ", index, ", then it holds at ", index + 1)
-        if rest.children or self._full:
+        is_goal = isinstance(rest.goal.conclusion, Term) and are_equal(
+            slack(rest.goal.conclusion), slack(substitute(claim, {index: last})), rest.goal.context
+        )
+        if self._full or (rest.children and not (is_goal and self._is_routine(rest))):
             yield rest, depth
 
     def _open_up(self, draft: Draft) -> None:
@@ -289,73 +379,8 @@ class Narrator:
         yield rest, depth
 
 
-def _rule(draft: Draft) -> str:
-    """The step's rule, except that a split on the goal itself is no division into cases."""
-    is_denial = draft.step.rule == "split" and draft.step.terms[0] is draft.goal.conclusion
-    return "contradiction" if is_denial and not draft.children[-2].children else draft.step.rule
-
-
-def _method(draft: Draft) -> str:
-    """How the goal is proved, in a few words."""
-    if draft.goal.context.box.is_empty:
-        return "as the hypotheses contradict each other"
-    if not draft.children and draft.goal.conclusion in draft.goal.context.hypotheses:
-        return "as is known"
-    told = list(_without_cited(draft))
-    rules = Counter(map(_rule, told))
-    axioms = {each.step.name for each in draft.walk() if each.step.rule == "axiom"}
-    pieces, size = rules["split"] + 1, sum(1 for _ in draft.walk())
-    means = {
-        "induction": rules["induction"],
-        "comparing terms": rules["termwise"],
-        "taking out terms": rules["unroll"],
-        "naming where an extreme is attained": rules["extreme"],
-        "standard facts about sums": any(each.step.name in _STANDARD for each in told),
-        "what is known of every index": rules["instance"],
-        "monotonicity": rules["monotone"],
-        f"{pieces} cases" if pieces <= _MOST_CASES else f"bisection into {pieces} pieces": pieces > 1,
-        "the mean value theorem": rules["slope"],
-        **{f"the axiom {name}": True for name in sorted(axioms)},
-        "algebra": rules["identity"] or rules["substitute"],
-        "combining what is known": rules["contradiction"],
-    }
-    *others, last = [name for name, used in means.items() if used] or ["normal forms and intervals"]
-    listed = f"{', '.join(others)} and {last}" if others else last
-    return f"by {listed}" + (f" ({size} steps)" if size > 9 else "")
-
-
-def _uncited(draft: Draft) -> Sequence[Draft]:
-    """The subgoals, but for the proof of a standard lemma."""
-    return draft.children[1:] if draft.step.name in _STANDARD else draft.children
-
-
-def _main_goals(draft: Draft) -> Sequence[Draft]:
-    """The subgoals that are neither side conditions nor the sign of a sum."""
-    rule = draft.step.rule
-    is_divided = rule == "split" or (rule == "have" and not _is_sign(draft.step.terms[0]))
-    return draft.children if rule == "witness" else draft.children[-2 if is_divided else -1 :]
-
-
-def _without_cited(root: Draft) -> Iterator[Draft]:
-    pending = [root]
-    while pending:
-        yield (draft := pending.pop())
-        pending += _uncited(draft)
-
-
-def _has_sums(draft: Draft) -> bool:
-    conclusion = draft.goal.conclusion
-    return bool(draft.goal.context.defined) or (isinstance(conclusion, Term) and conclusion.indexed)
-
-
-def _is_sign(relation: Term) -> bool:
-    """Whether it gives the sign of one sum."""
-    return relation.op != "==" and relation.args[0].body is not None and relation.args[1] is ZERO
-
-
-def _is_earlier_result(step: Step) -> bool:
-    return step.rule == "lemma" and step.name not in ("", Label.LOCAL, *_STANDARD)
-
-
-def _is_authored(step: Step) -> bool:
-    return step.name in _LABELS or _is_earlier_result(step)
+def _keeps_names(draft: Draft) -> bool:
+    """Whether a lemma is used at its own variables, give or take a prime."""
+    statement = cast("Statement", draft.step.statement)
+    pairs = zip(statement.variables, draft.step.terms, strict=False)
+    return not statement.exists and all(name.name.rstrip("'") == value.name.rstrip("'") for name, value in pairs)

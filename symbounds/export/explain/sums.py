@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
+from symbounds.export.explain.lines import Line, with_terms
 from symbounds.export.tree import Draft
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.terms import (
     BINDERS,
+    ONE,
     TABLES,
     Statement,
     Term,
@@ -19,11 +21,14 @@ from symbounds.kernel.terms import (
     index_count,
     substitute,
 )
+from symbounds.syntax.probability import ALPHABET, OUTCOMES
 
 Words = tuple[str | Term | Statement, ...]
 
 
 def _for_any(index: Term, low: Term, high: Term) -> Words:
+    if low is ONE and high in (ALPHABET, OUTCOMES):
+        return ("any letter " if high is ALPHABET else "any outcome ", index)
     return ("any ", index, " from ", low, " to ", high)
 
 
@@ -114,13 +119,14 @@ def original_terms(root: Draft) -> dict[Draft, Mapping[Term, Term]]:
     return names
 
 
-def renamed(words: Words, names: Mapping[Term, Term]) -> Words:
-    return tuple(part if isinstance(part, str) or not names else _with_names(part, names) for part in words)
+def renamed(line: Line, names: Mapping[Term, Term]) -> Line:
+    if not names:
+        return line
+    parts = tuple(_with_names(part, names) if isinstance(part, Statement) else part for part in line.parts)
+    return with_terms(Line(line.depth, parts), lambda term: substitute(term, names))
 
 
-def _with_names(part: Term | Statement, names: Mapping[Term, Term]) -> Term | Statement:
-    if isinstance(part, Term):
-        return substitute(part, names)
+def _with_names(part: Statement, names: Mapping[Term, Term]) -> Statement:
     with suppress(InputError):  # one of its own variables may share a name with an index
         hypotheses, conclusions = ([substitute(r, names) for r in each] for each in (part.hypotheses, part.conclusions))
         return Statement(tuple(hypotheses), tuple(conclusions), part.exists)

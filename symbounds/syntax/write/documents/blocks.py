@@ -52,6 +52,12 @@ class Math:
     display: bool = False
 
 
+class Spliced(str):
+    """The text of a formula that is no term, such as f'(0) == 0. Its pieces are terms, and our own signs between."""
+
+    pieces: Sequence[str | Term] = ()
+
+
 @dataclass(frozen=True)
 class Code:
     """Text in a typewriter face, which may link to an ``anchor`` of the document, or to a ``file`` beside it."""

@@ -109,10 +109,10 @@ class _Html:
 
     def words(self, words: b.Words) -> str:
         match words:
+            case Term() | Statement() | b.Spliced():
+                return self.words(typeset(words, self.symbols))
             case str():
                 return escape(words)
-            case Term() | Statement():
-                return self.words(typeset(words, self.symbols))
             case b.Math(latex, display):
                 return to_mathml(latex, display=display)
             case b.Code(text, anchor, file):

@@ -9,7 +9,7 @@ from importlib.resources import files
 from symbounds.kernel.terms import Statement, Term
 from symbounds.syntax.write.breaks import pieces
 from symbounds.syntax.write.documents import blocks as b
-from symbounds.syntax.write.documents.typesetting import COLOURS, display_lines, typeset
+from symbounds.syntax.write.documents.typesetting import COLOURS, display_lines, spliced_latex, typeset
 from symbounds.syntax.write.latex import to_latex
 from symbounds.syntax.write.prose import prose_latex
 
@@ -25,6 +25,10 @@ def latex_body(blocks: Iterable[b.Block]) -> str:
     \noindent\emph{share:} 100\%\par
     """
     return _Body().blocks(blocks)
+
+
+def latex_words(words: b.Words) -> str:
+    return _Body().words(words)
 
 
 def latex_document(document: b.Document) -> str:
@@ -88,6 +92,8 @@ class _Body:
 
     def words(self, words: b.Words) -> str:
         match words:
+            case b.Spliced():
+                return f"${spliced_latex(words, {})}$"
             case str():
                 return _prose(words)
             case Term() | Statement():
@@ -145,7 +151,7 @@ class _Page(_Body):
 
     def words(self, words: b.Words) -> str:
         match words:
-            case Term() | Statement():
+            case Term() | Statement() | b.Spliced():
                 return self.words(typeset(words, self._symbols))
             case b.Math():
                 return _breakable(words)
