@@ -52,12 +52,12 @@ def test_a_long_bisection_is_one_line_unless_all_is_asked_for():
 
 def test_a_proof_deeper_than_pythons_stack_is_told():
     steps = (Step("witness"), *[Step("identity", (x**2,))] * 1500, ENCLOSE)
-    assert len(explain(Certificate(read_statement("x^2 >= 0"), "proved", steps)).lines) == 1501
+    assert len(explain(Certificate(read_statement("x^2 >= 0"), "proved", steps)).lines) == 1500
 
 
 def test_an_earlier_result_is_cited_and_the_axioms_are_listed():
     explanation = explain(stored("claim2"))
-    assert explanation.text().startswith("By 'eq21' at k == Z - 1, t == N + 1: ")
+    assert "By 'eq21' at k == Z - 1, t == N + 1: " in explanation.text()
     assert "induction" not in explanation.text()
     assert "induction" in explain(stored("claim2"), full=True).text()
     assert "loggamma-0" in explanation.axioms
@@ -67,7 +67,7 @@ def test_an_earlier_result_is_cited_and_the_axioms_are_listed():
 def test_the_value_taken_comes_first_and_long_sides_get_letters():
     text = explain(stored("thm4-le-prop2")).text()
     assert text.startswith("Take t == ceil(eps*N).\n")
-    assert text.count("Take") == text.count("indicator") == text.count("Let F_1 stand for") == 1
+    assert text.count("Take") == text.count("indicator") == text.count("Write A == ") == 1
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def abbreviated(lines: Sequence[Line], statement: Statement) -> Iterator[Line]:
                 letters[part] = _letter("STUVW" if part.body is not None else "ABCDGKLM", taken)
                 definitions.append(apply("==", letters[part], shortened))
         if definitions:
-            yield Line(line.depth, ("Write ", *listed(definitions, " and "), "."))
+            yield Line(line.depth, ("Write ", *listed(definitions, "; "), "."))
         yield with_terms(line, partial(_with_letters, letters=letters)) if letters else line
 
 

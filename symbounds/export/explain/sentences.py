@@ -99,7 +99,8 @@ class Narrator:
         """A few words of proof: the squares or the factors, if those are all that it takes."""
         core, values = self._outline.core(draft)
         goal = draft.goal.conclusion
-        if isinstance(goal, Term) and core.step.rule == "identity" and not core.children[-1].children:
+        is_rearranged = core.step.rule == "identity" and not core.children[-1].children
+        if isinstance(goal, Term) and is_rearranged and not self._is_guided:
             form = self._tidier.tidy(slack(core.children[-1].goal.relation))
             is_telling = any(part.op in ("pow", "mul") and part.args[0].op == "add" for part in subterms(form))
             if is_telling and form.size <= _LONGEST_FORM and goal.op != "==":
@@ -153,7 +154,9 @@ class Narrator:
         yield from self._aside(side, depth)
         if self._is_free and not rest.children and rest.goal.relation.op not in ("==", "!="):
             sign = "positive" if rest.goal.relation.op in ("<", ">") else "not negative"
-            yield Line(depth, ("The two sides differ by ", slack(rest.goal.relation), f", which is {sign}."))
+            yield Line(
+                depth, ("The two sides of the goal differ by ", slack(rest.goal.relation), f", which is {sign}.")
+            )
         else:
             yield from (Line(depth, ("Rearranged, the goal is ", rest.goal.conclusion, ".")), (rest, depth))
 
@@ -288,6 +291,9 @@ class Narrator:
                 yield from self._because(child, depth, "Then ", child.goal.conclusion)
             else:
                 yield from self._aside([child], depth)
+        if len(conclusions) > 1 and self._is_routine(last):
+            yield from self._because(last, depth, "Finally ", last.goal.conclusion)
+            return
         if len(conclusions) > 1:
             yield Line(depth, ("It remains to show ", last.goal.conclusion, "."))
         yield last, depth

@@ -222,11 +222,11 @@ class Slopes:
 
     def _last_sign(self, depth: int, outline: Outline) -> Pending:
         first, last = self._first, self._functions[-1]
-        where: list[Part] = ["Above " if first.side < 0 else "Below ", first.point]
+        where: list[Part] = ["above " if first.side < 0 else "below ", first.point]
         if first.anchor is not None:
-            where = ["Between ", *listed([first.anchor, first.point][:: first.side], " and ")]
+            where = ["between ", *listed([first.anchor, first.point][:: first.side], " and ")]
         strict = all(run[-1].is_strict for run in self._runs)
-        words = (*where, ", ", *self._sign(last.primed(last.order), last.derivative_signs, strict=strict))
+        words = ("Now ", *self._sign(last.primed(last.order), last.derivative_signs, strict=strict), " ", *where)
         proofs = [run[-1].draft.children[-2] for run in self._runs]
         simple = self._tidier.simplest(last.derivative, first.context)
         signed = zip(self._runs, last.derivative_signs, strict=True)

@@ -26,6 +26,7 @@ from symbounds.kernel.terms import (
     bind,
     body_at,
     kind,
+    negation,
     number,
     subterms,
     variable,
@@ -137,6 +138,8 @@ class Tidier:
     def _tidied(self, term: Term) -> Term:
         if term.op in RELATIONS:
             return self._relation(term.op, *map(self.tidy, term.args))
+        if term.op == "if" and term.args[2] is ZERO and term.args[1].op == "at":
+            return self._with_indicator(term)
         if kind(term) == "t" or term.body is not None or term.op == "if":
             return with_parts(term, self.tidy)
         plain = self._with_tidy_atoms(term)
@@ -144,6 +147,14 @@ class Tidier:
             collected = self._sum(self._summands(plain))
             return collected if are_equal(collected, plain, self._anywhere) else plain
         return plain
+
+    def _with_indicator(self, term: Term) -> Term:
+        """An entry that counts only in one case, as a product. The two are compared in each case."""
+        condition, entry, _ = term.args
+        product = entry * apply("if", condition, ONE, ZERO)
+        if all(are_equal(product, term, Context(case)) for case in (condition, negation(condition))):
+            return with_parts(product, self.tidy)
+        return with_parts(term, self.tidy)
 
     def _with_tidy_atoms(self, term: Term) -> Term:
         """Normal forms don't look inside a binder or a conditional, so those are tidied and checked first."""
@@ -281,7 +292,9 @@ def _written(weight: fmpq, powers: dict[Term, int]) -> Term:
     if not powers:
         return number(weight)
     # Letters come first, and a sum over an index last, where it needs no brackets.
-    bases = sorted(powers, key=lambda base: (bool(base.args), base.op != "at", base.body is not None, base.name))
+    bases = sorted(
+        powers, key=lambda base: (bool(base.args), base.op != "at", base.body is not None, base.name.lower())
+    )
 
     def side(sign: int, scale: fmpq) -> Term:
         raised = ((base, sign * powers[base]) for base in bases)
