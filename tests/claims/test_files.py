@@ -155,10 +155,12 @@ def test_show_prints_a_proof_as_text_or_as_latex_that_compiles(cli, write, pdfla
 
 
 def test_pytest_collects_one_test_a_claim_and_writes_nothing(write, tmp_path):
-    write(DRAFT + '[[claims]]\nid = "aside"\nunchecked = "a picture"')
+    aside = '[[claims]]\nid = "aside"\nunchecked = "a picture"\n'
+    write(DRAFT + aside + '[[claims]]\nid = "argued"\npremises = ["sound"]')
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--claims-cases=5"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert "1 failed, 1 passed, 1 skipped" in done.stdout and "at: x = 1/2" in done.stdout
+    assert "1 failed, 2 passed, 1 skipped" in done.stdout and "at: x = 1/2" in done.stdout
+    assert "argued: not linked: an argument for the reader to judge" in done.stdout
     assert not (tmp_path / "draft.certificates").exists()
 
 

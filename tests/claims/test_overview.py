@@ -3,7 +3,7 @@
 import pytest
 from rich.console import Console
 
-from symbounds import Claim, InputError, verify, write_report
+from symbounds import Claim, InputError, verify, write_certificate, write_report
 from symbounds.claims import overview
 from symbounds.report import dependencies
 from symbounds.syntax.write.documents.terminal import Terminal
@@ -104,3 +104,10 @@ def test_the_picture_puts_each_claim_below_its_premises(run, monkeypatch):
     assert drawn() == [("apart", ()), ("square", ()), ("middle", (0, 1)), ("Theorem 10 [top]", (2, 1))]
     monkeypatch.setattr(dependencies, "MAX_ROWS", 3)
     assert drawn() == [("apart", ()), ("Theorem 10 [top]", (0,))]
+
+
+def test_one_claim_in_full_says_what_it_rests_on(run, cli, tmp_path):
+    assert "so it holds if they do rests on apart (assumed)" in printed(run["top"], proofs=True)
+    assert "an argument for the reader to judge" in printed(run["argued"])
+    write_certificate(run["top"].parts[0].verdict.certificate, path := tmp_path / "top.json")
+    assert "not that either is true" in cli("replay", path).out
