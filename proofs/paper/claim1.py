@@ -41,6 +41,7 @@ CLAIMS = [
         "claim1",
         "types <= claim1",
         proof=by_induction_on_symbols,
+        main="Claim 1",
         title="There are at most (N+1)^(Z-1) types",
         source="Claim 1",
     ),

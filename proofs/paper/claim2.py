@@ -33,6 +33,7 @@ CLAIMS = [
         "types <= claim2",
         proof=by_stirling,
         define=K,
+        main="Claim 2",
         title="The number of types, by Stirling's bound",
         source="Claim 2 and Appendix A",
     ),

@@ -185,6 +185,7 @@ CLAIMS = [
                 cases=FEW,
             )
         ],
+        main="Lemma 7",
         title="The pointwise maximum of M distributions sums to at most M",
         source="Lemma 7 and Appendix F",
         note="It is proved for every finite number of outputs; the paper allows countably many.",

@@ -143,6 +143,7 @@ CLAIMS = [
         premises=["type-count", "claim1"],
         proof=by_all_rows,
         models=choosing(channels(), i=(1, "M")),
+        main="Proposition 1",
         title="Any algorithm is within k log(N+1) of one Q",
         source="Proposition 1, equation (6)",
         note=ONE_Q + "It mixes all the rows.",
@@ -155,6 +156,7 @@ CLAIMS = [
         premises=["theorem4"],
         proof=at_a_good_t,
         models=choosing(UP_TO_ONE, i=(1, "M")),
+        main="Proposition 1, ε ≤ 1",
         title="For ε ≤ 1, an ε-DP algorithm is within k log(1 + eεN) of one Q",
         source="Proposition 1, second case",
         note=ONE_Q + "It is that of Theorem 4, at t = ⌈εN⌉.",
@@ -175,6 +177,7 @@ CLAIMS = [
     cover_theorem(
         "theorem4",
         proof=by_cubes,
+        main="Theorem 4",
         title="An ε-DP algorithm is within (9) of one Q, for each t",
         source="Theorem 4 and Appendix C",
     ),
@@ -182,11 +185,16 @@ CLAIMS = [
         "theorem5",
         "eq21",
         proof=by_the_simplex,
+        main="Theorem 5",
         title="An ε-DP algorithm is within (10) of one Q, for each t",
         source="Theorem 5 and Appendix D",
     ),
     counting_theorem(
-        "theorem8", "claim1", title="Any algorithm leaks at most k log(N+1)", source="Theorem 8 and Appendix G"
+        "theorem8",
+        "claim1",
+        main="Theorem 8",
+        title="Any algorithm leaks at most k log(N+1)",
+        source="Theorem 8 and Appendix G",
     ),
     counting_theorem(
         "theorem8-claim2", "claim2", title="Any algorithm leaks at most the logarithm of Claim 2", source="Section IV-A"
@@ -198,6 +206,7 @@ CLAIMS = [
         premises=["group-privacy", "cover-theorem9", "leakage-by-cover", "thm9-choice-of-t"],
         proof=by_the_cells,
         models=UP_TO_ONE,
+        main="Theorem 9",
         title="For ε ≤ 1, an ε-DP algorithm leaks at most Theorem 9",
         source="Theorem 9 and Appendix H",
     ),

@@ -163,6 +163,7 @@ CLAIMS = [
             )
         ],
         models=mixtures(private_channels(max_types=4)),
+        main="Lemma 2",
         title="The divergence to a mixture is at most (7), and that at most (8)",
         source="Lemma 2",
         note="Row i is any one that has a weight.",
@@ -198,6 +199,7 @@ CLAIMS = [
         define=NAMES,
         proof=by_domination,
         models=mixtures(channels(max_types=4)),
+        main="Lemma 3",
         title="The divergence to a mixture, by one component and its overlaps",
         source="Lemma 3 and Appendix B",
     ),

@@ -302,6 +302,7 @@ CLAIMS = [
         ],
         proof=by_four_cases,
         models=FROM_TWO_RECORDS,
+        main="Theorem 6",
         title="An ε-DP algorithm has I(S;W) at most (11)",
         source="Theorem 6, by another proof",
         note="Appendix E's proof of the overlap term has a gap: see appendix-e-two-cells. This one needs no cover.",
