@@ -41,7 +41,8 @@ def posed(step: Step, conventions: Conventions, more: Sequence[Fact] = ()) -> Pr
 def _question(problem: Problem, *, repairs: bool = True) -> Question:
     if not repairs or problem.is_lopsided:
         return Question(problem.claim, problem.where, share=0.25 if problem.is_lopsided else 1)
-    return Question(problem.claim, problem.where, problem.scalars, (*problem.unranged, *problem.unknowns))
+    signless = [name for name in problem.unknowns if f"{name} >= 0" not in problem.where]
+    return Question(problem.claim, problem.where, problem.scalars, (*problem.unranged, *signless))
 
 
 class _Judge:
@@ -171,7 +172,7 @@ def _filled(blank: ScannedStep, problem: Problem, answer: Answer) -> ScannedStep
         reason=answer.reason,
         holds_if=answer.repair,
         conditions=tuple(dict.fromkeys((str(fact), fact.place.line) for fact in problem.used)),
-        unknowns=problem.unknowns,
+        unknowns=problem.legend,
         details=answer.details if answer.verdict in _FAILED else (),
     )
 

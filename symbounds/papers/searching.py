@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from symbounds.claims.verdict import Verdict
@@ -120,11 +121,25 @@ def _candidates(question: Question, statement: Statement) -> Iterator[list[str]]
     if 1 < len(defined) <= 3:
         yield defined
     for bound in _BOUNDS:
-        for name in question.variables[:4]:
+        for name in (name for name in question.variables[:4] if not _is_idle(statement, name, bound)):
             yield [
                 *(text for text in positive if bound[0] == "<" or not text.startswith(name + " ")),
                 f"{name} {bound}",
             ]
+
+
+def _is_idle(statement: Statement, name: str, bound: str) -> bool:
+    """Whether a stated bound on the variable implies this one, or leaves no room for it."""
+    limit = Fraction(bound[3:])
+    for relation in statement.hypotheses:
+        if relation.op not in ("<", "<=", ">", ">="):
+            continue
+        low, high = relation.args if "<" in relation.op else relation.args[::-1]
+        if low.name == name and high.op == "num" and Fraction(str(high.value)) <= limit:
+            return True
+        if high.name == name and low.op == "num" and Fraction(str(low.value)) >= limit:
+            return True
+    return False
 
 
 def off_edges(statement: Statement) -> list[str]:

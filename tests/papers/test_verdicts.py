@@ -26,6 +26,8 @@ def proof(text, title=""):
 SQUARE = r"\[ x^2 \le x. \]"  # true just from 0 to 1
 
 CONDITIONS = [
+    (lemma(r"Every $x > 1$ satisfies $x \le x^2$, with equality only if $x = 1$."), "P"),
+    (lemma(r"The cost $c(x) = x^2$ satisfies $c(x) \le x$ for all $0 < x < 1$."), "P"),
     (r"Let $0 < x \le 1$. Then " + SQUARE, "P"),
     (r"Let $x > 0$. Then " + SQUARE, "R"),
     (r"Then " + SQUARE, "S"),

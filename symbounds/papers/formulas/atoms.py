@@ -46,6 +46,7 @@ class Findings:
     random: set[str] = field(default_factory=set)
     integers: set[str] = field(default_factory=set)
     passes_to_limits: bool = False  # so that what holds over all finite sets holds for a supremum or a series
+    has_distributions: bool = False
     measure: str | None = None  # the subscript of the expectations that are read
 
 
@@ -62,12 +63,13 @@ class AtomTranslator:
         self.declared: dict[str, None] = {}  # conditions that come with the notation
         self.ranges: dict[int, set[tuple[str, str]]] = {}  # over which each sequence is summed
         self.open_ranges: list[tuple[str, str]] = []
-        self.ends: dict[tuple[str, str], None] = {}
+        self.ends: dict[tuple[str, str], str] = {}  # of each range, with the set that it stands for
         self.random: dict[int, Quantity] = {}
         self.distributions: dict[int, Quantity] = {}
         self.doubts: list[str] = []
         self.used: dict[str, None] = {}  # the names whose definitions were used
         self.is_claim = True  # and not one of its conditions
+        self.shows_constants = True  # so that what stands beside an expectation is taken for no random variable
         self.moments = self.parts = self.depth = 0
 
     def relation(self, left: Items, sign: str, right: Items) -> str:
@@ -137,9 +139,9 @@ class AtomTranslator:
             if any(hole not in [str(index.variable) for index in self.indices.values()] for hole in holes):
                 self.doubts.append(f"${node.spelling}$ may lie outside the range that the conditions speak of")
             return f"{quantity}[{', '.join(holes)}]"
-        if not self.moments:
+        if not self.moments and self.shows_constants:
             self.findings.outside.add(key)
-        elif self._may_be_random(node, key):
+        elif self.moments and self._may_be_random(node, key):
             self.findings.random.add(key)
         if key in self.findings.random and self.is_claim and not self.moments:  # its value at some outcome
             return str(self.quantities.get(f"value of {key}", node.spelling, node.letters, exact=False))
@@ -243,6 +245,9 @@ class AtomTranslator:
         (letter,) = letters
         signs = [item.text for item in lower if item.text in (*EXACT, r"\in")]
         parts = split_at(lower, *EXACT, r"\in")
+        is_weighted = any(part.op in ("apply", "symbol") and self._entry(part) == letter for part in node.parts())
+        if is_weighted and spell(lower[1:]) == "=1" and f"[{spell(node.upper)}]" in self.meanings.alphabets:
+            return letter, "1", "alphabet", "alphabet"
         if signs == ["="] and node.upper and len(parts[0]) == 1 and r"\infty" not in spell(node.upper):
             return letter, self._end(parts[1]), self._end(node.upper), ""
         if signs == [r"\le", r"\le"] and len(parts[1]) == 1 and not node.upper:
@@ -258,7 +263,6 @@ class AtomTranslator:
         ):
             raise UnknownError
         region = spell(parts[1]) if signs == [r"\in"] and len(parts[0]) == 1 else ""
-        is_weighted = any(part.op in ("apply", "symbol") and self._entry(part) == letter for part in node.parts())
         if (len(lower) == 1 or (region and region in self.meanings.alphabets)) and is_weighted:
             return letter, "1", "alphabet", "alphabet"
         is_extreme = node.name not in ("sum", "prod")
@@ -294,7 +298,7 @@ class AtomTranslator:
         if self.moments:
             raise UnknownError
         letter, low, high, region = self._range(node)
-        self.ends[low, high] = None
+        self.ends[low, high] = region
         with self.binding(letter, low, high, region) as index:
             return f"{node.name}({self.text(node.args[0])}, ({index}, {low}, {high}))"
 
@@ -312,6 +316,10 @@ class AtomTranslator:
             f"distribution {spell(items)}", spell(items), letters_in(items), exact=True, indices=-1
         )
         self.distributions[quantity.number] = quantity
+        self.findings.has_distributions = True
+        span = integer_range(written(min(self.meanings.alphabets))) if len(self.meanings.alphabets) == 1 else None
+        if span and spell(span[0]) == "1" and is_symbol(span[1]):
+            self.declared[f"alphabet == {self._end(span[1])}"] = None
         return str(quantity)
 
 

@@ -63,12 +63,12 @@ class ChanceTranslator(AtomTranslator):
             or len(marks) != len(parts) - 1
         ):
             raise UnknownError
-        with self._at_an_outcome():
+        with self.at_an_outcome():
             texts = [self.text(parse(part)) + mark for part, mark in zip(parts, [*marks, ""], strict=True)]
         return self._in_base(f"{name}({''.join(texts)})")
 
     @contextmanager
-    def _at_an_outcome(self) -> Iterator[None]:
+    def at_an_outcome(self) -> Iterator[None]:
         self.moments += 1
         try:
             yield
@@ -92,7 +92,7 @@ class ChanceTranslator(AtomTranslator):
             raise UnknownError
         if measure:
             self.doubts.append(f"the distribution in ${spell(node.items[:3])}$ was not used")
-        with self._at_an_outcome():
+        with self.at_an_outcome():
             text = self._event(body.items) if node.name == "Pr" else self.text(body)
         if not any(quantity.number in self.random for quantity in self.quantities.within(text)):
             raise UnknownError

@@ -208,6 +208,15 @@ def facts_of(chain: Chain) -> Iterator[Fact]:
             yield from _other(chain, sign, left)
 
 
+def markov_facts(chain: Chain) -> list[Fact]:
+    """What X → Y → Z says, if that is what this is."""
+    arrow = chain.signs[0]
+    if len(chain.signs) < 2 or any(sign.text != r"\to" for sign in chain.signs) or not all(map(is_symbol, chain.sides)):
+        return []
+    links = Fact("independent", arrow, chain.items, arrow.text, text=f"{chain} a Markov chain")
+    return [*(Fact("random", arrow, side) for side in chain.sides), links]
+
+
 def _other(chain: Chain, sign: Token, left: Items) -> Iterator[Fact]:
     kind = "random" if sign.text == r"\sim" else "shaped" if sign.text in ORDERS or "set" in sign.text else ""
     if sign.text in (r"\to", r"\mapsto") and len(parts := split_at(left, ":")) == 2:
@@ -250,8 +259,9 @@ def _membership(sign: Token, member: Items, region: Items) -> Iterator[Fact]:
     else:
         if "^" in (item.text for item in region) and is_symbol(member):
             yield Fact("shaped", sign, member)
-        elif re.match(r"\\Delta[(_]", spell(region)) and is_symbol(member):
-            yield Fact("distribution", sign, member)
+        elif re.match(r"\\Delta[(_]", spell(region)) and is_symbol(member) and isinstance(region[-1], Group):
+            yield Fact("distribution", sign, member, right=region[-1].items)
+            return
         yield doubt(sign, member, f"${spell(member)} \\in {spell(region)}$ was not understood")
 
 

@@ -350,7 +350,8 @@ class _Term:
         factors = [self.factor()]
         if factors[0].op == "number" and self.peek() and is_letter(self.items[self.place]):
             factors.append(self.factor())
-        is_function = self.peek()[1:] in FUNCTIONS and self.peek()[1:] not in ALSO_VARIABLES
+        name = self.peek(self.peek() == "/")[1:]
+        is_function = name in FUNCTIONS and name not in ALSO_VARIABLES
         if not (self.peek() in ("", r"\cdot", r"\times", r"\sum") or is_function):
             raise _UnclearError
         return self.joined(factors)

@@ -13,7 +13,7 @@ from symbounds.papers.formulas.conventions import Conventions
 from symbounds.papers.formulas.facts import Fact, name_of
 from symbounds.papers.formulas.groups import Group, spell, split_at
 from symbounds.papers.formulas.meanings import Meanings
-from symbounds.papers.formulas.nodes import UnreadableError, parse
+from symbounds.papers.formulas.nodes import EXPECTATIONS, UnreadableError, parse
 from symbounds.papers.formulas.quantities import Quantity
 from symbounds.papers.formulas.translation import Translator
 
@@ -31,6 +31,7 @@ class Problem:
     where: tuple[str, ...]
     used: tuple[Fact, ...]
     unknowns: dict[str, str]  # the LaTeX that each unknown quantity stands for
+    legend: dict[str, str]  # and that of each symbol whose name doesn't show it
     unranged: tuple[str, ...]
     scalars: tuple[str, ...]  # the variables of the claim that are plain numbers
     customs: tuple[str, ...]  # what their letters suggest, as that n is an integer, where the text doesn't say
@@ -47,11 +48,10 @@ def pose(link: Fact, facts: Sequence[Fact], soft: Sequence[Fact], conventions: C
         Meanings(facts, soft, conventions),
         Findings(passes_to_limits=link.sign in (r"\le", "=", r"\ge")),
     )
+    Translator(meanings, findings).relation(link.left, link.sign, link.right)
     for _ in range(2):  # each pass can use what the last has found
         findings.random.clear()
-        Translator(meanings, findings).relation(link.left, link.sign, link.right)
-    findings.random.clear()
-    _Posing(link, facts, soft, Translator(meanings, findings)).problem()
+        _Posing(link, facts, soft, Translator(meanings, findings)).problem()
     return _Posing(link, facts, soft, Translator(meanings, findings)).problem()
 
 
@@ -87,6 +87,7 @@ class _Posing:
             tuple(dict.fromkeys(map(quantities.named, where))),
             (*definitions, *stated),
             {each.name: each.latex for each in unknown},
+            {each.name: each.latex for each in everything if re.fullmatch(r"u\d+'*", each.name)},
             tuple(each.name for each in everything if each.is_exact and each.indices >= 0 and not self.has_range(each)),
             tuple(
                 each.name
@@ -115,7 +116,11 @@ class _Posing:
 
     def has_range(self, quantity: Quantity) -> bool:
         kinds = self.meanings.kinds.get(quantity.symbol, set())
-        return quantity.number in self.ranged or bool(kinds & {"real", "integer", "random"})
+        return (
+            quantity.number in self.ranged
+            or f"alphabet == {quantity}" in self.translator.declared
+            or bool(kinds & {"real", "integer", "random"})
+        )
 
     def conditions(self, claimed: list[Quantity]) -> tuple[dict[Fact, str], dict[int, Quantity]]:
         """The facts that bear on the claim, if only through one another."""
@@ -175,7 +180,11 @@ class _Posing:
     def condition(self, fact: Fact) -> str:
         translator = self.translator
         translator.parts = 0
+        translator.shows_constants = any(item.text in EXPECTATIONS for item in (*fact.left, *fact.right))
         try:
+            if fact.kind == "independent" and fact.sign:
+                with translator.at_an_outcome():
+                    return " -> ".join(translator.text(parse(part)) for part in split_at(fact.left, fact.sign))
             if fact.kind == "independent":
                 names = [translator.text(parse(part)) for part in split_at(fact.left, ",")]
                 random = [
@@ -224,7 +233,7 @@ class _Posing:
             if any(each.indices < 0 for each in self.quantities.within(low, high)):
                 self.doubts.append(f"${fact}$ was not used")
                 continue
-            with translator.binding(spell(fact.over[0]), low, high) as index:
+            with translator.binding(spell(fact.over[0]), low, high, translator.ends.get((low, high), "")) as index:
                 yield f"all({translator.relation(fact.left, fact.sign, fact.right)}, ({index}, {low}, {high}))"
 
     def tacit(self, stated: dict[Fact, str]) -> Iterator[str]:

@@ -65,6 +65,7 @@ class Quantities:
 
 
 def _plain_name(latex: str) -> str:
+    latex = re.sub(r"^\\(?:math[a-z]+|operatorname)\{(.)\}", r"\1", latex)
     match = re.fullmatch(
         r"(?:\\(hat|bar|tilde)\{)?(\\?[A-Za-z]+)\}?(?:_\{(?:\\operatorname\{|\\)?([A-Za-z0-9]+)\}+)?(\^\{\*\})?('*)",
         latex,

@@ -82,7 +82,7 @@ class Translator(ChanceTranslator):
         if len(self._factors(node)) > 1:
             return self._mul(Node("mul", node.items, (node,)))
         is_set = node.name == "abs" and re.fullmatch(r"\\mathcal.*|\\Omega", node.args[0].spelling)
-        if is_set and node.args[0].spelling in self.meanings.alphabets and self.distributions:
+        if is_set and node.args[0].spelling in self.meanings.alphabets and self.findings.has_distributions:
             return "alphabet"
         if is_set or any(map(self.meanings.is_shaped, node.args)) or "\\" + node.name in self.meanings.own:
             return self._unknown(Node("unknown", node.items, name="nonnegative" if node.name == "abs" else ""))

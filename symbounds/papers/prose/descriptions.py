@@ -25,15 +25,15 @@ _KINDS = {
 # These say nothing of a value.
 _PLAIN = re.compile(
     r"a|an|the|any|all|every|each|some|two|three|be|is|are|that|both|also|further|now|first|again|given|fixed|arbitrary"
-    r"|strictly|finite|discrete|finitely|supported|variable|parameter|constant|value|valued|quantity|sequence|pair"
+    r"|strictly|bounded|finite|discrete|finitely|supported|variable|parameter|constant|value|valued|quantity|sequence|pair"
     r"|privacy|accuracy|confidence|error|failure|target|sample|size|step|learning|sampling|clipping|smoothing|mixing|rate|noise|scale|level|budget|threshold"
     r"|tolerance|horizon|time|dimension|order|radius|weight|mutually|jointly|distributed|common|same|alphabet|domain"
     r"|space|mass|taking|take|many|defined|throughout|here|probability|independent|and|,"
 )
 _RESTRICTING = re.compile(
     r"\w+(?:est|ible|ly|ing|ed|en)|odd|prime|large|small|big|optimal|m(?:in|ax)im\w+|unique|power|multiple|square|root|solution"
-    r"|divisor|factor|non\S*|not|suitable|appropriate|universal|absolute|certain|same|above|below|least|most|than|between"
-    r"|close|near|far|equal|dyadic|rational|irrational|bound|mean|variance|expectation|sum|norm|such|from|\(ref\)|\$"
+    r"|divisor|non\S*|not|suitable|appropriate|universal|absolute|certain|same|above|below|least|most|than|between"
+    r"|close|near|far|equal|dyadic|rational|irrational|mean|expectation|sum|such|from|\(ref\)|\$"
 )
 _PREPOSITIONS = ("on", "over", "in", "of", "from", "between", "to", "for", "than")
 
@@ -68,7 +68,7 @@ def describe(
     else:
         near = [*takewhile(lambda word: word not in _PREPOSITIONS, stems)]
     kinds = {kind for kind, pattern in _KINDS.items() for word in near if re.fullmatch(pattern, word)}
-    if "mass" in near:
+    if "mass" in near or {"probability", "vector"} <= {*near}:
         kinds = {"distribution"}
     if kinds & {"shaped", "function", "distribution"}:
         kinds -= {"real", "integer"}
@@ -96,7 +96,7 @@ def describe(
                 yield Fact("relation", place, symbol, r"\le", written("1"), over=over)
         if unknown:
             yield doubt(place, symbol, f'"{" ".join(words)}", said of ${spell(symbol)}$, was not understood')
-    if "independent" in near:
+    if "independent" in near and subjects and not (before and "random" not in kinds):
         names = tuple(item for symbol, _ in subjects for item in (*symbol, Token(",")))[:-1]
         if len(subjects) > 1 and "random" in kinds and not unknown and not any(over for _, over in subjects):
             yield Fact("independent", place, names)

@@ -76,6 +76,7 @@ class Knowledge:
     def expire(self, span: Span, depth: int) -> None:
         """What was said here for no longer than this is no longer assumed."""
         self.soften(lambda old: old.span <= span and old.depth >= depth)
+        self.held = [old for old in self.held if old.fact.kind != "doubt" or old.span > span or old.depth < depth]
 
     def drop_doubts(self) -> None:
         self.held = [

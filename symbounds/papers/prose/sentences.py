@@ -13,12 +13,15 @@ from symbounds.papers.formulas.facts import (
     facts_of,
     head_of,
     is_range,
+    is_symbol,
+    markov_facts,
     name_of,
     subjects_of,
     written,
 )
-from symbounds.papers.formulas.groups import Group, Items, letters_in, spell, tokens_in
+from symbounds.papers.formulas.groups import Group, letters_in, spell, tokens_in
 from symbounds.papers.prose.descriptions import Subject, describe, is_plain, is_plural
+from symbounds.papers.prose.entries import generalised
 from symbounds.papers.prose.wording import (
     ASSUMING,
     BEFORE_ASSUMED_DISPLAY,
@@ -68,7 +71,10 @@ class Sentence:
 
 def read_sentence(phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str = "claim") -> Sentence:
     """``is_known`` says whether a name has a meaning already, and ``mood`` is that at the start."""
-    return _Reader(phrases, is_known, mood).read()
+    cases = (
+        k for k in range(len(phrases)) if [*phrases[k : k + 2]] == ["with", "equality"]
+    )  # no step, nor a condition
+    return _Reader(phrases[: next(cases, None)], is_known, mood).read()
 
 
 class _Reader:
@@ -84,6 +90,8 @@ class _Reader:
             (k for k, phrase in enumerate(phrases) if isinstance(phrase, Chain) and phrase.signs), default=0
         )
         self.token = Token("")
+        if self.words[:1] in (["every"], ["each"], ["any"], ["all"]):
+            self.mood = "each"
 
     def read(self) -> Sentence:
         place, sentence = 0, self.sentence
@@ -102,7 +110,10 @@ class _Reader:
         sentence.hedge = hedge[0] if (hedge := HEDGES.search(sentence.words)) else ""
         sentence.lasting_hedge = hedge[0] if (hedge := LASTING_HEDGES.search(sentence.words)) else ""
         sentence.cites = bool(CITING.search(sentence.words))
-        self.generalise()
+        for said in sentence.said:
+            said.fact = generalised(
+                said.fact, [each.fact for each in sentence.said], sentence.introduced, self.is_known
+            )
         return sentence
 
     def opens_clause(self, place: int) -> bool:
@@ -166,8 +177,11 @@ class _Reader:
             pass
         elif not chain.signs:
             return self.mention(chain, place)
-        elif self.is_definition(chain):
+        elif self.is_definition(chain) or self.is_apposition(chain, place):
             self.definition(chain)
+        elif "markov" in self.words and (chained := markov_facts(chain)) and self.mood in ASSUMING:
+            for fact in chained:
+                self.say(fact)
         elif chain.signs[0].text == r"\sim" or self.is_condition(chain, place):
             return self.condition(chain, place)
         else:
@@ -203,6 +217,12 @@ class _Reader:
             and (is_new or not self.is_continued)
             and (is_new or not chain.is_display or self.mood != "define" or "writ" not in self.sentence.words)
         )
+
+    def is_apposition(self, chain: Chain, place: int) -> bool:
+        """As in "The entropy h(p) = … satisfies"."""
+        head = head_of(chain.sides[0])
+        is_new = head is not None and chain.signs[0].text == "=" and not self.is_known(name_of(head[0].items))
+        return is_new and "the" in self.gap and self.words[place + 1 : place + 2] in (["satisfies"], ["obeys"], ["is"])
 
     def definition(self, chain: Chain) -> None:
         self.mood = "define" if self.mood in ("claim", "since", "each", "for", "if") else self.mood
@@ -269,12 +289,14 @@ class _Reader:
             )
         if chain.is_display and any(sign.text in STEPS for sign in chain.signs) and not chain.is_aside:
             self.sentence.assumed.append(chain)
+        if self.gap[-1:] == ["integers"] and len(chain.signs) > 1 and is_symbol(chain.sides[-1]):  # as in 1 <= k <= n
+            self.share([(chain.sides[-1], ())], ["integers"], is_bare=False)
         return self.described(subjects_of(chain), place, is_bare=False)
 
     def mention(self, chain: Chain, place: int) -> int:
         side, before = chain.sides[0], self.words[place - 1] if place else ""
         subjects = subjects_of(chain)
-        if self.group and self.mood in ASSUMING and self.completes(chain, before):
+        if self.group and self.mood in ASSUMING and self.completes(chain, place):
             self.gap, self.is_fresh = [], False
             return place + 1
         if not subjects and (head := head_of(side)) is not None and self.mood in ("let", "define", "where"):
@@ -296,12 +318,21 @@ class _Reader:
         self.gap.append("$")
         return place + 1
 
-    def completes(self, chain: Chain, before: str) -> bool:
+    def completes(self, chain: Chain, place: int) -> bool:
         """Read the end of "numbers in [0, 1]", "distributions on X" or "with mean μ"."""
         side, subjects = chain.sides[0], [subject for subjects in self.group for subject in subjects]
+        before, following = self.words[place - 1], self.words[place + 1 : place + 2]
+        is_placed = not {"on", "over"}.isdisjoint(self.words[max(place - 5, 0) : place]) and not self.gap
         is_interval = isinstance(side[0], Group) or side[0].text.startswith(r"\mathbb")
         kinds = {said.fact.kind for said in self.sentence.said if subjects and said.fact.left == subjects[-1][0]}
-        if before in ("on", "over") and "distribution" in kinds:
+        if is_placed and "distribution" in kinds:
+            if "size" in self.words[place - 1 : place] or following in (
+                ["points"],
+                ["elements"],
+                ["symbols"],
+                ["letters"],
+            ):
+                side = (Group("[", side, "]"),)
             for said in self.sentence.said:
                 said.fact = replace(said.fact, right=side) if said.fact.kind == "distribution" else said.fact
         elif before == "in" and is_interval and not kinds & {"function", "distribution"}:
@@ -381,37 +412,3 @@ class _Reader:
                 break
             stop += 1
         return stop
-
-    def generalise(self) -> None:
-        """A fact about a_i is for all i, if the sentence gives i a range or leaves it free."""
-        facts = [said.fact for said in self.sentence.said]
-        for said in self.sentence.said:
-            fact = said.fact
-            indices = _subscripts((*fact.left, *fact.right))
-            if fact.kind != "relation" or fact.over or len(indices) != 1 or said.mood == "exists":
-                continue
-            (index,) = indices
-            about = [other for other in facts if index in (spell(other.left), spell(other.right))]
-            bounds = [other.meaning for other in about if other.kind == "relation"]
-            lows = [written(low) for _, low, sign, high in bounds if high == index and sign == r"\le"]
-            highs = [written(high) for _, low, sign, high in bounds if low == index and sign == r"\le"]
-            is_each = any(name == index and mood == "each" for name, mood, _ in self.sentence.introduced)
-            if any(other.kind == "doubt" for other in about) or any(
-                name == index and mood != "each" for name, mood, _ in self.sentence.introduced
-            ):
-                continue
-            if len(lows) == len(highs) == 1 and len(bounds) == 2:
-                said.fact = replace(fact, over=(written(index), lows[0], highs[0]))
-            elif not bounds and (is_each or (index in "ijt" and not self.is_known(index))):
-                said.fact = replace(fact, over=(written(index),))
-
-
-def _subscripts(items: Items) -> set[str]:
-    found: set[str] = set()
-    for place, item in enumerate(items):
-        if isinstance(item, Group):
-            is_subscript = (
-                place > 0 and items[place - 1].text == "_" and items[place - 2].text not in (r"\sum", r"\prod")
-            )
-            found |= letters_in(item.items) if is_subscript else _subscripts(item.items)
-    return set() if any(item.text in (r"\sum", r"\prod", r"\max", r"\min") for item in items) else found

@@ -22,6 +22,8 @@ def span_of(said: Said, sentence: Sentence, scope: str, is_known: Callable[[str]
     is_statement = scope in ("theorem", "assumption")
     if scope == "text" and not sentence.claims and _STANDING.search(sentence.words):
         return Span.PAPER
+    if fact.kind == "doubt" and not fact.letters and not is_statement:
+        return Span.PARAGRAPH if mood == "if" or scope == "text" else Span.SCOPE
     if fact.kind in ("definition", "own") and mood in ("define", "where", "let"):
         is_setting = mood != "define" and fact.place.text == "=" and not (fact.head and fact.head[1])
         return Span.SCOPE if is_setting and scope != "definition" else Span.PAPER

@@ -253,7 +253,9 @@ class _Walk:
             knowledge.expire(Span.PARAGRAPH, self.depth)
         if hedge := sentence.lasting_hedge or (found[0] if (found := _ELSEWHERE.match(sentence.words)) else ""):
             why = doubt(Token(""), (), f'the text says "{hedge}"')
-            knowledge.add(Held(why, Span.SCOPE, self.depth))
+            is_passing = not self.depth and not re.search("sufficiently|enough", hedge)
+            if self.scope.kind == "theorem" or not hedge.startswith("as "):
+                knowledge.add(Held(why, Span.PARAGRAPH if is_passing else Span.SCOPE, self.depth))
         self.look_back(sentence)
         for chain in sentence.assumed:
             self.steps += [

@@ -31,10 +31,10 @@ BEFORE_ASSUMED_DISPLAY = re.compile(
 HEDGES = re.compile(
     r"\b(?:not|never|cannot|\w+n't|false|fails?|wrong|incorrect|contradiction|tempting|naive\w*|would|might|conjecture\w*"
     r"|whether|iff|only if|equivalent\w*|implies$|suffic\w+|enough|need\w*|want\w*|wish|requir\w+"
-    r"|ensur\w+|solv\w+|either|or"
+    r"|ensur\w+|solv\w+|either|or(?= \$)"
     r"|otherwise|unless|except|with (?:high )?probability|w\.h\.p|event|exists?|for some|choice(?! (?:of )?\$)"
     r"|chosen|optimi[sz]\w+"
-    r"|so that|rearrang\w+|induct\w+|assumptions?|hypothes[ie]s|conditions?|constraints?|regime"
+    r"|so that|induct\w+|(?:assumption|hypothesis|condition)s?(?= [(\d])|constraints?|regime"
     r"|approximately|roughly)\b"
 )
 # These reach every later step of their theorem, proof or section.
