@@ -97,6 +97,9 @@ UNKNOWNS = [
     (r"Let $x, n > 0$. Then \[ \frac{x}{2} n = x/2n \]", "?"),
 ]
 NOTATION = [
+    (r"\begin{definition} The cost is \[ \Gamma(x) = -x^2. \] \end{definition} Then \[ \Gamma(1) > 0. \]", "DR"),
+    (r"Here $H(P) = \int f(P)$. \section{Next} Let $Q$ be a distribution. Then \[ H(Q) \ge 0. \]", "?"),
+    (r"Define $g(P) := P(1) - P(0)$. Then \[ g(Q) = Q. \]", "?"),
     (r"Let $e > 0$ be the error. Then \[ e \ge 2. \]", "R"),
     (r"\[ e \ge 2. \]", "P"),
     (r"Let $e$ denote the number of edges. Then \[ e \ge 2. \]", "S"),
@@ -111,6 +114,7 @@ NOTATION = [
     (r"Let $n \ge 1$. Then \[ 2n = O(n), \qquad n + o(1) \le n, \qquad n \lesssim 1. \]", "---"),
 ]
 WOLVES = [
+    (r"Let $x > 0$ be such that $g(x) \le 1$. Then " + SQUARE, "S"),
     (r"Let $n \ge 1$ be an even integer. Then \[ n \ge 2. \]", "S"),
     (r"Let $n \ge 1$ be an integer. For $n$ large enough, \[ n^2 \le 2^n. \]", "S"),
     (r"Let $n \ge 2$. Then \[ \lfloor n \rfloor = n. \]", "S"),

@@ -170,6 +170,9 @@ def _can_replace(body: Items, replacements: Mapping[str, Items], hidden: frozens
         for letter in replacements
     ):
         return False
+    compound = [letter for letter, given in replacements.items() if len(given) > 1]
+    if any(re.search(rf"{re.escape(letter)}\(\\?[A-Za-z]+\)", text) for letter in compound):  # it is called
+        return False
     return _bound(body).isdisjoint(
         {*replacements, *(letter for given in replacements.values() for letter in letters_in(given))}
     )
@@ -182,6 +185,10 @@ def _replaced(items: Items, replacements: Mapping[str, Items]) -> Items:
                 return Group(item.text, replacements[item.items[0].text], item.closing)
             return item if item.text == TEXT else Group(item.text, _replaced(item.items, replacements), item.closing)
         given = replacements.get(item.text, (item,))
-        return given[0] if item.text not in replacements else Group(ARGUMENT, given, ")")
+        return (
+            given[0]
+            if item.text not in replacements or (len(given) == 1 and is_letter(given[0]))
+            else Group(ARGUMENT, given, ")")
+        )
 
     return tuple(map(replaced, items)) if replacements else items

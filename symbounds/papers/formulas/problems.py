@@ -150,7 +150,7 @@ class _Posing:
             if len(chosen) == count:
                 break
         for fact, text in texts.items():
-            if fact not in chosen and any(self.is_entry_of(each, present) for each in self.quantities.within(text)):
+            if fact not in chosen and any(self.may_restrict(each, present) for each in self.quantities.within(text)):
                 self.doubts.append(f"${fact}$ was not used")
         return {fact: chosen[fact] for fact in waiting if fact in chosen}, present
 
@@ -161,12 +161,16 @@ class _Posing:
         return bool(fact.over and sequences) and all(each.number not in present for each in sequences)
 
     @staticmethod
-    def is_entry_of(quantity: Quantity, present: dict[int, Quantity]) -> bool:
-        stem = quantity.latex.partition("_")[0]
+    def may_restrict(quantity: Quantity, present: dict[int, Quantity]) -> bool:
+        """A bound on f(x) may restrict x, and one on a_1 restricts the sequence a."""
+        stems = {each.latex.partition("_")[0]: each for each in present.values() if each.is_exact and each.letters}
+        if not quantity.is_exact:
+            return not quantity.letters.isdisjoint(stems)
+        other = stems.get(quantity.latex.partition("_")[0])
         return (
-            "_" in quantity.latex
-            and "#" in quantity.symbol + "".join(each.symbol for each in present.values())
-            and any(each.latex.startswith(stem + "_") for each in present.values())
+            other is not None
+            and "_" in quantity.latex
+            and (other.indices != 0 or "#" in quantity.symbol + other.symbol)
         )
 
     def note_range(self, fact: Fact, mentioned: list[Quantity]) -> None:

@@ -151,7 +151,7 @@ class _Reader:
             self.group = []
         if words in NEW_CLAUSE:
             self.is_trailing = False
-        self.mood = self.plain_mood if mood == "claim" and self.plain_mood == "assume" else mood
+        self.mood = self.plain_mood if mood == "claim" and self.plain_mood in ASSUMING else mood
         self.gap, self.is_fresh = [], True
 
     def loose_words(self) -> None:
@@ -209,6 +209,8 @@ class _Reader:
             or (r"\dots" in (item.text for item in chain.sides[1]) and "," in spell(chain.sides[1][:2]))
         ):
             return False
+        if self.plain_mood == "define" and chain.is_display and self.mood != "if":
+            return True
         if self.mood not in ("define", "let", "where", "choose") or ("," in self.gap and chain.is_display):
             return False
         is_new = not self.is_known(name_of(head[0].items))
@@ -225,7 +227,11 @@ class _Reader:
         return is_new and "the" in self.gap and self.words[place + 1 : place + 2] in (["satisfies"], ["obeys"], ["is"])
 
     def definition(self, chain: Chain) -> None:
-        self.mood = "define" if self.mood in ("claim", "since", "each", "for", "if") else self.mood
+        self.mood = (
+            "define"
+            if self.mood in ("claim", "since", "each", "for", "if") or self.plain_mood == "define"
+            else self.mood
+        )
         self.say(definition_fact(chain, 0))
         if chain.is_display or len(chain.signs) > 1:
             self.sentence.defining.add(chain)
@@ -247,7 +253,7 @@ class _Reader:
             is_next = bool(self.sentence.assumed) and not self.sentence.claims and set(self.gap) <= {",", ";", "and"}
             is_next |= self.mood in ("assume", "if") and self.gap[-1:] == ["and"] and not self.sentence.claims
             is_stated = self.is_fresh and bool(BEFORE_ASSUMED_DISPLAY.search(opening))
-            return self.mood in ASSUMING and (is_next or is_stated or self.plain_mood == "assume")
+            return self.mood in ASSUMING and (is_next or is_stated or self.plain_mood in ASSUMING)
         if self.mood in ("since", "exists"):
             return is_range(chain) and not (self.is_continued and self.mood == "exists") and "," not in self.gap[-1:]
         if self.is_fresh:

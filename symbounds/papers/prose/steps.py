@@ -19,6 +19,7 @@ from symbounds.papers.formulas.facts import (
     name_of,
     names_in,
 )
+from symbounds.papers.formulas.groups import spell
 from symbounds.papers.prose.directives import read_directive
 from symbounds.papers.prose.knowledge import Held, Knowledge, Span
 from symbounds.papers.prose.sentences import Said, Sentence, read_sentence
@@ -33,6 +34,7 @@ MAX_STEPS = 20_000
 MAX_SENTENCE = 400  # words and formulas; a longer one is read as several
 _RECALLED = 40  # earlier steps that one may lean on
 
+_STANDARD = re.compile(r"TV|tv|KL|^[HID](?:_|$)|chi")
 _NEW_CASE = re.compile(
     r"\b(?:otherwise|else|general|remaining|conversely|other (?:case|hand)|case|finally|next|now|instead|second)\b"
 )
@@ -233,7 +235,7 @@ class _Walk:
         sentence = None
         if phrases or directives:
             self.conventions.note(phrases)
-            mood = self.inherited_mood or {"definition": "assume", "assumption": "assume"}.get(self.scope.kind, "claim")
+            mood = self.inherited_mood or {"definition": "define", "assumption": "assume"}.get(self.scope.kind, "claim")
             sentence = read_sentence(phrases, self.scope.knowledge.knows, mood)
             self.take(sentence, [each for each in directives if each not in beside], beside)
             self.seen |= {name for phrase in phrases if isinstance(phrase, Chain) for name in names_in(phrase.items)}
@@ -371,16 +373,25 @@ class _Walk:
     def names_anew(self, chain: Chain) -> bool:
         """An equation whose left side has not been met before says what that is."""
         head = head_of(chain.sides[0])
-        if head is None or chain.signs[0].text != "=" or not chain.is_display or self.scope.kind == "theorem":
+        if head is None or chain.signs[0].text != "=" or self.scope.kind == "theorem":
             return False
-        name = name_of(head[0].items)
-        is_new = name not in self.seen and not self.scope.knowledge.knows(name) and name not in ("e", r"\pi", r"\Gamma")
-        return is_new and name not in names_in(chain.sides[1]) and not re.search(r"TV|KL|^[HID]$|chi", name)
+        name, body = name_of(head[0].items), chain.sides[1]
+        if name in names_in(body) or self.scope.knowledge.knows(name):
+            return False
+        if head[1] and _STANDARD.search(head[0].spelling):  # written out, it may differ from ours by a factor
+            return self.scope.kind != "proof" and bool(re.search(r"\\sum|\\int|\\lVert", spell(body)))
+        return chain.is_display and name not in self.seen and name not in ("e", r"\pi", r"\Gamma")
 
     def define(self, fact: Fact) -> None:
         knowledge = self.scope.knowledge
         knowledge.forget([fact.subject] if fact.head else [], self.depth)
-        knowledge.add(Held(fact, Span.SCOPE if fact.place.text == "=" else Span.PAPER, self.depth))
+        knowledge.add(
+            Held(
+                fact,
+                Span.SCOPE if fact.place.text == "=" and not (fact.head and fact.head[1]) else Span.PAPER,
+                self.depth,
+            )
+        )
 
     def inform(
         self, step: Step, sentence: Sentence, count: int, remarks: dict[int, Sentence], directives: list[Directive]
