@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
+from random import Random
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -14,13 +15,15 @@ from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, constant_value, product_term, scaled
-from symbounds.kernel.terms import Term, apply, difference, number, subterms
+from symbounds.kernel.terms import RELATIONS, Term, apply, difference, number, subterms
 from symbounds.numerics.operations import TRANSCENDENTAL
 from symbounds.sampling.points import sample_domain
 from symbounds.sampling.roots import roots
-from symbounds.sampling.signs import Evidence, grid, ground_value, scatter, simplest_between
+from symbounds.sampling.signs import Evidence, Point, grid, ground_value, scatter, simplest_between
 
 _SAMPLES = 48
+_RIM_SAMPLES = 6
+_PLAIN = ("add", "mul", "neg", "div", "sqrt", "abs", "min", "max", "if", "floor", "ceil", *RELATIONS)
 
 
 class OutOfTimeError(Exception):
@@ -47,6 +50,7 @@ def by_power(poly: Poly, atom: Term) -> dict[Exponent, Poly]:
     return dict(sorted(groups.items()))
 
 
+@lru_cache(maxsize=4096)
 def is_algebraic(term: Term) -> bool:
     return not any(part.variables and part.op in TRANSCENDENTAL for part in subterms(term))
 
@@ -71,9 +75,58 @@ def sampled(hypotheses: tuple[Term, ...], variables: tuple[Term, ...]) -> Eviden
         ranges = tuple((box.bounds(x), x.op == "int") for x in variables)
         inside = Evidence(variables, scatter(ranges, 3 * count)).where(*hypotheses, most=count)
         if 2 * len(inside.points) >= count:
-            return inside
+            return _with_rims(inside, hypotheses)
+        if not all(map(is_algebraic, hypotheses)):
+            inside = _between_bounds(Evidence(variables, scatter(ranges, 3 * count)), hypotheses)
+            if 2 * len((inside := inside.where(*hypotheses, most=count)).points) >= count:
+                return inside
     points = sample_domain(hypotheses, variables, count)
-    return Evidence(variables, [tuple(map(arb, point)) for point in points]).where(*hypotheses)
+    return _with_rims(Evidence(variables, [tuple(map(arb, point)) for point in points]).where(*hypotheses), hypotheses)
+
+
+def _between_bounds(block: Evidence, hypotheses: tuple[Term, ...]) -> Evidence:
+    """Redraw each variable that is bounded by a function of the others, which saves searching for the crossings."""
+    for column, x in enumerate(block.variables):
+        bounds: dict[int, list[Term]] = {1: [], -1: []}
+        for hypothesis in (h for h in hypotheses if x in h.args and h.op != "!="):
+            low, high = hypothesis.args if hypothesis.op in ("<", "<=") else hypothesis.args[::-1]
+            bounds[1 if x is high else -1].append(low if x is high else high)
+        places = [*bounds[1], *bounds[-1]]
+        if x.op == "int" or all(map(is_algebraic, places)) or any(x in place.variables for place in places):
+            continue
+        points, random = [], Random(column)
+        for k, point in enumerate(block.points):
+            lows, highs = ([block.values(place)[k] for place in bounds[side]] for side in (1, -1))
+            if all(end.is_finite() for end in (*lows, *highs)):
+                ends = (max(lows, key=float, default=None), min(highs, key=float, default=None))
+                points.append(
+                    (*point[:column], random.choice(grid(*ends, integer=False)[1:-1]).mid(), *point[column + 1 :])
+                )
+        block = Evidence(block.variables, points)
+    return block
+
+
+def _with_rims(evidence: Evidence, hypotheses: tuple[Term, ...]) -> Evidence:
+    """Add points next to where a hypothesis between variables is tight, since false subgoals often fail only there."""
+    moved: list[Point] = []
+    links = [h for h in hypotheses if len(h.variables) > 1 and h.size <= 12 and h.op not in ("==", "!=")]
+    for hypothesis in links[:3] if all(h.op != "==" for h in hypotheses) else ():
+        for x in (x for x in variables_of([hypothesis])[:2] if x.op == "real"):
+            column = evidence.variables.index(x)
+            for place in roots(difference(hypothesis), x)[:1]:
+                near = zip(evidence.points, evidence.values((x + place * 63) / 64), strict=True)
+                points = [(*point[:column], v.mid(), *point[column + 1 :]) for point, v in near if v.is_finite()]
+                points.sort(key=lambda point: float(abs(point[column])))
+                inside = Evidence(evidence.variables, points).where(*hypotheses).points
+                moved += inside[:: 1 + len(inside) // _RIM_SAMPLES]
+    return Evidence(evidence.variables, [*evidence.points, *moved]) if moved else evidence
+
+
+def _may_bear_on(part: Term, atom: Term) -> bool:
+    """A hypothesis about logarithms says nothing to algebra about the logarithm of an exponential sum."""
+    if not part.variables & atom.variables or (part.op == "pow" and not part.args[1].variables):
+        return False
+    return not (part.op == atom.op == "log" and is_algebraic(part.args[0]) and not is_algebraic(atom.args[0]))
 
 
 class Problem:
@@ -129,6 +182,20 @@ class Problem:
     def is_univariate(self) -> bool:
         return len(self.evidence.variables) == 1
 
+    @cached_property
+    def needs_calculus(self) -> bool:
+        """Whether the goal fails once its functions' values are moved among the sample points.
+
+        Algebra alone knows no more of a function than its range, unless a hypothesis speaks of it.
+        """
+        spoken = [p for p in subterms(*self.context.hypotheses) if p.variables and p.args and p.op not in _PLAIN]
+        free = [
+            atom
+            for atom in self.atoms
+            if atom.op in TRANSCENDENTAL and not any(_may_bear_on(part, atom) for part in spoken)
+        ]
+        return bool(free) and -1 in self.evidence.shuffled(free).signs(self.term)
+
     def claim_of(self, term: Term) -> Term:
         """That a term is positive, as strictly as the goal asks."""
         return sign_fact(term, strict=self.strict)
@@ -137,6 +204,10 @@ class Problem:
         """1 or -1 if a term seems to keep that sign, else 0."""
         signs = self.box.bounds(term).signs
         return 1 if -1 not in signs else -1 if 1 not in signs else self.evidence.direction(term)
+
+    def allows(self, relation: Term) -> bool:
+        """Whether a relation seems to hold. Points are drawn only if intervals don't tell."""
+        return self.box.bounds(difference(relation)).signs <= RELATIONS[relation.op] or self.evidence.allows(relation)
 
     def part(self, poly: Poly, keep: Callable[[Term], bool]) -> Term:
         """The product of some of the factors of a normal form."""

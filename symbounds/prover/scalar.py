@@ -111,6 +111,8 @@ class ScalarSearch:
             return proof
         if (outcome := self._commit(problem, strategy.NORMALISING)) is not None:
             return outcome
+        if isinstance(outcome := self._commit(problem, strategy.without_samples(problem)), tuple):
+            return outcome
         if strategy.seems_false(problem):
             return _Failure(goal, is_false=True)
         if (outcome := self._commit(problem, strategy.REDUCING)) is not None:
@@ -174,6 +176,7 @@ def _proposals(tactic: Tactic, problem: Problem) -> Iterator[Script]:
     """A tactic's scripts, until it meets a term that is too large or undefined."""
     problem.check_time()
     try:
-        yield from tactic(problem)
+        if not strategy.is_hopeless(tactic, problem):
+            yield from tactic(problem)
     except _REFUSALS:
         return

@@ -6,7 +6,9 @@ A tactic looks at a problem and yields scripts. A script takes kernel steps, and
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
+from symbounds.export.forms import multiple
 from symbounds.export.tree import Script
+from symbounds.kernel.polynomials import product_term
 from symbounds.kernel.terms import subterms
 from symbounds.prover.problems import Problem, by_power, is_algebraic
 from symbounds.prover.tactics import (
@@ -22,6 +24,7 @@ from symbounds.prover.tactics import (
     restating,
     subdividing,
 )
+from symbounds.prover.tactics.analysis import convexity, increments, pieces, taylor, trigonometry
 from symbounds.prover.tactics.polynomials import differences, homogenising, radicals, separating, squares, tangents
 from symbounds.support.messages import unknown_name
 
@@ -32,13 +35,14 @@ NORMALISING: tuple[Tactic, ...] = (
     subdividing.precision,
     restating.equals,
     combining.linear,
-    restating.focus,
     integers.rounding,
+    restating.focus,
 )
 REDUCING: tuple[Tactic, ...] = (
     cases.null_factor,
     restating.equation,
     cases.unequal,
+    pieces.even_sizes,
     cases.opposed_branches,
     combining.triangle,
     cases.branches,
@@ -50,12 +54,19 @@ _ONE_VARIABLE = (
     *_EVIDENT,
     inverting.exponentials,
     subdividing.few_pieces,
+    trigonometry.pythagoras,
     relaxing.stirling,
+    increments.recurrence,
+    pieces.mirror,
+    taylor.taylor,
     subdividing.touching_point,
     monotonicity.simple_monotone,
     subdividing.many_pieces,
     subdividing.end_piece,
+    taylor.taylor_end,
+    pieces.tail,
     monotonicity.monotone,
+    trigonometry.envelopes,
     inverting.roots_squared,
     inverting.logarithms,
     factoring.termwise,
@@ -71,11 +82,20 @@ _SEVERAL_VARIABLES = (
     integers.few_values,
     separating.paired_factors,
     inverting.exponentials,
+    trigonometry.pythagoras,
     factoring.separate,
     restating.forget,
+    convexity.jensen,
+    convexity.stationary,
+    trigonometry.envelopes,
     generalising.abstract,
     factoring.drop_term,
+    taylor.taylor,
+    convexity.chord,
+    increments.mean_value,
     relaxing.stirling,
+    taylor.taylor_polynomial,
+    taylor.critical_points,
     monotonicity.monotone,
     inverting.logarithms,
     combining.products,
@@ -141,6 +161,7 @@ _ON_EXTREMA = (combining.linear, separating.extremum)
 _POLYNOMIAL = (_LONG, _RADICALS, _ON_EQUATIONS, _ON_EXTREMA)
 _POWERS = (*_EVIDENT, inverting.plain_logarithms)
 _CONSTANT = (inverting.roots_squared, combining.products)
+_ALGEBRA_ALONE = (combining.linear, combining.triangle, combining.products, expanding.expansion)
 _NO_POINTS = (combining.products, cases.hidden_branches, integers.floors, integers.few_values, restating.contrapose)
 
 TACTICS = {
@@ -154,6 +175,16 @@ def named(name: str) -> Tactic:
     if name not in TACTICS:
         raise unknown_name("tactic", name, TACTICS)
     return TACTICS[name]
+
+
+def without_samples(problem: Problem) -> tuple[Tactic, ...]:
+    """Many small goals are products whose factors have evident signs, and drawing points would be most of their cost."""
+    if problem.relation.op in ("==", "!=") or not 1 < len(problem.poly) <= 12 or problem.algebra.is_zero(problem.poly):
+        return ()
+    weight, powers = problem.algebra.factor(problem.poly)
+    signs = problem.box.bounds(multiple(weight, product_term(powers))).signs
+    nonzero = all(0 not in problem.box.bounds(atom).signs for atom, exponent in powers.items() if exponent < 0)
+    return (factoring.factors,) if nonzero and signs <= ({1} if problem.strict else {0, 1}) else ()
 
 
 def seems_false(problem: Problem) -> bool:
@@ -188,6 +219,19 @@ def _algebraic_choices(problem: Problem) -> tuple[Tactic, ...]:
     return (*_LONG, *_ALGEBRAIC) if is_long else _ALGEBRAIC
 
 
+def is_hopeless(tactic: Tactic, problem: Problem) -> bool:
+    """Whether the samples show that a costly tactic can't succeed. They are not drawn for a short goal's sake."""
+    has_bystanders = any(h.variables - problem.relation.variables for h in problem.given)
+    cheap = tactic is combining.linear and (not problem.is_constrained or problem.relation.size < 20 or has_bystanders)
+    return tactic in _ALGEBRA_ALONE and not cheap and problem.relation.op not in ("==", "!=") and problem.needs_calculus
+
+
+def _is_lone_exponential(problem: Problem) -> bool:
+    """Whether one exponential of a product stands among plain ones, so that no derivative would remove it."""
+    odd = [atom for atom in problem.atoms if atom.args and not (atom.op == "exp" and atom.args[0].name)]
+    return len(odd) == 1 < len(odd[0].variables) and len(problem.atoms) > 1 and all(atom.args for atom in problem.atoms)
+
+
 def choices(problem: Problem) -> tuple[Tactic, ...]:
     """The tactics that may turn out wrong, the most promising for this problem first."""
     if not problem.evidence.variables:
@@ -205,7 +249,9 @@ def choices(problem: Problem) -> tuple[Tactic, ...]:
     ):
         first = (*_EVIDENT, inverting.roots_squared)
     elif any(atom.op == "exp" and atom.args[0].size > 1 for atom in problem.atoms):
-        first = _POWERS
+        first = (*_POWERS, inverting.logarithms) if _is_lone_exponential(problem) else _POWERS
     if any(len(hypothesis.variables) > 1 for hypothesis in problem.given):
         first = (*first, *_EVIDENT, combining.products)
+    if not problem.is_univariate and not is_algebraic(problem.term) and problem.term.size > 30:
+        first = (convexity.chord, *first)  # before clearing denominators spoils the shape
     return tuple(dict.fromkeys((*first, *general)))

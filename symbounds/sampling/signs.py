@@ -107,6 +107,12 @@ class Evidence:
     def vanishes(self, term: Term) -> bool:
         return self.signs(term) <= {0} and self.is_defined(term)
 
+    def shuffled(self, parts: Sequence[Term]) -> Evidence:
+        """The same points, at which each of some terms takes the value that it has at another."""
+        other, random = Evidence(self.variables, self.points), Random(0)
+        other._values = {part: random.sample(self.values(part), len(self.points)) for part in parts}
+        return other
+
     def where(self, *relations: Term, most: int | None = None) -> Evidence:
         """The points that don't break the relations. Equalities were sampled in floats, and are let through."""
         inequalities = [relation for relation in relations if relation.op != "=="]

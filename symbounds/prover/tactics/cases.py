@@ -9,7 +9,7 @@ from symbounds.export.tree import Draft, Script
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.terms import RELATIONS, ZERO, Statement, Term, apply, difference, substitute, subterms
-from symbounds.prover.problems import Problem, by_power
+from symbounds.prover.problems import Problem, by_power, is_algebraic
 
 
 def split_on(problem: Problem, relation: Term) -> Script:
@@ -25,16 +25,35 @@ def opposed_branches(problem: Problem) -> Iterator[Script]:
     for atom in (atom for atom in problem.atoms if atom.op == "abs"):
         weight = as_term(by_power(problem.poly, atom).get(1, {}))
         if -1 in problem.box.bounds(weight).signs and (question := _branch_condition(problem, atom)) is not None:
+            is_linear = by_power(problem.poly, atom).keys() <= {0, 1} and 1 not in problem.box.bounds(weight).signs
+            if is_linear and not is_algebraic(atom) and not problem.direction(atom.args[0]):
+                yield partial(_both_signs, problem=problem, size=atom)
             yield _either_way(problem, question)
             return
+
+
+def _both_signs(draft: Draft, problem: Problem, size: Term) -> None:
+    """|u| <= b is u <= b and -u <= b. Neither needs the sign of u, which would be a hard hypothesis to use."""
+    inner = size.args[0]
+    forms = [as_term(problem.normal(substitute(problem.term, {size: value}))) for value in (inner, -inner)]
+    cases = draft.have(*map(problem.claim_of, forms)).split(apply(">=", inner, 0))
+    for case, form in zip(cases, forms, strict=True):
+        case.close_as(form)
 
 
 def branches(problem: Problem) -> Iterator[Script]:
     """Resolve an abs, a min, a max, an indicator, or a power whose base may be zero."""
     for part in subterms(problem.term):
         if part.variables and (question := _branch_condition(problem, part)) is not None:
-            yield _either_way(problem, question)
+            script = _either_way(problem, question)
+            # An even power is seen to be one of the base's size only while the base's sign is open.
+            sized = any(atom.op == "pow" and atom.args[0].op == "abs" for atom in problem.atoms)
+            yield partial(_rewritten, term=problem.term, script=script) if sized else script
             return
+
+
+def _rewritten(draft: Draft, term: Term, script: Script) -> None:
+    script(draft.rewrite(term))
 
 
 def hidden_branches(problem: Problem) -> Iterator[Script]:

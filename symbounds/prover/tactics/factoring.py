@@ -38,7 +38,7 @@ def factors(problem: Problem) -> Iterator[Script]:
             unsettled.append(atom)
     if unsettled:
         yield partial(Draft.split, relation=_sign_change(problem, min(unsettled, key=lambda atom: atom.size)))
-    elif all(map(problem.evidence.allows, needs)):
+    elif all(map(problem.allows, needs)):
         needs.sort(key=lambda need: need.size)
         yield lambda draft: draft.have(*needs).close_as(multiple(weight, product_term(powers)))
 

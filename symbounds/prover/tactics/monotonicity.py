@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
@@ -17,7 +18,7 @@ from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, difference, number, substitute
 from symbounds.prover.problems import Edge, Problem
-from symbounds.prover.tactics.slopes import Slope, complexity, rate_of, simplest, slopes
+from symbounds.prover.tactics.slopes import Slope, complexity, rate_of, simplest, slope_of, slopes
 
 
 def simple_monotone(problem: Problem) -> Iterator[Script]:
@@ -63,6 +64,14 @@ def _end_cost(problem: Problem, end: Term) -> int:
         return 100
 
 
+def likely_places(problem: Problem, x: Term) -> list[Term]:
+    """Values of a variable at which sides often touch."""
+    others = [y for y in problem.variables if y is not x]
+    guesses = [ZERO, *others, ONE, number(fmpq(1, 2)), *(guess for y in others[:2] for guess in (ONE - y, -y, ONE / y))]
+    lows, highs = ([edge.place for edge in problem.edges(x) if edge.side == side] for side in (1, -1))
+    return guesses + [(low + high) / 2 for low in lows[:1] for high in highs[:2]]
+
+
 def _turning_points(problem: Problem, slope: Slope) -> Iterator[tuple[Term, Term]]:
     """Relations to split on, each with the value that the function would be moved to."""
     x = slope.x
@@ -71,11 +80,7 @@ def _turning_points(problem: Problem, slope: Slope) -> Iterator[tuple[Term, Term
         if x not in factor.variables:
             yield slope.function, sign_fact(factor)
             return
-    others = [y for y in problem.variables if y is not x]
-    guesses = [ZERO, *others, ONE, number(fmpq(1, 2)), *(guess for y in others[:2] for guess in (ONE - y, -y, ONE / y))]
-    lows, highs = ([edge.place for edge in problem.edges(x) if edge.side == side] for side in (1, -1))
-    guesses += [(low + high) / 2 for low in lows[:1] for high in highs[:2]]
-    for place in [*guesses, *(root for factor in changing[:2] for root in problem.zeros(factor, x))]:
+    for place in [*likely_places(problem, x), *(root for factor in changing[:2] for root in problem.zeros(factor, x))]:
         stationary = substitute(slope.derivative, {x: place})
         if (
             not problem.direction(x - place)
@@ -97,7 +102,9 @@ def _moves(problem: Problem, slope: Slope, side: int) -> Iterator[tuple[Term, Te
     edges = list(_destinations(problem, slope.x, side))
     for edge in edges:
         end = _value_at(problem, slope, edge, side)
-        if end is None or not problem.evidence.allows(sign_fact(end[0])) or not _keeps_slope(problem, slope, edge):
+        if end is None or not problem.evidence.allows(sign_fact(end[0])):
+            continue
+        if edge is not None and not keeps_sign(problem, slope.derivative, slope.x, edge, side):
             continue
         value, is_limit = end
         if edge is not None and is_limit and not edge.strict:
@@ -120,12 +127,12 @@ def _moves(problem: Problem, slope: Slope, side: int) -> Iterator[tuple[Term, Te
         yield slope.function, apply(">=", *places[:2])
 
 
-def _keeps_slope(problem: Problem, slope: Slope, edge: Edge | None) -> bool:
+def keeps_sign(problem: Problem, term: Term, x: Term, edge: Edge, sign: int) -> bool:
     """The way to an edge may leave the domain, where the sample points say nothing."""
-    if edge is None or problem.is_univariate:
+    if problem.is_univariate:
         return True
-    rate = substitute(slope.derivative, {slope.x: (slope.x + edge.place * 63) / 64})
-    return problem.evidence.is_defined(rate) and -edge.side not in problem.evidence.signs(rate)
+    near = substitute(term, {x: (x + edge.place * 63) / 64})
+    return problem.evidence.is_defined(near) and -sign not in problem.evidence.signs(near)
 
 
 def _within_range(problem: Problem, x: Term, place: Term) -> list[Term]:
@@ -224,17 +231,24 @@ def conclude_from_end(draft: Draft, side: int, divisor: Term, *, strict: bool) -
 
 def concave(problem: Problem) -> Iterator[Script]:
     """A function that is concave in a variable is least at one of its two bounds."""
-    for slope in slopes(problem):
-        low, high = (next(_destinations(problem, slope.x, side), None) for side in (1, -1))
-        if slope.divisor is not ONE or low is None or high is None or problem.evidence.direction(slope.derivative):
-            continue
-        bend = rate_of(problem, slope.derivative, slope.x)
-        ends = [_value_at(problem, slope, edge, edge.side) for edge in (low, high)]
-        if 1 not in problem.evidence.signs(bend) and all(
-            end is not None and problem.evidence.allows(problem.claim_of(end[0])) for end in ends
-        ):
-            limits = [end is not None and end[1] for end in ends]
-            yield partial(_to_either_end, slope=slope, edges=(low, high), limits=limits, strict=problem.strict)
+    for x in problem.variables:
+        with suppress(ProofError, InputError):  # not smooth in x, or too large
+            yield from concave_in(problem, x)
+
+
+def concave_in(problem: Problem, x: Term) -> Iterator[Script]:
+    low, high = (next(_destinations(problem, x, side), None) for side in (1, -1))
+    if low is None or high is None:
+        return
+    slope = slope_of(problem, x, ONE)
+    if problem.evidence.direction(slope.derivative) or 1 in problem.evidence.signs(
+        rate_of(problem, slope.derivative, x)
+    ):
+        return
+    ends = [_value_at(problem, slope, edge, edge.side) for edge in (low, high)]
+    if all(end is not None and problem.evidence.allows(problem.claim_of(end[0])) for end in ends):
+        limits = [end is not None and end[1] for end in ends]
+        yield partial(_to_either_end, slope=slope, edges=(low, high), limits=limits, strict=problem.strict)
 
 
 def _to_either_end(draft: Draft, slope: Slope, edges: tuple[Edge, Edge], limits: list[bool], strict: bool) -> None:

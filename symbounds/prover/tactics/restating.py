@@ -19,10 +19,11 @@ from symbounds.kernel.terms import (
     subterms,
     variable,
 )
-from symbounds.prover.problems import Problem, sampled, variables_of
+from symbounds.prover.problems import Problem, is_algebraic, sampled, variables_of
 from symbounds.prover.tactics.combining import finish_by_combining
 
 _MAX_HYPOTHESES = 24
+_STRICT = {"<=": "<", ">=": ">"}
 
 
 def equation(problem: Problem) -> Iterator[Script]:
@@ -117,13 +118,26 @@ def _projection(problem: Problem, hypotheses: list[Term], x: Term, *, exactly: b
     edges = [edge for found in solved for edge in found]
     if x.op == "int":
         edges += problem.range_edges(x)
-    if exactly and (not all(solved) or (x.op == "int" and any(_is_fractional(edge.place) for edge in edges))):
+    unsolved = [h for h, found in zip((h for h in hypotheses if x in h.variables), solved, strict=True) if not found]
+    if exactly and (
+        not _seem_implied(unsolved, hypotheses) or (x.op == "int" and any(_is_fractional(edge.place) for edge in edges))
+    ):
         return None
     lows, highs = ([edge for edge in edges if edge.side == side] for side in (1, -1))
     if len(others) + len(lows) * len(highs) > _MAX_HYPOTHESES and exactly:
         return None
     pairs = [apply("<" if low.strict or high.strict else "<=", low.place, high.place) for low in lows for high in highs]
     return others + [pair for pair in pairs if pair.variables][:_MAX_HYPOTHESES]
+
+
+def _seem_implied(some: list[Term], hypotheses: list[Term]) -> bool:
+    """Whether polynomial hypotheses say nothing new, as when they were proved on the way to resolve a sign."""
+    others = tuple(h for h in hypotheses if h not in some)
+    if not some or not all(h.op not in ("==", "!=") and is_algebraic(h) for h in hypotheses):
+        return not some
+    points = sampled(others, variables_of(hypotheses))
+    bounded = all(not end[0] for x in variables_of(some) for end in Context(*others).box.bounds(x))
+    return bounded and len(points.points) > 20 and all(map(points.allows, some))
 
 
 def _is_fractional(place: Term) -> bool:
@@ -140,6 +154,8 @@ def irredundant(hypotheses: Iterable[Term]) -> tuple[Term, ...]:
 
 
 def _is_subsumed(hypothesis: Term, hypotheses: tuple[Term, ...]) -> bool:
+    if hypothesis.op in _STRICT and apply(_STRICT[hypothesis.op], *hypothesis.args) in hypotheses:
+        return True
     later = hypotheses[hypotheses.index(hypothesis) + 1 :]
     rivals = [h for h in later if h.variables == hypothesis.variables and h.size == 3]
     return hypothesis.size == 3 and bool(rivals) and Context(*rivals).shows(hypothesis)

@@ -37,7 +37,7 @@ def slopes(problem: Problem) -> list[Slope]:
         for divisor in _divisors(problem, x):
             problem.check_time()
             try:
-                found.append(_slope(problem, x, divisor))
+                found.append(slope_of(problem, x, divisor))
             except (ProofError, InputError):  # not smooth in x, or too large
                 continue
     return sorted(found, key=lambda slope: slope.difficulty)
@@ -76,11 +76,16 @@ def rate_of(problem: Problem, term: Term, x: Term) -> Term:
     return substitute(derivative(smoothed(substitute(term, {x: s}), s), s), {s: x})
 
 
-def _slope(problem: Problem, x: Term, divisor: Term) -> Slope:
+def open_factors(problem: Problem, poly: Poly) -> tuple[Term, ...]:
+    """The factors that bear on the sign, and whose own signs are not evident."""
+    powers = {} if problem.algebra.is_zero(poly) else problem.algebra.factor(poly)[1]
+    return tuple(a for a, e in powers.items() if e % 2 and {-1, 1} <= problem.box.bounds(a).signs)
+
+
+def slope_of(problem: Problem, x: Term, divisor: Term) -> Slope:
     function = problem.term if divisor is ONE else _quotient(problem, divisor)
     rate = problem.normal(rate_of(problem, function, x))
-    powers = {} if problem.algebra.is_zero(rate) else problem.algebra.factor(rate)[1]
-    factors = tuple(a for a, e in powers.items() if e % 2 and {-1, 1} <= problem.box.bounds(a).signs)
+    factors = open_factors(problem, rate)
     polys = [problem.normal(factor) for factor in factors]
     spread = sum(any(WEIGHTS.get(atom.op, 0) > 3 and atom.variables for atom, _ in m) for m in rate) if polys else 0
     difficulty = (max((complexity(poly) for poly in polys), default=0), spread, sum(map(len, polys)), function.size)

@@ -148,7 +148,7 @@ def end_piece(problem: Problem) -> Iterator[Script]:
     cuts = []
     for edge, side in ((low, 1), (high, -1)):
         if edge is None or problem.evidence.signs(substitute(problem.term, {x: edge.place})) != {1}:
-            cuts = _before_turning(problem, candidates[0].derivative, side)
+            cuts = before_turning(problem, candidates[0].derivative, side)
             break
     for cut in cuts:
         whole = fmpq(cut.floor()) if x.op == "int" else cut
@@ -156,7 +156,7 @@ def end_piece(problem: Problem) -> Iterator[Script]:
             yield partial(Draft.split, relation=apply("<=", x, whole))
 
 
-def _before_turning(problem: Problem, rate: Term, side: int) -> list[fmpq]:
+def before_turning(problem: Problem, rate: Term, side: int) -> list[fmpq]:
     """A plain number somewhat short of where a derivative first changes sign, coming from one end."""
     points = [point[0].mid().fmpq() for point in problem.evidence.points][::side]
     signs = [(k, found) for k, value in enumerate(problem.evidence.values(rate)[::side]) if (found := sign(value))]

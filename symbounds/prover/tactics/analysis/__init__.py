@@ -1,0 +1,1 @@
+"""Tactics from calculus: Taylor's theorem, convexity, trigonometry, and the recurrence of Γ."""
