@@ -178,7 +178,7 @@ def named(name: str) -> Tactic:
 
 
 def without_samples(problem: Problem) -> tuple[Tactic, ...]:
-    """Many small goals are products whose factors have evident signs, and drawing points would be most of their cost."""
+    """Many small goals are products of factors with evident signs. Drawing points would be most of their cost."""
     if problem.relation.op in ("==", "!=") or not 1 < len(problem.poly) <= 12 or problem.algebra.is_zero(problem.poly):
         return ()
     weight, powers = problem.algebra.factor(problem.poly)

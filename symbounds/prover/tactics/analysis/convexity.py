@@ -43,7 +43,7 @@ def stationary(problem: Problem) -> Iterator[Script]:
         for rate in derivatives(problem, x, 1):
             places = (*likely_places(problem, x), *sign_changes(problem, rate, x))
             place = next((place for place in places if vanishes_at(problem, rate, x, place)), None)
-            if place is not None:
+            if place is not None and is_algebraic(place) and problem.evidence.is_defined(place, share=1):
                 estimates = [_tangent(problem, f, w, at(problem, f.args[0], x, place)) for f, w in weights.items()]
                 rest = as_term(problem.algebra.reduced(problem.normal(remainder(problem, estimates))))
                 if x not in rest.variables or _is_constant_in(problem, rest, x, place):

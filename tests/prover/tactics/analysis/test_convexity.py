@@ -7,10 +7,12 @@ from tests.prover.tactics.trials import assert_needed, assert_yields_nothing, cl
 NEEDED_FOR = {
     "chord": claim("z^a <= (z - 1)*x^a/(x - 1) + (x - z)/(x - 1)", ["x > 1", "a > 1", "1 <= z <= x"]),
     "stationary": claim(
-        "a*log(x) + b*log(c - x) <= a*log(a*c/(a + b)) + b*log(b*c/(a + b))", ["a > 0", "b > 0", "0 < x < c"]
+        "a*log(x) - x <= a*log(a) - a", ["a > 0", "x > 0"], apart_from="taylor monotone change_variable logarithms"
     ),
     "jensen": claim(
-        "x*log(x) + y*log(y) + 2*z*log(z) >= (x + y + 2*z)*log((x + y + 2*z)/4)", ["x > 0", "y > 0", "z > 0"]
+        "x*log(x) + y*log(y) >= (x + y)*log((x + y)/2)",
+        ["x > 0", "y > 0"],
+        apart_from="taylor monotone change_variable taylor_polynomial",
     ),
 }
 IDLE_ON = {
