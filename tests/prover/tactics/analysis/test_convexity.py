@@ -7,7 +7,9 @@ from tests.prover.tactics.trials import assert_needed, assert_yields_nothing, cl
 NEEDED_FOR = {
     "chord": claim("z^a <= (z - 1)*x^a/(x - 1) + (x - z)/(x - 1)", ["x > 1", "a > 1", "1 <= z <= x"]),
     "stationary": claim(
-        "a*log(x) - x <= a*log(a) - a", ["a > 0", "x > 0"], apart_from="taylor monotone change_variable logarithms"
+        "a*log(x) - x <= a*log(a) - a",
+        ["a > 0", "x > 0"],
+        apart_from="taylor monotone change_variable abstract exponentials",
     ),
     "jensen": claim(
         "x*log(x) + y*log(y) >= (x + y)*log((x + y)/2)",
