@@ -43,7 +43,7 @@ def test_two_derivatives_on_both_sides_are_one_argument():
 def test_the_sign_told_is_that_of_the_side(where, sign):
     text = explain(found("log(1 + x) <= x", where)).text()
     assert "f'(x) == x/(1 + x)" in text
-    assert f"Now {sign} between" in text
+    assert f"Now {sign} " in text
 
 
 @pytest.mark.parametrize(("where", "is_symmetric"), [("x > 0, y > 0", True), ("x > 0, y > 1", False)])

@@ -48,7 +48,7 @@ def _inner(term: Term) -> Sequence[Term]:
 
 def _parts(term: Term) -> Iterator[Term]:
     """Those that are printed as themselves, innermost first."""
-    if term.size >= _SHORTEST or term.body is not None:
+    if term.size >= _SHORTEST or term.nesting:
         for inner in _inner(term):
             yield from _parts(inner)
         yield term

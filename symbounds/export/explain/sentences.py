@@ -354,7 +354,11 @@ class Narrator:
         yield Line(depth, ("By induction on ", index, " from ", first, " to ", last, ", we show ", claim, "."))
         for child in earlier:
             if child.goal.conclusion is substitute(claim, {index: first}):
-                yield from self._because(child, depth + 1, "Base: it holds at ", apply("==", index, first))
+                words = ("Base: it holds at ", apply("==", index, first))
+                if self._is_free and claim.nesting:
+                    yield Line(depth + 1, (*words, f", {method(child)}."))
+                else:
+                    yield from self._because(child, depth + 1, *words)
             else:
                 yield from self._aside([child], depth + 1)
         if claim.nesting and not self._is_guided:

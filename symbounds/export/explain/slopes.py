@@ -158,6 +158,7 @@ class Slopes:
         goal = substitute(slack(draft.goal.relation), {letter: first.position})
         value = self._tidier.simplest(first.value, draft.goal.context)
         top = self._shown(functions[0].term, goal, may_factor=False)
+        lead = "For the same function, " if (top, letter) in names.given else "Then "
         if (top, letter) not in names.given:
             names.given[top, letter] = names.fresh()
             yield Line(depth, ("Let ", spliced(f"{names.given[top, letter]}(", letter, ") == ", top), "."))
@@ -169,7 +170,7 @@ class Slopes:
             yield Line(
                 depth,
                 (
-                    "Then " if function is functions[0] else "Here ",
+                    lead if function is functions[0] else "Here ",
                     *start,
                     ", and ",
                     *self._derivative(function, following),
@@ -225,6 +226,8 @@ class Slopes:
         where: list[Part] = ["above " if first.side < 0 else "below ", first.point]
         if first.anchor is not None:
             where = ["between ", *listed([first.anchor, first.point][:: first.side], " and ")]
+            if len(set(last.derivative_signs)) > 1:
+                where = ["all the way from ", first.anchor, " to ", first.point]
         strict = all(run[-1].is_strict for run in self._runs)
         words = ("Now ", *self._sign(last.primed(last.order), last.derivative_signs, strict=strict), " ", *where)
         proofs = [run[-1].draft.children[-2] for run in self._runs]
@@ -255,7 +258,11 @@ class Slopes:
         if len(set(function.signs)) > 1:
             return self._sign(function.name, function.signs)
         strict = all(run[0].is_strict for run in self._runs)
-        return [spliced(f"{function.name}(", first.point, ") > " if strict else ") >= ", value)]
+        bound: tuple[str | Term, ...] = (value,)
+        if value.args and first.anchor is not None and not first.is_limit:
+            is_positive = not value.variables and is_evident(sign_fact(value, strict=True), Context())
+            bound = (f"{function.name}(", first.anchor, *([") > ", ZERO] if is_positive else [")"]))
+        return [spliced(f"{function.name}(", first.point, ") > " if strict else ") >= ", *bound)]
 
     def _link(self, draft: Draft, value: Term, outline: Outline) -> list[Part]:
         """How the goal comes from what was shown, where that takes no proof of its own."""

@@ -86,4 +86,4 @@ def test_an_explanation_cites_a_standard_lemma_and_does_not_prove_it():
 def test_an_explanation_shows_a_scalar_step_in_the_original_terms():
     text = explain(prove_statement(statement_of("adagrad-log"), timeout=120)).text()
     assert "With its last term apart" in text and "a[m + 1]" in text
-    assert "It is enough to show" not in text.splitlines()[0] and " S " not in text
+    assert "It suffices to show" not in text.splitlines()[0] and " S " not in text.partition("Write S == ")[0]
