@@ -2,7 +2,7 @@
 
 import re
 
-from symbounds import Claim, GuidedProof, Property
+from symbounds import Claim, GuidedProof, Property, bound
 from symbounds.mechanisms import cover, type_probability
 
 from ..channels import (
@@ -49,7 +49,8 @@ FROM_TWO_RECORDS = choosing(private_channels().filter(lambda model: model["N"] >
 
 def typical_or_not(case: Specimen) -> Comparisons:
     m = case.mechanism
-    for t in sorted({1, 2, m.N}) if m.N >= 2 else ():
+    allowed = [t for t in range(1, m.N + 1) if bound("theorem6").applies(N=m.N, t=t)] if m.N >= 2 else []
+    for t in sorted({*allowed[:2], *allowed[-1:]}):
         grid = cover("theorem6", N=m.N, Z=m.Z, t=t, prior=case.prior)
         atypical = 1 - sum(type_probability(dataset, prior=case.prior) for dataset in grid.covered)
         given = {"d": grid.radius, "M": len(grid.representatives), "P": atypical}
