@@ -25,7 +25,15 @@ from symbounds.prover.tactics import (
     subdividing,
 )
 from symbounds.prover.tactics.analysis import convexity, increments, pieces, taylor, trigonometry
-from symbounds.prover.tactics.polynomials import differences, homogenising, radicals, separating, squares, tangents
+from symbounds.prover.tactics.polynomials import (
+    blocks,
+    differences,
+    homogenising,
+    radicals,
+    separating,
+    squares,
+    tangents,
+)
 from symbounds.support.messages import unknown_name
 
 Tactic: TypeAlias = Callable[[Problem], Iterator[Script]]
@@ -59,6 +67,7 @@ _ONE_VARIABLE = (
     increments.recurrence,
     pieces.mirror,
     taylor.taylor,
+    blocks.centred_forms,
     subdividing.touching_point,
     monotonicity.simple_monotone,
     subdividing.many_pieces,
@@ -119,6 +128,7 @@ _SEVERAL_VARIABLES = (
 _ALGEBRAIC = (
     *_EVIDENT,
     combining.products,
+    blocks.centred_forms,
     differences.differences,
     squares.sum_of_squares,
     integers.whole_slack,
@@ -133,6 +143,7 @@ _ALGEBRAIC = (
 )
 # Long polynomials, and sums of several roots, are beyond the linear programmes, which are slow to find that out.
 _LONG = (
+    blocks.centred_forms,
     separating.paired_factors,
     factoring.factors,
     differences.differences,
@@ -211,7 +222,7 @@ def openings(problem: Problem) -> tuple[Tactic, ...]:
 
 def _algebraic_choices(problem: Problem) -> tuple[Tactic, ...]:
     if problem.is_univariate:
-        return (*_EVIDENT, inverting.roots_squared)
+        return (*_EVIDENT, blocks.centred_forms, inverting.roots_squared)
     roots = {atom for monomial in problem.poly for atom, exponent in monomial if exponent.denominator > 1}
     if (len(roots) > 1 and len(problem.variables) > 2) or any(not atom.variables for atom in roots):
         return (*_RADICALS, *_ALGEBRAIC)

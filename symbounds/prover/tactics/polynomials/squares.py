@@ -23,7 +23,8 @@ _COSTS = (3e6, 4e7, 3e8)
 _MAX_ENTRIES = 3000
 _MAX_MONOMIALS = 130
 _MAX_REDUCTIONS = 4
-_failed: set[tuple[str, ...]] = set()
+_MAX_REMEMBERED = 200
+_failed: set[tuple[str, ...]] = set()  # programmes without a solution, which each greater effort would meet again
 
 
 class _Block(NamedTuple):
@@ -65,6 +66,8 @@ def sum_of_squares(problem: Problem) -> Iterator[Script]:
         if (found := search.run(blocks)) is not None:
             yield partial(_prove, system=system, search=search, found=found, margin=margin * times, times=times)
             return
+        if len(_failed) > _MAX_REMEMBERED:
+            _failed.clear()
         _failed.add(key)
 
 
