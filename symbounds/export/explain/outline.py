@@ -77,7 +77,10 @@ def method(*drafts: Draft) -> str:
     rules = Counter(map(rule_of, told))
     axioms = {step.name for step in steps if step.rule == "axiom"}
     pieces, size = rules["split"] + len(drafts) if rules["split"] else 1, len(steps)
-    is_bisection = pieces > _MOST_CASES and not rules["termwise"]
+    cuts = [each.step.terms[0] for each in told if rule_of(each) == "split"]
+    is_bisection = pieces > _MOST_CASES and not rules["termwise"] and any(len(cut.variables) == 1 for cut in cuts)
+    is_ordering = pieces > 2 and all(side.name for cut in cuts for side in cut.args)
+    cases = "algebra in each order of the variables" if is_ordering else f"{pieces} cases"
     means = {
         "induction": rules["induction"],
         "comparing terms": rules["termwise"],
@@ -85,7 +88,7 @@ def method(*drafts: Draft) -> str:
         "naming where an extreme is attained": rules["extreme"],
         "standard facts about sums": any(each.step.name in STANDARD for each in told),
         "monotonicity": rules["monotone"],
-        f"bisection into {pieces} pieces" if is_bisection else f"{pieces} cases": pieces > 1,
+        f"bisection into {pieces} pieces" if is_bisection else cases: pieces > 1,
         "the mean value theorem": rules["slope"],
         **{f"the axiom {name}": True for name in sorted(axioms)},
     }
