@@ -141,7 +141,7 @@ class _Judge:
             return replace(result, verdict="unknown", reason="its conditions, as they were read, contradict each other")
         if answer.verdict not in _FAILED:
             return result
-        if problem.is_lopsided:
+        if problem.is_lopsided or (problem.unknowns and answer.verdict == "undefined" and not answer.repair):
             about = _listed([f"${latex}$" for latex in problem.unknowns.values()])
             return replace(result, verdict="unknown", witness=None, details=(), reason=f"it depends on {about}")
         excuses = self.excuses(problem)

@@ -150,5 +150,5 @@ def off_edges(statement: Statement) -> list[str]:
 def _definedness(statement: Statement) -> Iterator[Term]:
     for part in evaluated_parts(statement.conclusions[0], set()):
         operand = part.args[-1] if part.args else ZERO
-        if operand.variables and not operand.indexed and part.op in ("log", "sqrt", "div"):
+        if (operand.op != "num" or operand is ZERO) and not operand.indexed and part.op in ("log", "sqrt", "div"):
             yield apply({"log": ">", "sqrt": ">=", "div": "!="}[part.op], operand, ZERO)

@@ -50,6 +50,8 @@ CONDITIONS = [
     (r"Let $x \ge -2$. Then \[ \ln(1 + x) \le x. \]", "U"),
 ]
 SCOPES = [
+    (r"Let $x > 0$. Then \[ x^2 \le x \] When $x \le 1$, more is true.", "R"),
+    (r"Let $x > 0$. Then \[ x^2 \le x \] and we are done when $x \le 1$.", "S"),
     (lemma(r"Let $0 < x \le 1$. Then $x \le 2$.") + proof(SQUARE) + SQUARE, "PPS"),
     (lemma(r"Let $0 < x \le 1$. Then $x \le 2$.") + lemma(r"Let $x > 0$. Then " + SQUARE), "PR"),
     (
@@ -114,6 +116,7 @@ NOTATION = [
     (r"Let $n \ge 1$. Then \[ 2n = O(n), \qquad n + o(1) \le n, \qquad n \lesssim 1. \]", "---"),
 ]
 WOLVES = [
+    (r"Define $h(p) := p \ln p$. Then \[ h(0) = 0. \]", "S"),
     (r"Let $x > 0$ be such that $g(x) \le 1$. Then " + SQUARE, "S"),
     (r"Let $n \ge 1$ be an even integer. Then \[ n \ge 2. \]", "S"),
     (r"Let $n \ge 1$ be an integer. For $n$ large enough, \[ n^2 \le 2^n. \]", "S"),

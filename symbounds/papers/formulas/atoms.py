@@ -163,7 +163,8 @@ class AtomTranslator:
         if key in self.findings.outside:
             return is_capital and not meanings.is_number(node.items)
         is_plain = meanings.is_number(node.items) and not meanings.has(node.items, "described")
-        return is_capital or node.items[0].text in "uvwxyz" or not is_plain
+        says_which = any("random" in kinds for kinds in meanings.kinds.values())
+        return is_capital or not is_plain or (node.items[0].text in "uvwxyz" and not says_which)
 
     def _with_holes(self, items: Items, holes: list[str], *, distinct: bool) -> Items:
         def hole(text: str, region: str = "") -> Token:

@@ -92,7 +92,7 @@ class _Posing:
             tuple(
                 each.name
                 for each in quantities.within(claim)
-                if not each.indices and each.number not in translator.random
+                if each.letters and not each.indices and each.number not in translator.random
             ),
             tuple(self.customs(quantities.within(claim), stated)),
             tuple(dict.fromkeys(self.doubts)),

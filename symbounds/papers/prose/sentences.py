@@ -149,7 +149,8 @@ class _Reader:
         else:
             self.is_continued = False
             self.group = []
-        if words in NEW_CLAUSE:
+        is_new_thought = mood == "claim" and self.mood != "where" and words not in ("holds", "hold", "which")
+        if words in NEW_CLAUSE or is_new_thought:
             self.is_trailing = False
         self.mood = self.plain_mood if mood == "claim" and self.plain_mood in ASSUMING else mood
         self.gap, self.is_fresh = [], True
@@ -341,7 +342,12 @@ class _Reader:
                 side = (Group("[", side, "]"),)
             for said in self.sentence.said:
                 said.fact = replace(said.fact, right=side) if said.fact.kind == "distribution" else said.fact
-        elif before == "in" and is_interval and not kinds & {"function", "distribution"}:
+        elif (
+            before == "in"
+            and is_interval
+            and "or" not in self.words[:place]
+            and not kinds & {"function", "distribution"}
+        ):
             for symbol, over in subjects:
                 for fact in facts_of(Chain([symbol, side], [self.token.respelled(r"\in")], is_display=False)):
                     self.say(replace(fact, over=over))

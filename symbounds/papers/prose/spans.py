@@ -35,7 +35,7 @@ def span_of(said: Said, sentence: Sentence, scope: str, is_known: Callable[[str]
         return Span.SCOPE if is_statement or (scope != "text" and not is_known(fact.subject)) else Span.PARAGRAPH
     if mood == "assume":
         return Span.SCOPE if is_statement else Span.PARAGRAPH
-    if said.is_trailing or mood not in ("each", "for"):
+    if said.claims_before or mood not in ("each", "for"):
         return Span.SENTENCE
     if mood == "each":
         return Span.SCOPE if is_statement else Span.PARAGRAPH

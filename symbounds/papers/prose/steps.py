@@ -124,10 +124,8 @@ class _Walk:
         self.end_sentence()
 
     def add(self, phrase: Phrase) -> None:
-        """A display may end its sentence without a full stop."""
+        """A display that begins with a sign goes on from the one before it."""
         last = self.phrases[-1] if self.phrases else ""
-        if phrase in ("let", "suppose", "assume", "fix", "now", "next") and isinstance(last, Chain) and last.is_display:
-            self.end_sentence()
         goes_on = isinstance(phrase, Chain) and phrase.is_display and phrase.signs and not phrase.sides[0]
         if goes_on and isinstance(phrase, Chain) and isinstance(last, Chain) and last.is_display:
             phrase.sides[0] = last.sides[-1]
@@ -428,6 +426,8 @@ class _Walk:
             if said.is_trailing and said.claims_before > count + 1:
                 is_shared = said.mood in ("each", "for", "where") and known.isdisjoint(said.fact.names)
                 yield said.fact, is_shared and said.is_firm and not self.is_circular(said, sentence)
+            elif not said.is_trailing and said.claims_before == len(sentence.claims):
+                yield said.fact, False
         yield from (
             (fact, False)
             for chain in sentence.claims[count + 1 :]

@@ -78,16 +78,21 @@ def body_of(tokens: list[Token]) -> list[Token]:
 
 def read_pieces(tokens: list[Token], theorems: Mapping[str, str] | None = None) -> Iterator[Piece]:
     stream = Stream(tokens)
-    text = ""
+    text, follows_display = "", False
     while stream:
         token, follows_formula = stream.take(), text in ("$", r"\(", r"\ensuremath")
         text = token.text
         if text.isalnum() or (text == "-" and stream.peek().isalpha() and follows_formula):
+            if follows_display and text.isupper():  # the display has ended its sentence
+                yield "."
+            follows_display = False
             yield _word(text, stream)
         elif text in ",;:()" or text in ".?!":
             yield "." if text in "?!" else text
         elif text in ("$", r"\(", r"\[", "begin math") or _DISPLAY.fullmatch(text):
-            yield from _formula(token, stream)
+            *comments, formula = _formula(token, stream)
+            yield from (*comments, formula)
+            follows_display = isinstance(formula, Formula) and formula.is_display
         elif text.startswith(DIRECTIVE):
             yield Directive(token, tuple(stream.argument()))
         elif text.startswith(("begin ", "end ")):
