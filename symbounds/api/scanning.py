@@ -43,7 +43,7 @@ def scan(
     answers = Answers(file.with_name(f".{file.name}.scan") if cache else None, seconds, jobs, progress)
     try:
         verdicts = judge(steps, conventions, answers)
-    except KeyboardInterrupt:
+    except BaseException:  # such as Ctrl-C
         answers.store(is_whole=False)
         raise
     empty = [] if steps else [f"{file} has no relation in a display, or in the statement of a theorem"]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbounds.papers.answers import Answers
+from symbounds.papers.formulas.chains import EXACT
 from symbounds.papers.formulas.conventions import Conventions
 from symbounds.papers.formulas.facts import Fact
 from symbounds.papers.formulas.groups import Items
@@ -107,7 +108,7 @@ class _Judge:
     def widened(self, step: Step) -> Problem | None:
         """The problem with all that the step may lean on, if that is any more."""
         problem = self.problems[step]
-        earlier = [other.link for other in step.earlier if not self.is_settled(other)]
+        earlier = [other.link for other in step.earlier if other.sign.text in EXACT and not self.is_settled(other)]
         facts = [
             fact for fact in (*step.soft, *earlier) if fact.kind in ("relation", "integer", "definition", "independent")
         ]
