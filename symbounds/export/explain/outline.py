@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
+from symbounds.export.explain.tidying import are_equal
 from symbounds.export.labels import Label
 from symbounds.export.tree import Draft
+from symbounds.kernel.contexts import Context
 from symbounds.kernel.rules import Step
-from symbounds.kernel.terms import ZERO, Statement, Term, substitute
+from symbounds.kernel.terms import ZERO, Statement, Term, difference, substitute
 
 STANDARD = (Label.STANDARD, Label.CITED)
 _LABELS = frozenset(Label) - {Label.STANDARD}
@@ -79,7 +82,7 @@ def method(*drafts: Draft) -> str:
     pieces, size = rules["split"] + len(drafts) if rules["split"] else 1, len(steps)
     cuts = [each.step.terms[0] for each in told if rule_of(each) == "split"]
     is_bisection = pieces > _MOST_CASES and not rules["termwise"] and any(len(cut.variables) == 1 for cut in cuts)
-    is_ordering = pieces > 2 and all(side.name for cut in cuts for side in cut.args)
+    is_ordering = pieces > 2 and all(map(_orders_two, cuts))
     cases = "algebra in each order of the variables" if is_ordering else f"{pieces} cases"
     means = {
         "induction": rules["induction"],
@@ -98,6 +101,12 @@ def method(*drafts: Draft) -> str:
     *others, last = ideas or ["algebra" if is_algebra else "inspection"]
     listed = f"{', '.join(others)} and {last}" if others else last
     return f"by {listed}" + (f" ({size} steps)" if size > _MOST_STEPS else "")
+
+
+def _orders_two(cut: Term) -> bool:
+    """Whether a relation comes to a comparison of one variable with another."""
+    pairs = () if cut.indexed else permutations(cut.variables, 2)
+    return any(are_equal(difference(cut), x - y, Context()) for x, y in pairs)
 
 
 def _uncited(draft: Draft) -> Sequence[Draft]:
