@@ -5,6 +5,7 @@ from . import mechanisms as mechanisms
 from .api.catalogue import look_up as look_up
 from .api.certificates import axioms as axioms
 from .api.certificates import replay as replay
+from .api.certificates import to_coq as to_coq
 from .api.certificates import write_certificate as write_certificate
 from .api.checking import check as check
 from .api.checking import check_batch as check_batch

@@ -8,11 +8,12 @@ from symbounds.claims.replaying import REPLAY_TIMEOUT, read_certificate, replay_
 from symbounds.claims.verdict import Verdict
 from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.certificates import Certificate
+from symbounds.kernel.certificates import replay as kernel_replay
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.terms import Statement
 from symbounds.support.files import FilePath, write_atomically
 from symbounds.support.messages import quoted
-from symbounds.support.workers import run_one
+from symbounds.support.workers import result_of, run_one
 from symbounds.syntax.read.timeouts import read_timeout
 from symbounds.syntax.write.text import to_text
 
@@ -78,6 +79,42 @@ def write_certificate(certificate: Certificate, path: FilePath) -> None:
     if not isinstance(certificate, Certificate):
         raise InputError(f"expected a certificate, not {quoted(certificate)}; an unknown verdict has none")
     write_atomically(path, certificate.to_json())
+
+
+def to_coq(
+    certificate: Certificate | FilePath,
+    path: FilePath | None = None,
+    *,
+    check: bool = False,
+    timeout: float | str = REPLAY_TIMEOUT,
+    fork: bool = False,
+) -> str:
+    """A certificate as one Coq file, which is also written to ``path`` if that is given.
+
+    Raises InputError, naming the cause, if a function, a fact or a step has no translation, and ProofError if the
+    certificate doesn't replay. With ``check``, ``coqc`` must accept the file before it is written.
+
+    >>> from symbounds import check
+    >>> "Theorem claim :" in to_coq(check("x^2 >= 0").certificate)
+    True
+    """
+    from symbounds.export.coq.checking import check_with_coq, require_coq
+
+    if check:
+        require_coq()
+    task = partial(_coq_text, certificate if fork else _stored(certificate))
+    text = result_of(run_one(task, timeout=read_timeout(timeout), fork=fork), "the certificate could not be exported")
+    if check:
+        check_with_coq(text)
+    if path is not None:
+        write_atomically(path, text)
+    return text
+
+
+def _coq_text(certificate: Certificate | FilePath) -> str:
+    from symbounds.export.coq.document import coq_file
+
+    return coq_file(kernel_replay(_stored(certificate)).certificate)
 
 
 def axioms() -> dict[str, str]:

@@ -7,7 +7,20 @@ from typing import Annotated, NoReturn
 import typer
 
 from symbounds import SymboundsError, __version__
-from symbounds.cli import answers, axioms, budget, catalogue, check, figures, latex, mechanisms, scan, sharpen, verify
+from symbounds.cli import (
+    answers,
+    axioms,
+    budget,
+    catalogue,
+    check,
+    export,
+    figures,
+    latex,
+    mechanisms,
+    scan,
+    sharpen,
+    verify,
+)
 from symbounds.cli.streams import complain, guarded_streams
 
 app = typer.Typer(
@@ -16,7 +29,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (check, scan, sharpen, verify, axioms, catalogue, latex, answers, mechanisms, figures):
+for module in (check, scan, sharpen, verify, export, axioms, catalogue, latex, answers, mechanisms, figures):
     app.add_typer(module.app)
 app.add_typer(budget.app, name="budget")
 

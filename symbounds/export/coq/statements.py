@@ -1,0 +1,201 @@
+"""Statements as Coq's propositions, which say where their terms are defined; and how those are built and used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from symbounds.export.coq.conditions import Condition, Span, domain_of
+from symbounds.export.coq.facts import Assumption, Fact, Function, Later, Lemma, Phrase, phrase, quantified
+from symbounds.export.coq.integers import integer_claim
+from symbounds.export.coq.notation import Naming, Uncovered, inner_name, natural_exponent, type_of
+from symbounds.export.coq.scopes import Scope
+from symbounds.export.tree import Draft
+from symbounds.kernel.indices import universal_range
+from symbounds.kernel.terms import (
+    Statement,
+    Term,
+    apply,
+    body_at,
+    fresh_index,
+    is_integer,
+    subterms,
+    variable,
+)
+
+HOLE = variable("the hole")
+
+
+def every_part(*terms: Term) -> list[Term]:
+    """With the parts of binders' bodies."""
+    parts = list(subterms(*terms))
+    bodies = [body_at(part, fresh_index(part)) for part in parts if part.body is not None]
+    return parts + every_part(*bodies) if bodies else parts
+
+
+@dataclass(frozen=True)
+class Proposition:
+    """For all ``variables`` that meet what is ``given``, some values of ``exists`` meet what is ``claimed``."""
+
+    variables: tuple[Term, ...]
+    given: tuple[Condition, ...]
+    exists: tuple[Term, ...]
+    claimed: tuple[Condition, ...]
+    defining: frozenset[Condition]  # those that only say that terms are defined
+
+    @staticmethod
+    def of(statement: Statement) -> Proposition:
+        hypotheses, conclusions = ([*map(Condition, each)] for each in (statement.hypotheses, statement.conclusions))
+        given = [*(each for each in domain_of(*statement.hypotheses) if each not in hypotheses), *hypotheses]
+        claimed = [*(each for each in domain_of(*statement.conclusions) if each not in conclusions), *conclusions]
+        defining = frozenset([*given, *claimed]) - {*hypotheses, *conclusions}
+        return Proposition(statement.variables, tuple(given), statement.exists, tuple(claimed), defining)
+
+    def lines(self, naming: Naming = inner_name) -> list[str]:
+        lines = [f"forall {_binders(self.variables, naming)},"] if self.variables else []
+        lines += [f"{integer_claim(each, naming(each))} ->" for each in self.variables if is_integer(each)]
+        lines += [f"{each.text(naming)} ->{self._remark(each, naming)}" for each in self.given]
+        return lines + self._conclusion(naming)
+
+    def _remark(self, condition: Condition, naming: Naming) -> str:
+        return "  (* defined *)" if naming is not inner_name and condition in self.defining else ""
+
+    def _conclusion(self, naming: Naming) -> list[str]:
+        lines = [f"exists {_binders(self.exists, naming)},"] if self.exists else []
+        lines += [f"{integer_claim(each, naming(each))} /\\" for each in self.exists if is_integer(each)]
+        lines += [f"{each.text(naming)} /\\{self._remark(each, naming)}" for each in self.claimed[:-1]]
+        return [*lines, self.claimed[-1].text(naming)]
+
+    @cached_property
+    def whole(self) -> Phrase:
+        return Phrase(f"({' '.join(self.lines())})")
+
+    @cached_property
+    def conclusion(self) -> Phrase:
+        return Phrase(f"({' '.join(self._conclusion(inner_name))})", frozenset(self.variables))
+
+    @property
+    def _parts(self) -> str:
+        wholes = [integer_claim(each, inner_name(each)) for each in self.exists if is_integer(each)]
+        return "".join(f"{claim} -> " for claim in [*wholes, *(each.text() for each in self.claimed)])
+
+    def introduced(
+        self, scope: Scope, values: Mapping[Term, Term], prove: Callable[[Scope, Condition], Fact] = Scope.satisfy
+    ) -> Fact:
+        """The conclusion, at values of what is said to exist. The scope must show each of its parts."""
+        everything = (*self.variables, *self.exists)
+        facts = [scope.integer(values[each]) for each in self.exists if is_integer(each)]
+        facts += [as_instance(each, values, prove(scope, each.at(values))) for each in self.claimed]
+        names = [f"H{place}" for place in range(len(facts))]
+        proof = "".join(f"(conj {name} " for name in names[:-1]) + names[-1] + ")" * (len(names) - 1)
+        choices = "".join(f"exists {inner_name(each)}; " for each in self.exists)
+        tactic = f"intros {' '.join([*map(inner_name, everything), *names])}; {choices}exact {proof}"
+        lemma = Lemma(quantified(everything, self._parts + self.conclusion.text), tactic)
+        return Fact(None, lemma, *self.variables, *(values[each] for each in self.exists), *facts)
+
+    def used(
+        self,
+        fact: Fact,
+        scope: Scope,
+        values: Mapping[Term, Term],
+        goal: Phrase,
+        go_on: Callable[[dict[Condition, Fact]], Fact],
+    ) -> Fact:
+        """A goal, from the proposition at these values. Those for ``exists`` are new variables."""
+        arguments = [values[each] for each in self.variables]
+        wholes = [scope.integer(values[each]) for each in self.variables if is_integer(each)]
+        given = [as_instance(each, values, scope.satisfy(each.at(values))) for each in self.given]
+        gained = [Assumption(_instance(each, values)) for each in self.claimed]
+        facts = {each.at(values): from_instance(each, values, gained[place]) for place, each in enumerate(self.claimed)}
+        count = len(self.exists) + sum(map(is_integer, self.exists)) + len(self.claimed)
+        names = [f"H{place}" for place in range(count)]
+        claim = f"forall G : Prop, {self.conclusion.text} -> ({quantified(self.exists, self._parts + 'G')}) -> G"
+        pattern = f"({' & '.join(names)})" if count > 1 else names[0]
+        tactic = f"intros {' '.join(map(inner_name, self.variables))} G {pattern} K; exact (K {' '.join(names)})"
+        rest = Function([values[each] for each in self.exists], gained, go_on(facts))
+        instance = Fact(None, fact, *arguments, *wholes, *given)
+        return Fact(None, Lemma(quantified(self.variables, claim), tactic), *arguments, goal, instance, rest)
+
+
+def _binders(variables: Sequence[Term], naming: Naming) -> str:
+    groups = [f"{' '.join(map(naming, group))} : {type_}" for type_, group in groupby(variables, type_of)]
+    return groups[0] if len(groups) == 1 else " ".join(f"({group})" for group in groups)
+
+
+def _literals(condition: Condition, values: Mapping[Term, Term]) -> dict[Term, Term]:
+    """The variables that are exponents, and become natural numbers: ``power x n`` is then written ``x ^ 2``."""
+    layers = (term for layer in condition.within for term in (layer if isinstance(layer, Span) else [layer]))
+    exponents = [part.args[1] for part in every_part(condition.relation, *layers) if part.op == "pow"]
+    return {
+        each: values[each]
+        for each in exponents
+        if each in values and natural_exponent(each ** values[each]) is not None
+    }
+
+
+def _instance(condition: Condition, values: Mapping[Term, Term]) -> Phrase:
+    """The condition at the values, as Coq's substitution leaves it."""
+    literals = _literals(condition, values)
+    if not literals:
+        return condition.at(values).phrase
+    free = sorted(condition.variables, key=inner_name)
+    arguments = [values.get(each, each) for each in free]
+    function = f"(fun {_binders(free, inner_name)} => {condition.text()})"
+    text = " ".join([function, *(phrase(each).text for each in arguments)])
+    return Phrase(f"({text})", frozenset().union(*(each.variables for each in arguments)))
+
+
+def _respelled(condition: Condition, values: Mapping[Term, Term], fact: Fact, direction: str) -> Fact:
+    literals, result = _literals(condition, values), condition.at(values)
+    relation = None if result.within else result.relation
+    if any(value.op == "formula" for value in values.values()):
+        _require_plain_indices(condition)
+    if not literals:
+        return fact if fact.relation is relation else Fact(relation, fact)
+    others = sorted(condition.variables - literals.keys(), key=inner_name)
+    claim = quantified(others, f"{_instance(condition, literals).text} <-> {condition.at(literals).phrase.text}")
+    terms = (condition.relation, *(layer for layer in condition.within if isinstance(layer, Term)))
+    bodies = [body_at(part, fresh_index(part)) for part in subterms(*terms) if part.body is not None]
+    if any(isinstance(layer, Span) for layer in condition.within) or any(
+        _literals(Condition(apply("==", body, 0)), values) for body in bodies if body.op != "formula"
+    ):
+        raise Uncovered("a number put for an exponent within a sum")
+    lemma = Lemma(claim, "intros; cbv beta; rewrite <- ?power_natural; exact (iff_refl _)")
+    return Fact(relation, direction, Fact(None, lemma, *(values.get(each, each) for each in others)), fact)
+
+
+def _require_plain_indices(condition: Condition) -> None:
+    """The kernel adds a term to a formula's value at any other index, to keep that index's domain."""
+    layers = (term for layer in condition.within for term in (layer if isinstance(layer, Span) else [layer]))
+    indices = [index for part in every_part(condition.relation, *layers) if part.op == "at" for index in part.args[1:]]
+    if any(part.op not in ("num", "int", "ints", "at", "add", "mul", "neg") for part in subterms(*indices)):
+        raise Uncovered("a formula put for a table whose index is not a polynomial")
+
+
+def as_instance(condition: Condition, values: Mapping[Term, Term], fact: Fact) -> Fact:
+    """From the kernel's instance of a condition to Coq's."""
+    return _respelled(condition, values, fact, "proj2")
+
+
+def from_instance(condition: Condition, values: Mapping[Term, Term], fact: Fact) -> Fact:
+    """From Coq's instance of a condition to the kernel's."""
+    return _respelled(condition, values, fact, "proj1")
+
+
+def goal_of(draft: Draft) -> Term | Phrase:
+    conclusion = draft.goal.conclusion
+    return Proposition.of(conclusion).conclusion if isinstance(conclusion, Statement) else conclusion
+
+
+def rewritten(condition: Condition, equation: Later, fact: Later, *, backwards: bool = False) -> Fact:
+    """A condition on the hole holds of one side of an equation if it does of the other."""
+    old, new = equation.get().relation.args
+    start, end = (new, old) if backwards else (old, new)
+    if len({universal_range(condition.at({HOLE: each}).relation) is None for each in (old, new, HOLE)}) > 1:
+        raise Uncovered('a substitution that makes or breaks a "for all"')
+    shape = Phrase(f"(fun {inner_name(HOLE)} : R => {condition.text()})", condition.variables - {HOLE})
+    given = as_instance(condition, {HOLE: start}, fact.get())
+    moved = Fact(None, "@eq_ind_r R" if backwards else "@eq_ind R", start, shape, given, end, equation.get())
+    return from_instance(condition, {HOLE: end}, moved)

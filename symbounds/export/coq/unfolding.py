@@ -1,0 +1,25 @@
+"""Operators that stand for others, and the proofs that they do."""
+
+from symbounds.export.coq.constants import rational_value
+from symbounds.export.coq.facts import Fact, about, reflexive, restated
+from symbounds.export.coq.notation import written
+from symbounds.kernel.definitions import DEFINITIONS
+from symbounds.kernel.terms import ONE, Term, apply, number
+
+_LEMMAS = {"sqrt": "sqrt_as_power", "tanh": "tanh_by_exp", "acos": "acos_by_asin"}
+
+
+def unfolded(term: Term) -> Fact | None:
+    """That a term equals, everywhere, one in plainer operators. A quotient is a product with a reciprocal."""
+    op, args = term.op, term.args
+    if op == "div" and args[0] is not ONE:
+        divisor = rational_value(args[1])
+        product = number(1 / divisor) * args[0] if divisor else args[0] * (ONE / args[1])
+        return about(
+            args[:1] if divisor else args, apply("==", term, product), "lra" if divisor else "unfold Rdiv; ring"
+        )
+    if op not in DEFINITIONS:
+        return None
+    written(term)  # which refuses what Coq lacks
+    equation = apply("==", term, DEFINITIONS[op](*args))
+    return Fact(equation, _LEMMAS[op], *args) if op in _LEMMAS else restated(equation, reflexive(term))
