@@ -28,7 +28,7 @@ Proof.
   intros A B L ->. destruct (integer_steps low high A B L) as [n ->]. unfold fold_range.
   replace (low + INR n - low + 1) with (INR (S n)) by (rewrite S_INR; ring).
   replace (low + INR n - 1 - low + 1) with (INR n) by ring.
-  rewrite (INR_IZR_INZ (S n)). rewrite (INR_IZR_INZ n) at 2. now rewrite !whole_part, !Nat2Z.id.
+  rewrite (INR_IZR_INZ (S n)). rewrite (INR_IZR_INZ n) at 1. now rewrite !whole_part, !Nat2Z.id.
 Qed.
 
 Lemma range_induction (P : R -> Prop) low high : is_integer low -> is_integer high -> (forall h, h < low -> P h) ->
@@ -39,33 +39,33 @@ Proof.
   - intros m M ? ? ?. apply next; auto using integer_add, integer_literal; try lra. now replace (m + 1 - 1) with m by ring.
 Qed.
 
-Ltac over_range low high :=
-  unfold sum, product; pattern high; apply (range_induction _ low high); [easy|easy|intros h H|intros h I L U];
+Ltac over_range low high h Wh L U :=
+  unfold sum, product; pattern high; apply (range_induction _ low high); [easy|easy|intros h L|intros h Wh L U];
   [rewrite !fold_empty by easy|rewrite !(fold_last _ _ low h _ (h - 1)) by easy].
 
 Lemma sum_add low high f g x y : is_integer low -> is_integer high -> x = sum low high f -> y = sum low high g ->
   x + y = sum low high (fun i => f i + g i).
-Proof. intros A B -> ->. over_range low high; lra. Qed.
+Proof. intros A B -> ->. over_range low high h Wh L U; lra. Qed.
 
 Lemma sum_scaled low high f (k : R -> R) x : is_integer low -> is_integer high -> (forall t, k t = k 1 * t) ->
   x = sum low high f -> k x = sum low high (fun i => k (f i)).
-Proof. intros A B K ->. rewrite K. over_range low high; [ring|]. intros <-. rewrite (K (f h)). ring. Qed.
+Proof. intros A B K ->. rewrite K. over_range low high h Wh L U; [ring|]. intros <-. rewrite (K (f h)). ring. Qed.
 
 Lemma sum_zero low high : is_integer low -> is_integer high -> 0 = sum low high (fun _ => 0).
-Proof. intros A B. over_range low high; lra. Qed.
+Proof. intros A B. over_range low high h Wh L U; lra. Qed.
 
 Lemma sum_shares low high c n : is_integer low -> is_integer high -> low <= high -> n = high - low + 1 ->
   c = sum low high (fun _ => c / n).
 Proof.
   intros A B N E. assert (K : low <= high -> sum low high (fun _ => c / n) = (high - low + 1) * (c / n)).
-  { over_range low high; [lra|]. destruct (Rlt_dec (h - 1) low); [|intros -> ; lra].
+  { over_range low high h Wh L U; [lra|]. destruct (Rlt_dec (h - 1) low); [|intros -> ; lra].
     assert (h <= low) by (apply integer_gap; auto; lra). rewrite fold_empty by easy. replace h with low; lra. }
   rewrite K, <- E by easy. field. lra.
 Qed.
 
 Lemma sum_le low high f g : is_integer low -> is_integer high -> for_all low high (fun i => f i <= g i) ->
   sum low high f <= sum low high g.
-Proof. intros A B K. over_range low high; [|specialize (K h I L U)]; lra. Qed.
+Proof. intros A B K. over_range low high h Wh L U; [|specialize (K h Wh L U)]; lra. Qed.
 
 Lemma sum_lt low high f g : is_integer low -> is_integer high -> low <= high -> for_all low high (fun i => f i < g i) ->
   sum low high f < sum low high g.
@@ -77,7 +77,7 @@ Qed.
 
 Lemma sum_eq low high f g : is_integer low -> is_integer high -> for_all low high (fun i => f i = g i) ->
   sum low high f = sum low high g.
-Proof. intros A B K. over_range low high; [|specialize (K h I L U)]; lra. Qed.
+Proof. intros A B K. over_range low high h Wh L U; [|specialize (K h Wh L U)]; lra. Qed.
 
 Lemma for_all_empty low high P : high < low -> for_all low high P.
 Proof. intros ? i ? ? ?. lra. Qed.
@@ -93,7 +93,7 @@ Lemma for_all_counted low high (P : R -> Prop) f : is_integer low -> is_integer 
   (forall i, P i /\ f i = 0 \/ ~ P i /\ f i = 1) -> for_all low high P <-> 0 = sum low high f.
 Proof.
   intros A B K. enough (0 <= sum low high f /\ (for_all low high P <-> 0 = sum low high f)) by easy.
-  over_range low high.
+  over_range low high h Wh L U.
   - repeat split; auto using for_all_empty; lra.
   - intros [N [F G]]. split; [destruct (K h); lra|]. split.
     + intro H. rewrite <- F by (intros i ? ? ?; apply H; auto; lra). destruct (K h) as [|[[] _]]; [lra|apply H; auto; lra].
@@ -102,11 +102,11 @@ Qed.
 
 Lemma integer_sum low high f : is_integer low -> is_integer high -> for_all low high (fun i => is_integer (f i)) ->
   is_integer (sum low high f).
-Proof. intros A B K. over_range low high; auto using integer_add, integer_literal. Qed.
+Proof. intros A B K. over_range low high h Wh L U; auto using integer_add, integer_literal. Qed.
 
 Lemma integer_prod low high f : is_integer low -> is_integer high -> for_all low high (fun i => is_integer (f i)) ->
   is_integer (product low high f).
-Proof. intros A B K. over_range low high; auto using integer_mul, integer_literal. Qed.
+Proof. intros A B K. over_range low high h Wh L U; auto using integer_mul, integer_literal. Qed.
 
 Lemma fold_attained op low high f (G : Prop) : (forall a b, op a b = a \/ op a b = b) ->
   is_integer low -> is_integer high -> low <= high ->
@@ -115,7 +115,7 @@ Proof.
   intros C A B N K.
   enough (exists k, is_integer k /\ low <= k <= Rmax low high /\ f k = fold_range op (f low) low high f) as (k & ? & W & ?).
   { rewrite Rmax_right in W by easy. now apply (K k). }
-  over_range low high.
+  over_range low high h Wh L U.
   - exists low. repeat split; auto using Rmax_l; lra.
   - intros (k & ? & W & <-). destruct (C (f k) (f h)) as [-> | ->]; [exists k|exists h];
     repeat split; auto; revert W; by_cases; lra.
