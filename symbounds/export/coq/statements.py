@@ -25,7 +25,7 @@ from symbounds.kernel.terms import (
     variable,
 )
 
-HOLE = variable("the hole")
+HOLE = variable("the hole", integer=True)  # so that it may stand in an index
 
 
 def every_part(*terms: Term) -> list[Term]:
