@@ -264,5 +264,5 @@ def choices(problem: Problem) -> tuple[Tactic, ...]:
     if any(len(hypothesis.variables) > 1 for hypothesis in problem.given):
         first = (*first, *_EVIDENT, combining.products)
     if not problem.is_univariate and not is_algebraic(problem.term) and problem.term.size > 30:
-        first = (convexity.chord, *first)  # before clearing denominators spoils the shape
+        first = (convexity.jensen, convexity.chord, *first)  # before clearing denominators spoils the shape
     return tuple(dict.fromkeys((*first, *general)))

@@ -5,7 +5,7 @@ import pytest
 from tests.prover.tactics.trials import assert_needed, assert_yields_nothing, claim
 
 NEEDED_FOR = {
-    "expansion": claim("x^5*y^3 <= u^5*v^3", "0 <= x <= u, 0 <= y <= v"),
+    "expansion": claim("x^5*y^3 <= u^5*v^3", "0 <= x <= u, 0 <= y <= v", apart_from="differences sum_of_squares"),
 }
 IDLE_ON = {
     "expansion": claim("x^2 + 1 >= 2*x", "0 <= x <= 3"),

@@ -8,8 +8,12 @@ NEEDED_FOR = {
     "factors": claim("tanh(x + y) <= tanh(x) + tanh(y)", "x >= 0, y >= 0"),
     "dominant_term": claim("x^45*y^45 >= x^44*y + y^44*x + x*y + x + y + 1", "x >= 2, y >= 2"),
     "separate": claim("erfc(x*y)*exp(x) + exp(y) >= erfc(x*y)*(1 + x) + 1 + y"),
-    "square": claim("(x*y*z)^(1/3) <= (x + y + z)/3", "x >= 0, y >= 0, z >= 0"),
-    "termwise": claim("(x^3 - 3*x*y + y^3 - 1)^2 + (x - y)^4 + x^2 + 1 >= 2*x"),
+    "square": claim(
+        "(x*y*z)^(1/3) <= (x + y + z)/3", "x >= 0, y >= 0, z >= 0", apart_from="differences sum_of_squares"
+    ),
+    "termwise": claim(
+        "(x^3 - 3*x*y + y^3 - 1)^2 + (x - y)^4 + x^2 + 1 >= 2*x", apart_from="differences sum_of_squares"
+    ),
     "drop_term": claim("(exp(x)*y - log(y) - x)^2 + x^2 + y^2 >= 2*x*y", "y > 0"),
 }
 IDLE_ON = {

@@ -9,7 +9,7 @@ NEEDED_FOR = {
     "stationary": claim(
         "a*log(x) - x <= a*log(a) - a",
         ["a > 0", "x > 0"],
-        apart_from="taylor monotone change_variable abstract exponentials",
+        apart_from="taylor monotone change_variable abstract mean_value",
     ),
     "jensen": claim(
         "x*log(x) + y*log(y) >= (x + y)*log((x + y)/2)",
