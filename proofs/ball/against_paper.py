@@ -1,19 +1,23 @@
 """ball_sum is never above Theorems 4, 5, 8 and 9. notes/ball-bound.md has the same proofs in prose."""
 
-from fractions import Fraction
+from symbounds import Claim, GuidedProof, Inequality
 
-from hypothesis import strategies as st
+from .balls import BY_GEOMETRIC, NAMES
+from .moves import join, scale
 
-from symbounds import Claim, GuidedProof, Property, bound, exact
-from symbounds.mechanisms.strategies import sizes
-
-from ..derivations import PRIVATE, Step, derivation
-from ..specimens import CASES, Comparisons
-from .bounds import DECAYS, shell_sum
-
-NAMES = {"k": "Z - 1", "geometric(n)": "(1 - exp(-eps*n))/(1 - exp(-eps))"}
 R_5, R_9 = "min(N, floor(k*N/t))", "min(N, floor(1/eps))"
-BY_GEOMETRIC = "log(types) - log(geometric(N + 1))"
+
+
+def overlap_is_small(p: GuidedProof) -> None:
+    p.use(p.lemma("log(1 + exp(-x)) <= log(2)", where="x >= 0"), x="eps*(ceil(N/t) + 1)")
+
+
+def up_to_floor(p: GuidedProof, value: str) -> None:
+    """Know that N is at most the floor of a value that it is at most."""
+    whole = p.lemma("N <= floor(x)", where="N <= x", integers="N")
+    whole.axiom("floor", x="x")
+    whole.have("N < floor(x) + 1")
+    p.use(whole, x=value)
 
 
 def factor_by_factor(p: GuidedProof) -> None:
@@ -30,16 +34,22 @@ def at_one_over_eps(p: GuidedProof) -> None:
     p.have("s >= 0")
     small, large = p.parts()[-1].cases("eps <= 1/N")
     small.have("N <= 1/eps")
-    small.have("N <= s")
+    up_to_floor(small, "1/eps")
     small.rewrite("r == N")
     large.have("1/eps < N")
     large.rewrite("r == s")
     large.use("ball-le-ratio", r="s")
-    large.have("eps*s <= 1")
-    large.have("eps*(s + 1) >= 1")
-    large.have("(N + 1)/(s + 1) <= N*eps + 1")
-    large.logs("(N + 1)/(s + 1) <= N*eps + 1")
-    large.chain("ball_r(r = s)", "<= k + k*log(N*eps + 1)", "<= theorem9")
+    cost = p.lemma(
+        "eps*s + n*log((N + 1)/(s + 1)) <= n + n*log(N*eps + 1)",
+        where=["eps > 0", "0 <= s <= 1/eps < s + 1", "N >= 1", "n >= 1"],
+    )
+    cost.have("eps*s <= 1")
+    cost.have("eps*(s + 1) >= 1")
+    cost.have("(N + 1)/(s + 1) <= N*eps + 1")
+    cost.logs("(N + 1)/(s + 1) <= N*eps + 1")
+    scale(cost, "n", "log((N + 1)/(s + 1))", "log(N*eps + 1)")
+    large.use(cost, n="k")
+    large.chain("ball_r(r = s)", "<= eps*s + k*log((N + 1)/(s + 1))", "<= k + k*log(N*eps + 1)", "<= theorem9")
 
 
 def at_the_covers_radius(p: GuidedProof) -> None:
@@ -48,10 +58,10 @@ def at_the_covers_radius(p: GuidedProof) -> None:
     p.take(r=R_5)
     p.axiom("floor", x="k*N/t")
     p.have("s >= 0")
-    p.have("log(1 + exp(-eps*(ceil(N/t) + 1))) <= log(2)")
+    overlap_is_small(p)
     few, many = p.parts()[-1].cases("t <= k")
     few.have("N <= k*N/t")
-    few.have("N <= s")
+    up_to_floor(few, "k*N/t")
     few.rewrite("r == N")
     few.have("eps*N <= k*eps*N/t")
     few.use("simplex-count", k="k")
@@ -61,12 +71,21 @@ def at_the_covers_radius(p: GuidedProof) -> None:
     many.use("ball-le-ratio", r="s")
     many.have("t*(s + 1) > k*N")
     many.have("t*(s + 1) >= k*N + 1")
-    many.chain("(N + 1)/(s + 1)", "<= t*(N + 1)/(k*N + 1)", "<= t*(t + 1)/(k*t + 1)", "<= c/k")
+    many.use(below_the_side(p), n="k")
     many.logs("(N + 1)/(s + 1) <= c/k")
-    many.use(p.lemma("n*a <= n*b", where=["n >= 0", "a <= b"]), n="k", a="log((N + 1)/(s + 1))", b="log(c/k)")
+    scale(many, "k", "log((N + 1)/(s + 1))", "log(c/k)")
     many.use(power_over_factorial(p), n="k")
     many.have("eps*s <= k*eps*N/t")
     many.chain("ball_r(r = s)", "<= k*eps*N/t + k*log(c/k)", "<= theorem5")
+
+
+def below_the_side(p: GuidedProof) -> GuidedProof:
+    lemma = p.lemma(
+        "(N + 1)/(s + 1) <= (t + (n - 1)/2)/n",
+        where=["t*(s + 1) >= n*N + 1", "1 <= t <= N", "n >= 2", "t >= n", "s >= 0"],
+    )
+    lemma.chain("(N + 1)/(s + 1)", "<= t*(N + 1)/(n*N + 1)", "<= t*(t + 1)/(n*t + 1)", "<= (t + (n - 1)/2)/n")
+    return lemma
 
 
 def power_over_factorial(p: GuidedProof) -> GuidedProof:
@@ -78,13 +97,14 @@ def power_over_factorial(p: GuidedProof) -> GuidedProof:
 
 def at_least_the_cubes(p: GuidedProof) -> None:
     """By (21) the left side is at least the logarithm of the number of cubes, 1 at t = 1 and k + 1 at t = 2."""
+    p.let(u="min(t, 2)")
+    p.use("eq21", t="u")
+    p.logs("binomial(u + k - 1, k) <= (u + (k - 1)/2)^k / k!")
     one, more = p.cases("t == 1")
     one.rewrite("t == 1")
-    one.use("eq21", t=1)
-    one.logs("binomial(k, k) <= (1 + (k - 1)/2)^k / k!")
-    more.use("eq21", t=2)
-    more.logs("binomial(k + 1, k) <= (2 + (k - 1)/2)^k / k!")
-    more.have("k*log(2 + (k - 1)/2) <= k*log(t + (k - 1)/2)")
+    more.rewrite("u == 2")
+    more.use(p.lemma("log(x) <= log(y)", where="0 < x <= y"), x="2 + (k - 1)/2", y="t + (k - 1)/2")
+    scale(more, "k", "log(2 + (k - 1)/2)", "log(t + (k - 1)/2)")
     more.have("log(2) <= log(k + 1)")
 
 
@@ -102,7 +122,7 @@ def by_two_blocks(p: GuidedProof) -> None:
     few, many = p.cases("t <= 2")
     few.use("geometric-mean", n="N + 1")
     few.logs("geometric(N + 1) >= (N + 1)*exp(-eps*N/2)")
-    few.have("log(1 + exp(-eps*Delta)) <= log(2)")
+    overlap_is_small(few)
     one, two = few.cases("t == 1")
     one.rewrite("t == 1")
     two.rewrite("t == 2")
@@ -124,57 +144,47 @@ def two_blocks(p: GuidedProof) -> GuidedProof:
         where=["eps > 0", "h >= 1", "2*h <= n", "h <= D"],
     )
     lemma.use("geometric-mean", n="h")
-    lemma.have("exp(-eps*D) <= exp(-eps*h)")
-    lemma.have("exp(-eps*n) <= exp(-2*eps*h)")
-    lemma.chain(
-        "h*exp(-eps*(h - 1)/2) * (1 + exp(-eps*D))",
-        "<= h*exp(-eps*(h - 1)/2) * (1 + exp(-eps*h))",
-        "<= geometric(h) * (1 + exp(-eps*h))",
-        "<= geometric(n)",
+    product = p.lemma(
+        "log(x) + log(1 + z) <= log(G)",
+        where=["0 < x <= g", "0 <= z <= y", "g*(1 + y) <= G"],
     )
-    lemma.logs("h*exp(-eps*(h - 1)/2) * (1 + exp(-eps*D)) <= geometric(n)")
+    product.have("x*(1 + z) <= G")
+    product.logs("x*(1 + z) <= G")
+    rising = p.lemma("exp(-eps*y) <= exp(-eps*x)", where=["eps > 0", "x <= y"])
+    lemma.use(rising, x="h", y="D")
+    lemma.use(rising, x="2*h", y="n")
+    scale(lemma, "1/(1 - exp(-eps))", "1 - exp(-eps*(2*h))", "1 - exp(-eps*n)")
+    lemma.use(product, x="h*exp(-eps*(h - 1)/2)", g="geometric(h)", z="exp(-eps*D)", y="exp(-eps*h)", G="geometric(n)")
     return lemma
 
 
-def against_theorem5(p: GuidedProof) -> None:
-    two, more = p.cases("Z == 2")
-    two.chain("F", f"<= {BY_GEOMETRIC}", "<= theorem5")
-    more.have("Z >= 3")
-    more.chain("F", "<= ball_r", "<= theorem5")
-
-
-def against_theorem4(p: GuidedProof) -> None:
-    one, more = p.cases("t == 1")
-    one.rewrite("t == 1")
+def against_the_covers(p: GuidedProof) -> None:
+    with p.have("ball_sum <= theorem5") as simplex:
+        two, more = simplex.cases("Z == 2")
+        two.use("ball-sum-terms.geometric")
+        two.use("ball-sum-le-thm5-z2")
+        join(two, "ball_sum", BY_GEOMETRIC, "theorem5")
+        more.obtain("r", "ball-le-thm5-z3")
+        more.use("ball-sum-terms")
+        join(more, "ball_sum", "ball_r", "theorem5")
+    one, more = p.have("ball_sum <= theorem4").cases("t == 1")
+    one.use("ball-sum-terms", r="N")
+    one.have("ball_r(r = N) <= theorem4").rewrite("t == 1")
+    join(one, "ball_sum", "ball_r(r = N)", "theorem4")
     more.use("thm5-le-thm4-t2")
+    join(more, "ball_sum", "theorem5", "theorem4")
 
 
 def against_theorem8(p: GuidedProof) -> None:
     p.use("ball-le-ratio", r=0)
+    p.use("ball-sum-terms", r=0)
+    join(p, "ball_sum", "ball_r(r = 0)", "theorem8")
 
 
-def fewer_terms(case: tuple[tuple[int, ...], Fraction]) -> Comparisons:
-    (N, Z), q = case
-    total = shell_sum(N, Z, q)
-    yield total, "==" if Z == 2 else ">", (1 - q ** (N + 1)) / (1 - q)
-    for r in range(N + 1):
-        yield total, ">=", exact("q^r * binomial(r + Z - 1, Z - 1)", q=q, r=r, Z=Z)
-
-
-@st.composite
-def settings(draw: st.DrawFn) -> dict[str, object]:
-    N = draw(st.integers(1, 40) | st.integers(1, 10**7))
-    Z = draw(st.integers(2, 5) | st.integers(2, 10**6))
-    eps = draw(st.integers(1, 99)) * Fraction(10) ** draw(st.integers(-9, 0))
-    return {"N": N, "Z": Z, "eps": eps, "t": draw(st.integers(1, min(N, 5)) | st.integers(1, N))}
-
-
-def below_each(case: dict[str, object]) -> Comparisons:
-    setting = {name: case[name] for name in ("N", "Z", "eps")}
-    value = bound("ball_sum").evaluate(digits=30, **setting)
-    for name in ("theorem4", "theorem5", "theorem8", "theorem9"):
-        if bound(name).applies(**setting):
-            yield value.lower, "<=", exact(name, **case)
+def against_theorem9(p: GuidedProof) -> None:
+    p.obtain("r", "ball-le-thm9")
+    p.use("ball-sum-terms")
+    join(p, "ball_sum", "ball_r", "theorem9")
 
 
 CLAIMS = [
@@ -245,50 +255,15 @@ CLAIMS = [
         note="Its sum is then geometric.",
     ),
     Claim(
-        "ball-sum-terms",
-        tests=[
-            Property(
-                "S ≥ q^r C(r+k, k), and S ≥ Σ q^d",
-                fewer_terms,
-                strategy=st.tuples(sizes(max_types=30), DECAYS),
-                cases=CASES,
-            )
-        ],
-        title="Making the terms of its sum smaller turns ball_sum into ball_r, or its sum into a geometric one",
-        source="not in the paper",
-    ),
-    derivation(
         "ball-sum-le-paper",
-        setting=[*PRIVATE, "1 <= t <= N"],
-        integers=("N", "Z", "t", "r"),
-        premises={
-            "ball-sum-terms": ["F <= ball_r", "F <= ball_r(r = 0)", "F <= ball_r(r = N)", f"F <= {BY_GEOMETRIC}"],
-            "ball-le-thm9": ["ball_r <= theorem9"],
-            "ball-le-thm5-z3": ["if(Z >= 3, ball_r - theorem5, 0) <= 0"],
-            "ball-sum-le-thm5-z2": [f"if(Z == 2, {BY_GEOMETRIC} - theorem5, 0) <= 0"],
-        },
-        steps=[
-            Step("theorem8", "At r = 0", "F <= theorem8", ["ball-sum-terms"], against_theorem8),
-            Step("theorem9", "At the r of ball-le-thm9", "F <= theorem9", ["ball-sum-terms", "ball-le-thm9"]),
-            Step(
-                "theorem5",
-                "At the r of ball-le-thm5-z3, or for Z = 2 by the whole sum",
-                "F <= theorem5",
-                ["ball-sum-terms", "ball-le-thm5-z3", "ball-sum-le-thm5-z2"],
-                against_theorem5,
-            ),
-            Step(
-                "theorem4",
-                "At t = 1 by r = N, then by Theorem 5",
-                "F <= theorem4",
-                ["ball-sum-terms", "theorem5"],
-                against_theorem4,
-            ),
+        ["ball_sum <= theorem4", "ball_sum <= theorem5"],
+        proof=against_the_covers,
+        also=[
+            Inequality("ball_sum <= theorem8", proof=against_theorem8, name="theorem8"),
+            Inequality("ball_sum <= theorem9", proof=against_theorem9, name="theorem9"),
         ],
-        tests=[Property("ball_sum ≤ Theorems 4, 5, 8 and 9", below_each, strategy=settings, cases=CASES)],
         define=NAMES,
         title="ball_sum is at most Theorems 4, 5, 8 and 9, at every t",
         source="not in the paper; it answers the closing remark of Section IV",
-        note="F is ball_sum. The first premise holds for every r, and so for the one that another premise gives.",
     ),
 ]

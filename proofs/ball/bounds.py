@@ -1,62 +1,33 @@
-"""The ball bounds on leakage, which are not in the paper. notes/ball-bound.md has the proofs in full."""
+"""The ball bounds on leakage, which are not in the paper. notes/ball-bound.md has the proofs in prose."""
 
-import math
-from fractions import Fraction
+from symbounds import Claim, GuidedProof, Property, bound
+from symbounds.mechanisms import truncated_geometric, worst_case
 
-from hypothesis import strategies as st
-
-from symbounds import Claim, GuidedProof, Property, bound, exact
-from symbounds.mechanisms import distance, truncated_geometric, types, worst_case
-from symbounds.mechanisms.strategies import sizes
-
-from ..derivations import PRIVATE, Step, Summation, derivation
-from ..specimens import CASES, Comparisons, Specimen, log, private
+from ..channels import (
+    CHANNEL,
+    GROUP_PRIVACY,
+    PRIVATE_ALGORITHM,
+    Model,
+    about_channels,
+    adding,
+    choosing,
+    private_channels,
+)
+from ..paper.moves import leakage_is_defined
+from ..specimens import CASES, Comparisons, Specimen, private
+from .balls import ball_about, pascal, shells
 
 BEST_R = "min(N, floor(k/(exp(eps) - 1)))"
-PACKING = {"packing": ["L <= log(M/G)"], "type-count": ["M == types"]}
-SYMBOLS = "L is the leakage, M the number of types, and G the least over types j of Σ_i exp(−ε d(i,j)). "
-DECAYS = st.fractions(Fraction(1, 100), Fraction(99, 100), max_denominator=100)
+ALL_CHANCES = "sum(sum(c[s,w], (s, 1, M)), (w, 1, W))"
 
 
-def shell_sum(N: int, Z: int, q: Fraction) -> Fraction:
-    return sum((math.comb(d + Z - 2, Z - 2) * q**d for d in range(N + 1)), Fraction(0))
+def weight_about(row: str) -> str:
+    return f"sum(exp(-eps*d[{row},s]), (s, 1, M))"
 
 
-def packed(case: Specimen) -> Comparisons:
-    m, q = case.mechanism, 1 / Fraction(case.mechanism.exp_eps())
-    peaks = dict.fromkeys(m.types, Fraction(0))
-    for column in zip(*(m[dataset] for dataset in m.types), strict=True):
-        peaks[m.types[column.index(max(column))]] += max(column)
-    powers = [q**d for d in range(m.N + 1)]
-    yield sum(peaks.values()), "==", m.exp_leakage()
-    yield max(sum(y * powers[distance(i, j)] for j, y in peaks.items() if y) for i in m.types), "<=", 1
-    yield m.exp_leakage() * min(sum(powers[distance(i, j)] for i in m.types) for j in m.types), "<=", len(m.types)
-
-
-def ball_sizes(size: tuple[int, ...]) -> Comparisons:
-    N, Z = size
-    datasets = types(N=N, Z=Z)
-    distances = [[distance(i, j) for i in datasets] for j in datasets]
-    for r in range(N + 1):
-        yield min(sum(d <= r for d in row) for row in distances), "==", math.comb(r + Z - 1, Z - 1)
-        yield sum(math.comb(d + Z - 2, Z - 2) for d in range(r + 1)), "==", math.comb(r + Z - 1, Z - 1)
-
-
-def as_catalogued(case: tuple[tuple[int, ...], Fraction]) -> Comparisons:
-    (N, Z), q = case
-    value = bound("ball_sum").evaluate(N=N, Z=Z, eps=log(1 / q), digits=30)
-    spelled = exact("log(types) - log(S)", N=N, Z=Z, S=shell_sum(N, Z, q))
-    yield value.lower, "<=", spelled
-    yield spelled, "<=", value.upper
-
-
-def below_ball(case: Specimen) -> Comparisons:
-    yield case.leakage(), "<=", case.formula("ball")
-
-
-def below_ball_sum(case: Specimen) -> Comparisons:
-    m = case.mechanism
-    yield m.exp_leakage() * shell_sum(m.N, m.Z, 1 / Fraction(m.exp_eps())), "<=", len(m.types)
+def least_weight(model: Model) -> Model:
+    decay = 1 / model["mechanism"].exp_eps()
+    return {"G": min(sum(decay**distance for distance in row) for row in model["d"])}
 
 
 def worst_below_ball_sum(case: tuple[int, int, str]) -> Comparisons:
@@ -70,107 +41,115 @@ def below_binary_exact(case: Specimen) -> Comparisons:
     yield geometric.leakage(), "==", case.formula("binary_exact")
 
 
-def by_the_ball(p: GuidedProof) -> None:
-    p.have("B > 0")
-    p.have("G > 0")
-    p.logs("B >= binomial(r + k, k)")
-    p.logs("G >= exp(-eps*r) * B")
-    p.have("M > 0")
-    p.have("log(M) <= log(types)").rewrite("M == types")
-    p.chain("L", "<= log(M) - log(G)", "<= log(M) + eps*r - log(B)", "<= ball_r")
+def count_all_chances(p: GuidedProof) -> None:
+    """Know that the rows' chances add up to M."""
+    rows = p.have(f"{ALL_CHANCES} == M")
+    rows.swap(ALL_CHANCES)
+    rows.termwise("row")
 
 
-def at_the_best_radius(p: GuidedProof) -> None:
-    p.take(r=BEST_R)
+def by_the_likeliest_row(p: GuidedProof) -> None:
+    leakage_is_defined(p)
+    count_all_chances(p)
+    peaks = p.have(f"G*exp_leakage <= {ALL_CHANCES}")
+    peaks.termwise("v")
+    peaks.attained("max(c[s,v], (s, 1, M))", at="top")
+    spread = peaks.have(f"c[top,v]*{weight_about('top')} <= sum(c[s,v], (s, 1, M))")
+    spread.termwise("i")
+    spread.instance(GROUP_PRIVACY, "top", "i", "v")
+    peaks.instance(CHANNEL[2], "top", "v")
+    peaks.have(f"G*c[top,v] <= c[top,v]*{weight_about('top')}")
 
 
 def by_parts(p: GuidedProof) -> None:
-    p.have("exp(-eps*(d + 1)) <= exp(-eps*d)")
-    p.have("(B + n - V - v) * exp(-eps*(d + 1)) <= (B + n - V - v) * exp(-eps*d)")
+    """Summation by parts: each step outwards adds a multiple of a ball's size to both sides."""
+
+    def excess(r: str) -> str:
+        return f"sum(indicator(d[i,s] <= {r})*(exp(-eps*d[i,s]) - exp(-eps*({r}))), (s, 1, M))"
+
+    def of_a_vertex(r: str) -> str:
+        return f"{shells(r)} - exp(-eps*({r}))*binomial({r} + k, k)"
+
+    sizes = f"all({ball_about('i', 'j')} >= binomial(j + k, k), (j, 0, N))"
+    summed = p.lemma(
+        f"{weight_about('i')} >= {shells('N')}",
+        where=["N >= 1", "Z >= 2", "eps > 0", sizes],
+        integers="N, Z, M, i, d",
+    )
+    inner = summed.have(f"{excess('N')} >= {of_a_vertex('N')}")
+    base, step = inner.induction("N", start=0)
+    base.have(f"{excess('0')} >= 0").termwise("x", over=(1, "M"))
+    step.let(drop="exp(-eps*m) - exp(-eps*(m + 1))")
+    wider = step.have(f"{excess('m + 1')} >= {excess('m')} + drop*{ball_about('i', 'm')}")
+    wider.termwise("x")
+    _, edge, _ = wider.cases("d[i,x] <= m", "d[i,x] <= m + 1")
+    edge.rewrite("d[i,x] == m + 1")
+    step.instance(sizes, "m")
+    step.rewrite(pascal("m"))
+    step.have("drop >= 0")
+    step.have(f"drop*{ball_about('i', 'm')} >= drop*binomial(m + k, k)")
+    outer = summed.have(f"{weight_about('i')} >= {excess('N')} + exp(-eps*N)*{ball_about('i', 'N')}")
+    outer.termwise("x")
+    outer.cases("d[i,x] <= N")
+    summed.instance(sizes, "N")
+    summed.have(f"exp(-eps*N)*{ball_about('i', 'N')} >= exp(-eps*N)*binomial(N + k, k)")
+
+    p.let(S=shells("N"))
+    each = p.have(f"all({weight_about('u')} >= S, (u, 1, M))")
+    each.every("i")
+    size = each.have(sizes)
+    size.every("r")
+    size.use("ball-size")
+    size.instance(f"all({ball_about('u', 'r')} >= binomial(r + k, k), (u, 1, M))", "i")
+    each.use(summed)
+    p.use("group-privacy")
+    p.use("packing", G="S")
+    p.use("type-count")
+    p.have("S > 0")
+    p.have("S*exp_leakage <= types")
+    p.logs("S*exp_leakage <= types")
 
 
-def by_the_shells(p: GuidedProof) -> None:
-    p.logs("G >= S")
-    p.rewrite("M == types")
+def by_one_ball(p: GuidedProof) -> None:
+    p.use("ball-sum")
+    p.use("ball-sum-terms")
+    p.have("k/(exp(eps) - 1) >= 0")
+    p.use("ball-sum-terms", r=BEST_R)
 
 
 CLAIMS = [
-    Claim(
+    about_channels(
         "packing",
-        tests=[Property("Σ_j y_j q^d(i,j) ≤ 1, so e^L G ≤ M", packed, strategy=private(max_types=15), cases=CASES)],
-        title="Group privacy, summed over outputs and then over types",
+        ["exp_leakage >= 1", "G*exp_leakage <= M"],
+        where=[*CHANNEL, GROUP_PRIVACY, f"all({weight_about('u')} >= G, (u, 1, M))"],
+        proof=by_the_likeliest_row,
+        models=adding(private_channels(max_types=4), least_weight),
+        title="Group privacy, summed over types and then over outputs",
         source="not in the paper",
-        note="y_j is the total chance, on type j, of the outputs that are likeliest there.",
+        note="It holds for any rows and any table d.",
     ),
-    Claim(
-        "ball-size",
-        tests=[
-            Property("The smallest ball has C(r+k, k) types", ball_sizes, strategy=sizes(max_types=36), cases=CASES)
-        ],
-        title="At least C(r+k, k) types lie within distance r of any type",
-        source="not in the paper",
-    ),
-    Claim(
-        "ball-sum-formula",
-        tests=[
-            Property(
-                "ball_sum = log M − log S", as_catalogued, strategy=st.tuples(sizes(max_types=200), DECAYS), cases=CASES
-            )
-        ],
-        title="The catalogue's ball_sum is log C(N+k, k) − log S, for S = Σ_d C(d+k−1, k−1) exp(−εd)",
-        source="not in the paper",
-        note="The kernel has no sums of variable length, so its steps call this one S.",
-    ),
-    derivation(
-        "ball",
-        setting=PRIVATE,
-        integers=("N", "Z", "r"),
-        premises={**PACKING, "ball-size": ["B >= binomial(r + k, k)", "G >= exp(-eps*r) * B"]},
-        steps=[
-            Step(
-                "choice",
-                "The best radius is in range",
-                f"0 <= r <= N and r == {BEST_R}",
-                (),
-                at_the_best_radius,
-                {"r": BEST_R},
-            ),
-            Step("radius", "Keep the ball of radius r", "L <= ball_r", ["choice", *PACKING, "ball-size"], by_the_ball),
-            Step("bound", "At that radius", "L <= ball", ["choice", "radius"], lambda p: p.rewrite(f"r == {BEST_R}")),
-        ],
-        tests=[Property("L ≤ ball", below_ball, strategy=private(), cases=CASES)],
-        title="An ε-DP algorithm leaks at most the ball bound",
-        source="not in the paper",
-        note=SYMBOLS + "B types lie within r of that j.",
-    ),
-    derivation(
+    about_channels(
         "ball-sum",
-        setting=PRIVATE,
-        premises={
-            **PACKING,
-            "ball-size": ["B >= V", "B + n >= V + v"],
-            "ball-sum-formula": ["S >= 1", "F == log(types) - log(S)"],
-        },
-        steps=[
-            Summation(
-                "shells",
-                "Summation by parts, one more shell",
-                "{G} >= {S} + ({B} - {V}) * exp(-eps*{d})",
-                {"G": "n*exp(-eps*d)", "S": "v*exp(-eps*d)", "B": "n", "V": "v", "d": "1"},
-                ["ball-size"],
-                by_parts,
-            ),
-            Step("vertex", "No type has a smaller sum than a vertex", "G >= S", ["shells", "ball-size"]),
-            Step("bound", "The packing bound", "L <= F", [*PACKING, "ball-sum-formula", "vertex"], by_the_shells),
-        ],
-        tests=[
-            Property("L ≤ ball_sum", below_ball_sum, strategy=private(), cases=CASES),
-            Property("The worst case ≤ ball_sum", worst_below_ball_sum, examples=[(5, 3, "log(5/4)"), (3, 4, "2")]),
-        ],
+        "leakage <= ball_sum",
+        where=PRIVATE_ALGORITHM,
+        premises=["type-count", "ball-size", "group-privacy", "packing"],
+        proof=by_parts,
+        models=private_channels(),
+        tests=[Property("The worst case ≤ ball_sum", worst_below_ball_sum, examples=[(3, 3, "log(5/4)")])],
+        main="Ball bound",
         title="An ε-DP algorithm leaks at most ball_sum",
         source="not in the paper",
-        note=SYMBOLS + "F is ball_sum. The first d shells about that j hold B types and the next one n; about a vertex "
-        "they hold V and v, and the sum is S.",
+    ),
+    about_channels(
+        "ball",
+        ["leakage <= ball_r", "leakage <= ball"],
+        where=[*PRIVATE_ALGORITHM, "0 <= r <= N"],
+        integers=["r"],
+        premises=["ball-sum", "ball-sum-terms"],
+        proof=by_one_ball,
+        models=choosing(private_channels(max_types=4), r=(0, "N")),
+        title="An ε-DP algorithm leaks at most the ball bound, at every radius",
+        source="not in the paper",
     ),
     Claim(
         "binary-exact",

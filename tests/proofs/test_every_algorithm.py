@@ -16,8 +16,10 @@ from symbounds.mechanisms import truncated_geometric
 EXPECTED = {
     "refuted": "eq2 mi-le-min-eps representatives-valid appendix-e-two-cells",
     "proved": "lemma2 lemma3 lemma7 eq4 eq5 eq7-le-lemma3 mixture-dominates information-le-leakage leakage-by-cover "
-    "leakage-of-types cube-atoms card-composition card-post-processing",
-    "derived": "group-privacy prop1 prop2 theorem4 theorem5 theorem6 theorem8 theorem9 ball ball-sum",
+    "leakage-of-types cube-atoms card-composition card-post-processing packing packing-slack ball-sum-terms "
+    "ball-sum-le-paper",
+    "derived": "group-privacy prop1 prop2 theorem4 theorem5 theorem6 theorem8 theorem9 ball ball-sum ball-approx "
+    "ball-zcdp radius-zcdp gen-bounded-approx gen-bounded-gdp",
     "tested": "eq2-repaired eq3 type-count distance cover-repaired cover-theorem9 binary-exact per-record type-entropy",
 }
 VERDICTS = {name: verdict for verdict, names in EXPECTED.items() for name in names.split()}
