@@ -130,7 +130,6 @@ _ALGEBRAIC = (
     combining.products,
     blocks.centred_forms,
     differences.differences,
-    squares.sum_of_squares,
     integers.whole_slack,
     cases.hidden_branches,
     integers.few_values,
@@ -138,6 +137,7 @@ _ALGEBRAIC = (
     factoring.separate,
     factoring.square,
     inverting.roots_squared,
+    squares.sum_of_squares,
     radicals.holder,
     cases.diagonal,
 )
@@ -224,7 +224,9 @@ def _algebraic_choices(problem: Problem) -> tuple[Tactic, ...]:
     if problem.is_univariate:
         return (*_EVIDENT, blocks.centred_forms, inverting.roots_squared)
     roots = {atom for monomial in problem.poly for atom, exponent in monomial if exponent.denominator > 1}
-    if (len(roots) > 1 and len(problem.variables) > 2) or any(not atom.variables for atom in roots):
+    varying = [atom for atom in roots if atom.variables]
+    is_sum_of_roots = len(varying) > 2 or (len(varying) == 2 and all(atom.args for atom in varying))
+    if (is_sum_of_roots and len(problem.variables) > 2) or (roots and not varying):
         return (*_RADICALS, *_ALGEBRAIC)
     is_long = len(problem.variables) > 2 and problem.term.size > 40 and all(x.op == "real" for x in problem.variables)
     return (*_LONG, *_ALGEBRAIC) if is_long else _ALGEBRAIC

@@ -115,7 +115,8 @@ def _pieces(problem: Problem, parts: list[Term]) -> Iterator[Term]:
         return
     import numpy as np
 
-    values = np.nan_to_num([landscape(problem).values(part) for part in parts])
+    values = np.array([landscape(problem).values(part) for part in parts])
+    values[:, ~(abs(values) < 1e100).all(axis=0)] = 0  # points where floats overflow say nothing
     values /= abs(values).sum(axis=0) + 1e-300
     for shares in ((0, 2), (0, 1, 2))[: 1 + (len(parts) <= _MAX_HALVED and sum(roots) > 2)]:
         rows = np.array(list(product(shares, repeat=len(parts))))

@@ -9,7 +9,7 @@ NEEDED_FOR = {
     "root_tangents": claim(
         "(a + 2*b)^(1/3) + (b + 2*c)^(1/3) <= (a + 3*b + 2*c + 4)/3",
         "a > 0, b > 0, c > 0",
-        apart_from="partition sum_of_squares holder abstract",
+        apart_from="partition sum_of_squares holder abstract differences",
     ),
 }
 IDLE_ON = {

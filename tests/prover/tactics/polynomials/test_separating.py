@@ -11,9 +11,9 @@ NEEDED_FOR = {
         apart_from="differences sum_of_squares",
     ),
     "partition": claim(
-        "sqrt(a^2 + b^2) + sqrt(c^2 + d^2) >= (3*a + 4*b + 4*c + 3*d)/5",
-        "a > 0, b > 0, c > 0, d > 0",
-        apart_from="holder sum_of_squares root_tangents termwise",
+        "sqrt(a^2 + b^2) + sqrt(b^2 + c^2) + sqrt(c^2 + a^2) >= sqrt(2*a*b) + sqrt(2*b*c) + sqrt(2*c*a)",
+        "a > 0, b > 0, c > 0",
+        apart_from="holder root_tangents differences sum_of_squares termwise",
     ),
     "extremum": claim(
         "min(a^3 + b^3 + c^3, a^2*b + b^2*c + c^2*a, (a + b + c)^3/9) >= min(3*a*b*c, a^2*b^2 + c)",
