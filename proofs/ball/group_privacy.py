@@ -66,7 +66,7 @@ def neighbouring_rows(model: Model) -> list[list[tuple[Fraction, Fraction]]]:
 
 
 def least_delta(model: Model, ratio: Fraction) -> Fraction:
-    return Fraction(max(sum(max(x - ratio * y, 0) for x, y in pair) for pair in neighbouring_rows(model)))
+    return Fraction(max(sum(max(x - ratio * y, Fraction(0)) for x, y in pair) for pair in neighbouring_rows(model)))
 
 
 @st.composite
