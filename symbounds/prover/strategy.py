@@ -169,7 +169,7 @@ _ON_EQUATIONS = (
     squares.sum_of_squares,
 )
 _ON_EXTREMA = (combining.linear, separating.extremum)
-_POLYNOMIAL = (_LONG, _RADICALS, _ON_EQUATIONS, _ON_EXTREMA)
+_POLYNOMIAL = [_LONG, _RADICALS, _ON_EQUATIONS, _ON_EXTREMA]
 _POWERS = (*_EVIDENT, inverting.plain_logarithms)
 _CONSTANT = (inverting.roots_squared, combining.products)
 _ALGEBRA_ALONE = (combining.linear, combining.triangle, combining.products, expanding.expansion)
