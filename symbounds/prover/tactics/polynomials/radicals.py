@@ -30,10 +30,10 @@ _MAX_SCRIPTS = 3
 
 
 class _Root(NamedTuple):
-    """A summand that is not negative, and rational once raised to its index. It is on the larger side if side is 1."""
+    """A summand that is not negative, and rational once raised to its degree. It is on the larger side if side is 1."""
 
     term: Term
-    index: int
+    degree: int
     side: int
 
 
@@ -45,7 +45,7 @@ def holder(problem: Problem) -> Iterator[Script]:
 def _holder_scripts(problem: Problem) -> Iterator[Script]:
     for (roots, _), side in product(_readings(problem), (1, -1)):
         terms = [root.term for root in roots if root.side == side]
-        index = math.lcm(*(root.index for root in roots if root.side == side))
+        index = math.lcm(*(root.degree for root in roots if root.side == side))
         if len(terms) < max(2, len(roots) - 1) or index > _MAX_INDEX:
             continue
         bound = as_term(minus(problem.normal(apply("add", *terms)), scaled(problem.poly, side)))
@@ -104,7 +104,7 @@ def root_tangents(problem: Problem) -> Iterator[Script]:
 
 def _tangent(root: _Root, guess: Term) -> tuple[Term, Term]:
     """A bound on a root that is rational in the guess, and its error, which is evidently not negative."""
-    t, q = root.term, root.index
+    t, q = root.term, root.degree
     if root.side > 0:
         bound, (u, v, n) = (number(q + 1) * guess - guess ** (q + 1) / t**q) / q, (guess, t, q + 1)
     else:

@@ -6,7 +6,7 @@ hold exactly (Peyrl and Parrilo). If every solution is singular, the kernels are
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
 from flint import fmpq, fmpq_mat
@@ -14,7 +14,7 @@ from flint import fmpq, fmpq_mat
 from symbounds.numerics.floats import to_float
 from symbounds.prover.tactics.polynomials.touching import Floats, plain_fraction
 
-Column: TypeAlias = Mapping[Hashable, fmpq]
+Column: TypeAlias = Mapping[tuple[int, ...], fmpq]
 Number = TypeVar("Number", float, fmpq)
 Matrix: TypeAlias = list[list[fmpq]]
 Squares: TypeAlias = list[tuple[fmpq, list[fmpq]]]  # the sum of weight * row * row transposed
@@ -50,7 +50,7 @@ class Programme:
 
     def __init__(self, sizes: Sequence[int], columns: Sequence[Column], target: Column) -> None:
         self._sizes = sizes
-        self._rows: dict[Hashable, dict[int, fmpq]] = {}
+        self._rows: dict[tuple[int, ...], dict[int, fmpq]] = {}
         for place, column in enumerate((*columns, target)):
             for key, value in column.items():
                 self._rows.setdefault(key, {})[place] = value

@@ -58,7 +58,8 @@ class Chart:
         rounds, rest = divmod(int(self.target.total_degree()), len(firm))
         size = min(map(abs, self.target.coeffs())) / (1000 * len(firm) ** rest)
         balanced: fmpq_mpoly = math.prod(firm, start=ring.constant(1)) ** rounds * sum(firm, ring.constant(0)) ** rest
-        return balanced * size
+        balanced *= size
+        return balanced
 
 
 def ring_of(count: int) -> fmpq_mpoly_ctx:
