@@ -57,9 +57,9 @@ class Chart:
             return None
         rounds, rest = divmod(int(self.target.total_degree()), len(firm))
         size = min(map(abs, self.target.coeffs())) / (1000 * len(firm) ** rest)
-        balanced: fmpq_mpoly = math.prod(firm, start=ring.constant(1)) ** rounds * sum(firm, ring.constant(0)) ** rest
-        balanced *= size
-        return balanced
+        balanced = math.prod(firm, start=ring.constant(1)) ** rounds
+        margin: fmpq_mpoly = balanced * sum(firm, ring.constant(0)) ** rest * size
+        return margin
 
 
 def ring_of(count: int) -> fmpq_mpoly_ctx:
