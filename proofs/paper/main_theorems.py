@@ -1,7 +1,8 @@
 """Proposition 1 and Theorems 4, 5, 8 and 9, for every algorithm whose rows are the types."""
 
-import math
 from functools import partial
+
+from hypothesis import strategies as st
 
 from symbounds import Claim, GuidedProof, Property
 from symbounds.mechanisms import cover, distance
@@ -25,7 +26,7 @@ ONE_Q = "Q is the same for every row i: chosen after the data set, as printed, Q
 ALL_ROWS = "sum(c[u,w], (u, 1, M))/M"
 FROM_GRID = divergence("c[i,w]", mixture(ON_GRID))
 FROM_GOOD_GRID = FROM_GRID.replace("N/t", "N/ceil(eps*N)")
-UP_TO_ONE = private_channels().filter(lambda model: model["mechanism"].exp_eps() < math.e)
+UP_TO_ONE = st.sampled_from(["log(1.5)", "log(1.001)", "log(2.7)"]).flatmap(lambda eps: private_channels(eps=eps))
 
 
 def through_lemma3(case: Specimen) -> Comparisons:

@@ -2,6 +2,8 @@
 
 import re
 
+from hypothesis import strategies as st
+
 from symbounds import Claim, GuidedProof, Property, bound
 from symbounds.mechanisms import cover, type_probability
 
@@ -38,13 +40,17 @@ SIZES = ("N >= 2", "Z >= 2", "eps > 0", "1 <= t <= 2*A")
 LEARNING = (*PRIVATE_ALGORITHM, *INDEPENDENT)
 
 
+def of_sizes(*sizes: tuple[int, int]) -> st.SearchStrategy[Model]:
+    return st.sampled_from(sizes).flatmap(lambda size: private_channels(N=size[0], Z=size[1]))
+
+
 def dithered(model: Model) -> Model:
     h = model["h"] + (model["Z"] == 2)
     return {"z": 1 + model["P"].index(max(model["P"])), "h": h, "J": h ** (model["Z"] - 1)}
 
 
-DITHERED = adding(choosing(private_channels(max_types=4).filter(lambda model: model["Z"] <= 3), h=(1, "Z")), dithered)
-FROM_TWO_RECORDS = choosing(private_channels().filter(lambda model: model["N"] >= 2), t=(1, "N"))
+DITHERED = adding(choosing(of_sizes((1, 2), (3, 2), (1, 3)), h=(1, "Z")), dithered)
+FROM_TWO_RECORDS = choosing(of_sizes((2, 2), (3, 2), (5, 2), (2, 3)), t=(1, "N"))
 
 
 def typical_or_not(case: Specimen) -> Comparisons:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from hypothesis.strategies import SearchStrategy
 
@@ -45,8 +45,9 @@ def run_model_tests(statement: Statement, models: object, *, cases: int, seed: s
 
 def _judge(statement: Statement, point: dict[Term, Term]) -> Outcome:
     for hypothesis in statement.hypotheses:
+        own = tuple((key, value) for key, value in point.items() if key.variables <= hypothesis.variables)
         try:
-            is_met = holds(hypothesis, point, max_bits=MAX_BITS)
+            is_met = _is_met(hypothesis, own)
         except UndecidedError:
             return "undecided"
         except UndefinedError:
@@ -54,6 +55,12 @@ def _judge(statement: Statement, point: dict[Term, Term]) -> Outcome:
         if not is_met:
             raise _OutsideError(f"a model breaks the condition {to_text(hypothesis)}, at {point_text(point)}")
     return outcome_at(statement, point)
+
+
+@lru_cache(maxsize=1024)
+def _is_met(condition: Term, values: tuple[tuple[Term, Term], ...]) -> bool:
+    """The statements of a ledger share conditions, and its models share tables, such as those of one size."""
+    return holds(condition, dict(values), max_bits=MAX_BITS)
 
 
 def _point(statement: Statement, model: object) -> dict[Term, Term]:
