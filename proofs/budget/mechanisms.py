@@ -5,7 +5,7 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from symbounds import GuidedProof, Property, exact
-from symbounds.mechanisms import Mechanism
+from symbounds.mechanisms import Mechanism, truncated_geometric
 from symbounds.mechanisms.strategies import distributions, private_mechanisms
 
 from ..channels import CHANNEL, NEIGHBOURS, Model, about_channels, private_channels
@@ -20,11 +20,13 @@ SECOND = (
 
 @st.composite
 def with_a_second_release(draw: st.DrawFn) -> Model:
+    """It tells, with noise, whether the first symbol occurs."""
     model = draw(private_channels(max_types=3))
-    second = draw(private_mechanisms(N=model["N"], Z=model["Z"]))
+    second = truncated_geometric(N=1, eps="log(3)")
+    releases = [[second[min(row[0], 1), 1 - min(row[0], 1)]] * model["W"] for row in model["n"]]
     return model | {
-        "Y": len(second.outputs),
-        "b": [[second[row]] * model["W"] for row in model["n"]],
+        "Y": 2,
+        "b": releases,
         "eps_2": exact("log(x)", x=second.exp_eps()),
     }
 

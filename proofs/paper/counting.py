@@ -32,12 +32,17 @@ def step_by_step(p: GuidedProof) -> None:
     there, _ = step.cases("d[i,j] == m + 1")
     there.instance(PATHS, "i", "j")
     there.attained(f"max({ONE_STEP.replace('[s,', '[i,').replace(',u]', ',j]')}, (v, 1, M))", at="l")
-    there.have("d[i,l] == min(d[i,j], 1)").cases("d[i,l] == min(d[i,j], 1)")
-    there.have("d[l,j] == d[i,j] - d[i,l]").cases("d[l,j] == d[i,j] - d[i,l]")
-    there.have("d[i,l] == 1")
-    there.have("d[l,j] == m")
+    nearer = p.lemma(
+        "A == 1 and B == m",
+        where=["indicator(A == min(D, 1))*indicator(B == D - A) == 1", "D == m + 1", "m >= 0"],
+    )
+    nearer.have("A == min(D, 1)").cases("A == min(D, 1)")
+    nearer.have("B == D - A").cases("B == D - A")
+    there.use(nearer, A="d[i,l]", B="d[l,j]", D="d[i,j]")
     there.instance(NEIGHBOURS, "i", "l", "y")
-    there.chain("c[i,y]", "<= exp(eps)*c[l,y]", "<= exp(eps)*exp(eps*m)*c[j,y]")
+    there.instance(at_distance.replace(" r)", " m)").replace("*r)", "*m)"), "l")
+    joined = p.lemma("x <= exp(eps)*(E*z)", where=["x <= exp(eps)*v", "v <= E*z"])
+    there.use(joined, x="c[i,y]", v="c[l,y]", E="exp(eps*m)", z="c[j,y]")
     p.use("distance")
     p.every("i", "j", "y")
     p.use(chain, r="d[i,j]")

@@ -1,5 +1,7 @@
 """The covers of Appendices C, D and H, and what any cover gives a private channel. g[u] is 1 on a representative."""
 
+from hypothesis import strategies as st
+
 from symbounds import Claim, GuidedProof
 from symbounds.mechanisms import Cover, cover, distance
 
@@ -24,6 +26,7 @@ ON_GRID = f"indicator(sum(n[u,a] - {STEP}*floor(n[u,a]/{STEP}), (a, 1, Z - 1)) =
 # Row u heads its cell if no earlier row lies in the same one.
 _APART = "abs(min(floor(n[u,a]*t/N), t - 1) - min(floor(n[b,a]*t/N), t - 1))"
 HEADS_CELL = f"indicator(sum(indicator(b < u)*indicator(sum({_APART}, (a, 1, Z - 1)) == 0), (b, 1, M)) == 0)"
+SIDES = choosing(st.fixed_dictionaries({"N": st.integers(1, 1000)}), t=(1, "N"))
 WEIGHTS = "all(g[u] >= 0, (u, 1, M))"
 
 
@@ -133,6 +136,7 @@ CLAIMS = [
         "cube-atoms",
         "floor((j + 1)*N/t) - ceil(j*N/t) + 1 <= floor(N/t) + 1",
         where=["1 <= t <= N", "0 <= j <= t - 1"],
+        models=adding(choosing(SIDES, j=(1, "t")), lambda model: {"j": model["j"] - 1}),
         integers="N, t, j",
         title="A small cube has at most ⌊N/t⌋ + 1 atoms a side",
         source="the construction before Theorem 4",

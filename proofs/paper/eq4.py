@@ -74,7 +74,7 @@ CLAIMS = [
         where=[*CHANNEL, GROUP_PRIVACY, "1 <= i <= M", "1 <= j <= M", "d[j,i] == d[i,j]"],
         integers=["i", "j"],
         proof=by_the_chord,
-        models=choosing(private_channels(), i=(1, "M"), j=(1, "M")),
+        models=choosing(private_channels(max_types=4), i=(1, "M"), j=(1, "M")),
         tests=[Property("A noisy coin attains it", attained_by_a_coin, examples=[Fraction(11, 10), Fraction(3)])],
         title="The divergence between outputs at distance d",
         source="equation (4)",

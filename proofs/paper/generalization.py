@@ -40,13 +40,6 @@ def as_repaired(case: Learner) -> Comparisons:
     yield gen.mean_absolute, "<=", case.formula("gen_absolute", **given)
 
 
-def tails(case: Learner) -> Comparisons:
-    """The tail is a step function, so it comes closest to the bound at the values that |gen| takes."""
-    gen = case.gen()
-    for eta in sorted({abs(gap) for gap in gen.distribution if gap})[-3:]:
-        yield gen.tail(eta), "<=", case.formula("eq3", L=case.leakage(), eta=eta, sigma=gen.sigma)
-
-
 def from_privacy_alone(case: Learner) -> Comparisons:
     gen = case.gen()
     yield abs(gen.mean), "<=", case.formula("gen_bounded_loss", a=0, b=2 * gen.sigma)
@@ -65,7 +58,8 @@ def learning(draw: st.DrawFn) -> Model:
     model = draw(channels(max_types=4))
     loss = draw(losses(model["mechanism"]).filter(lambda table: any(len(set(row)) > 1 for row in table)))
     gen = model["mechanism"].generalization(loss, prior=model["P"])
-    eta = max(map(abs, gen.distribution)) or 1
+    # The tail is a step function, so it comes closest to the bound at the values that |gen| takes.
+    eta = draw(st.sampled_from(sorted({abs(gap) for gap in gen.distribution}, reverse=True)[:3])) or 1
     return model | {"loss": loss, "sigma": gen.sigma, "gen": gen.mean, "eta": eta}
 
 
@@ -125,7 +119,6 @@ CLAIMS = [
         where=[*ALGORITHM, *INDEPENDENT, *FOR_THE_TAIL],
         assumed="the paper cites it from its reference [18]",
         models=learning(),
-        tests=[Property("At the steps of the tail", tails, strategy=learners(arbitrary()), cases=CASES // 2)],
         title="The tail of the generalization error, from the leakage",
         source="equation (3)",
         note=ONE_SLOPE,

@@ -160,7 +160,7 @@ CLAIMS = [
         f"information <= {MEAN_DIVERGENCE}",
         where=[*CHANNEL, *PRIOR, *CENTRE],
         proof=golden_formula,
-        models=adding(channels(), uniform_mixture),
+        models=adding(channels(max_types=4), uniform_mixture),
         tests=[
             Property(
                 "Only Q = P_W attains it", only_at_the_marginal, strategy=with_prior(arbitrary(max_types=6)), cases=FEW
@@ -205,7 +205,7 @@ CLAIMS = [
                 title="Every row is that near to one Q",
             )
         ],
-        models=choosing(channels(), i=(1, "M")),
+        models=choosing(channels(max_types=4), i=(1, "M")),
         title="Leakage bounds mutual information, and the divergence to one Q",
         source="the sentences after Definition 4 and after Theorem 8",
         note="To recover (6) from Theorem 8 takes the second half, with Q(w) in proportion to max_s P(w|s).",

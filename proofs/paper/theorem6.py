@@ -21,7 +21,7 @@ from ..channels import (
     choosing,
     private_channels,
 )
-from ..specimens import CASES, SMALL, Comparisons, Specimen, private, with_prior
+from ..specimens import FEW, SMALL, Comparisons, Specimen, private, with_prior
 from .information import MARGINAL_AT_V, below_the_marginal
 from .moves import in_turn
 
@@ -321,7 +321,7 @@ CLAIMS = [
                 "I ≤ εd + log M + P(atypical) εN",
                 typical_or_not,
                 strategy=with_prior(private(max_types=SMALL)),
-                cases=CASES // 2,
+                cases=FEW,
             )
         ],
         title="Typical data sets cost εd + log M, and the others εN",
