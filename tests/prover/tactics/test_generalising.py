@@ -5,7 +5,9 @@ import pytest
 from tests.prover.tactics.trials import assert_needed, assert_yields_nothing, claim
 
 NEEDED_FOR = {
-    "abstract": claim("log(1 + q*(exp(eps) - 1)) <= q*(exp(eps) - 1)", "0 <= q <= 1, eps >= 0", apart_from="taylor"),
+    "abstract": claim(
+        "log(1 + q*(exp(eps) - 1)) <= q*(exp(eps) - 1)", "0 <= q <= 1, eps >= 0", apart_from="stationary taylor"
+    ),
     "change_variable": claim("y*erfc(x/y) + x^2/y >= y/2", "y > 0"),
 }
 IDLE_ON = {

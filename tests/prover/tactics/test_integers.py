@@ -9,7 +9,9 @@ NEEDED_FOR = {
     "floors": claim("floor(x) >= x/2", "x >= 1"),
     "whole_slack": claim("n <= m", "n*k < m*k + k, k >= 1", "n m k"),
     "few_values": claim("n^2 != 2", "0 <= n, n <= 3", "n"),
-    "induction": claim("binomial(n, k) <= n^k/factorial(k)", "k >= 0, n >= k, n >= 1", "n k"),
+    "induction": claim(
+        "binomial(n, k) <= n^k/factorial(k)", "k >= 0, n >= k, n >= 1", "n k", apart_from="taylor mean_value"
+    ),
     "first_value": claim("2*erf(n) >= erf(n*x - n*x^3)", "n >= 0, x < 0", "n"),
 }
 IDLE_ON = {

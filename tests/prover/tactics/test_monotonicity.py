@@ -6,8 +6,10 @@ from tests.prover.tactics.trials import assert_needed, assert_yields_nothing, cl
 
 NEEDED_FOR = {
     "simple_monotone": claim("log(x) <= x/e", "x > 0"),
-    "monotone": claim("log(1 + x)^2 <= x", "x >= 0"),
-    "concave": claim("loggamma(x + y) <= (1 - x)*loggamma(y) + x*loggamma(y + 1)", "0 <= x <= 1, y > 0"),
+    "monotone": claim("log(1 + x)^2 <= x", "x >= 0", apart_from="taylor_end"),
+    "concave": claim(
+        "loggamma(x + y) <= (1 - x)*loggamma(y) + x*loggamma(y + 1)", "0 <= x <= 1, y > 0", apart_from="chord"
+    ),
 }
 IDLE_ON = {
     "simple_monotone": claim("exp(x) <= 1 + x/2", "0 <= x <= 1"),

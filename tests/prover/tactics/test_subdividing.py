@@ -9,7 +9,7 @@ NEEDED_FOR = {
     "few_pieces": claim("loggamma(x) + exp(-x) >= -1/10", "x >= 1/2"),
     "touching_point": claim("exp(3*x - 1) + exp(1 - 3*x) >= 2 + (3*x - 1)^2"),
     "many_pieces": claim("loggamma(x) + exp(-x) >= 0.084", "1 <= x <= 3"),
-    "end_piece": claim("n^(1/n) <= 1 + 2/sqrt(n)", "n >= 1", "n"),
+    "end_piece": claim("n^(1/n) <= 1 + 2/sqrt(n)", "n >= 1", "n", apart_from="tail"),
 }
 IDLE_ON = {
     "precision": claim("exp(x) > x"),
