@@ -9,7 +9,7 @@ NEEDED_FOR = {
     "focus": claim("exp(x) >= 1 + x + x^2/2", "x >= k, 0 <= k <= 6", "k"),
     "equation": claim("sqrt(3 + 2*sqrt(2)) == 1 + sqrt(2)"),
     "solve_hypothesis": claim("x*exp(y) + y^2 >= exp(y)*(1 + log(x)) + y^3", "x^2 >= 1, x > 0, exp(y) <= 2"),
-    "forget": claim("exp(x) + x^2 >= 3*x", "y*exp(y) <= x", apart_from="monotone"),
+    "forget": claim("exp(x) + x^2 >= 3*x", "y*exp(y) <= x", apart_from="contrapose logarithms monotone"),
     "contrapose": claim("x <= 1", "x*exp(x) <= e"),
 }
 IDLE_ON = {
