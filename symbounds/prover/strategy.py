@@ -228,6 +228,8 @@ def _algebraic_choices(problem: Problem) -> tuple[Tactic, ...]:
     is_sum_of_roots = len(varying) > 2 or (len(varying) == 2 and all(atom.args for atom in varying))
     if (is_sum_of_roots and len(problem.variables) > 2) or (roots and not varying):
         return (*_RADICALS, *_ALGEBRAIC)
+    if roots and len(problem.variables) == 2:  # squaring twice is much quicker than a semidefinite programme
+        return (*_EVIDENT, inverting.roots_squared, *_ALGEBRAIC)
     is_long = len(problem.variables) > 2 and problem.term.size > 40 and all(x.op == "real" for x in problem.variables)
     return (*_LONG, *_ALGEBRAIC) if is_long else _ALGEBRAIC
 
