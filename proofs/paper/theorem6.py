@@ -224,7 +224,7 @@ def with_a_ball(p: GuidedProof) -> None:
     total.use(adding_up(p), x="eps*r", y="k*log((N + 1)/(r + 1))", X="eps*Z*A/t", Y="k*log(t)", z="2*Z*eps/N")
     p.use(small)
     p.obtain("r", radius, x="Z*A")
-    for premise in ("information-le-leakage", "leakage-le-ball-r", "ball-le-ratio"):
+    for premise in ("information-le-leakage", "ball", "ball-le-ratio"):
         p.use(premise)
     p.use(total, I="information", L="leakage", B="ball_r")
 
@@ -289,15 +289,6 @@ CLAIMS = [
         note="I(X;Y) = H(Y) − k log h. Without the likeliest symbol, the counts have a mean variance of at most Nk/Z².",
     ),
     about_channels(
-        "leakage-le-ball-r",
-        "leakage <= ball_r",
-        where=PRIVATE_ALGORITHM,
-        assumed="it is the ball bound, at any radius",
-        models=choosing(private_channels(), r=(0, "N")),
-        title="The ball bound holds at every radius",
-        source="not in the paper",
-    ),
-    about_channels(
         "theorem6",
         "information <= theorem6",
         where=LEARNING,
@@ -305,7 +296,7 @@ CLAIMS = [
         premises=[
             *("group-privacy", "information-by-spread", "type-spread"),
             *("dither-information", "dither-entropy"),
-            *("information-le-leakage", "leakage-le-ball-r", "ball-le-ratio"),
+            *("information-le-leakage", "ball", "ball-le-ratio"),
         ],
         proof=by_four_cases,
         models=FROM_TWO_RECORDS,
