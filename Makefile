@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := values corpus sums replay audit budget accounting readers figures forms scan
 
-.PHONY: verify test lint api fuzz floors bench clean
+.PHONY: verify test lint api fuzz floors bench coq clean
 
 verify: .venv/.installed
 	$(BIN)/symbounds verify
@@ -31,6 +31,12 @@ floors:
 
 bench: .venv-bench/.installed
 	for name in $(BENCHMARKS); do .venv-bench/bin/python -m tests.bench.bench_$$name || exit; done
+
+# Coq rechecks the whole ledger. This installs nothing: it needs Coq, and the environment that plain `make` builds.
+coq:
+	@command -v coqc >/dev/null || { echo "make coq needs Coq 8.16 and its Interval library: sudo apt install coq libcoq-interval"; exit 2; }
+	@test -f .venv/.installed || { echo "make coq needs the project's environment: run make first"; exit 2; }
+	$(BIN)/python -m tests.bench.bench_coq
 
 clean:
 	rm -rf .venv .venv-bench .venv-floors build dist *.egg-info

@@ -19,7 +19,7 @@ from symbounds.kernel.terms import Term, is_integer
 from symbounds.syntax.write.text import to_text
 
 MAX_COQ_CHARACTERS = 20_000_000
-_PRELUDE = ("numbers", "calculus", "limits", "sums")
+_PRELUDE = ("numbers", "calculus", "limits", "sums", "trigonometry")
 _DEPTH = 50_000  # of Python's calls: a proof is translated from its root
 _WORD = re.compile(r"[A-Za-z_][\w']*")
 

@@ -13,6 +13,7 @@ from symbounds.export.coq.constants import by_computation, rational_value
 from symbounds.export.coq.facts import Fact, Later, about, in_terms_of, linear, placeholder, restated
 from symbounds.export.coq.integers import rounded
 from symbounds.export.coq.notation import Uncovered, natural_exponent
+from symbounds.export.coq.trigonometry import wave_bound
 from symbounds.export.coq.unfolding import unfolded
 from symbounds.kernel import intervals
 from symbounds.kernel.boxes import Summands, _is_linear, _views, summands_of
@@ -20,6 +21,7 @@ from symbounds.kernel.intervals import BOTTOM, ORIGIN, TOP, End, Interval, point
 from symbounds.kernel.polynomials import as_term, constant_value
 from symbounds.kernel.terms import (
     ONE,
+    PI,
     RELATIONS,
     Term,
     apply,
@@ -120,9 +122,8 @@ class Enclosures:
         try:
             return self._of_function(term, side, end)
         except Uncovered:
-            if term.variables:
+            if term.variables or (normal := as_term(self.scope.algebra.normal(term))) is term:
                 raise
-            normal = as_term(self.scope.algebra.normal(term))
             return self._through(self.scope.equal(term, normal), side, end)
 
     def _through(self, equation: Fact, side: int, end: End) -> Fact:
@@ -161,6 +162,13 @@ class Enclosures:
             return self._of_floor(term, side, end)
         if op == "exp" and side == LOW and end <= intervals.POSITIVE.low:
             return linear(relation, Fact(apply("<", 0, term), "exp_pos", *args))
+        if op in ("sin", "cos"):
+            return wave_bound(self.scope, relation)
+        if op == "atan" and implies(intervals.OPERATORS[op](intervals.WHOLE)[side], end, side):
+            edge = PI / 2 if side == HIGH else -PI / 2
+            order = apply("<", *((term, edge) if side == HIGH else (edge, term)))
+            within = Fact(order, f"proj{side + 1}", Fact(None, "atan_bound", *args))
+            return linear(relation, within, by_computation(bounded(edge, side, end)))
         if op in ("exp", "log", "atan"):
             return self._of_increasing(term, side, end, intervals.OPERATORS[op])
         if op == "loggamma":

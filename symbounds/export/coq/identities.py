@@ -28,12 +28,13 @@ from symbounds.export.coq.facts import (
 )
 from symbounds.export.coq.laws import LAWS, generator, monomial
 from symbounds.export.coq.notation import Uncovered, inner_name, natural_exponent, written
+from symbounds.export.coq.trigonometry import by_addition
 from symbounds.export.coq.unfolding import unfolded
 from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.boxes import Box
 from symbounds.kernel.errors import LimitError, UndefinedError
-from symbounds.kernel.polynomials import Exponent, of_atom
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, subterms
+from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, minus, monomial_term, of_atom
+from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, number, subterms
 
 if TYPE_CHECKING:
     from symbounds.export.coq.scopes import Scope
@@ -60,9 +61,22 @@ class Identities:
     def _equal(self, left: Term, right: Term) -> Fact:
         if _are_alike(left, right):
             return by_tactic(apply("==", left, right), "field", (), lambda term: not _is_polynomial(term))
-        if not self.vanishes(left - right):
+        if self.vanishes(left - right):
+            return _Outline(self).prove(left, right)
+        poly = self.algebra.normal(left - right)
+        if not self.algebra.is_zero(poly):
             raise Uncovered(f"the identity {str(left)[:100]} = {str(right)[:100]}")
-        return _Outline(self).prove(left, right)
+        return _Outline(self, self._units(self.algebra._cleared(poly)[0])).prove(left, right)
+
+    def _units(self, poly: Poly) -> Poly:
+        """The largest angles of which all those under a sine or a cosine are whole combinations."""
+        units: Poly = {}
+        for wave in (atom for atom in atoms(poly) if atom.op in ("sin", "cos")):
+            for part, weight in self.algebra.normal(wave.args[0]).items():
+                units[part] = abs(weight.gcd(units.get(part, weight)))
+                if monomial_term(part) is PI:
+                    raise Uncovered("the addition formulas, at an angle with a fraction of π")
+        return units
 
     def vanishes(self, term: Term) -> bool:
         try:
@@ -167,7 +181,8 @@ def _are_alike(left: Term, right: Term) -> bool:
 class _Outline:
     """One identity, as a lemma about variables: those that are defined by laws, and those that are generators."""
 
-    def __init__(self, identities: Identities) -> None:
+    def __init__(self, identities: Identities, units: Poly | None = None) -> None:
+        self.units = units or {}  # if given, every sine and cosine is written in those of these angles
         self.identities, self.scope = identities, identities.scope
         self.values: dict[Term, Term] = {}  # of the lemma's variables
         self.outlines: dict[Term, Term] = {}
@@ -207,17 +222,28 @@ class _Outline:
             return apply(op, *map(self.of, args)) if args else term
         if op == "div" and args[0] is ONE and self.identities.is_divisor(args[1]):
             return ONE / self._divisor(args[1])
-        if self.identities.is_generator(term):
+        equation = self._by_addition(term) if self.identities.is_generator(term) else self.identities.law(term)
+        if equation is None:
             return self._generator(term)
-        equation = self.identities.law(term)
         outline = self.of(equation.relation.args[1])
         name = self._name(term)
         self.definitions[apply("==", name, outline)] = equation
         return name
 
+    def _by_addition(self, term: Term) -> Fact | None:
+        if not self.units or term.op not in ("sin", "cos"):
+            return None
+        angle = self.identities.algebra.normal(term.args[0])
+        counts = {part: weight / self.units[part] for part, weight in angle.items() if part in self.units}
+        if len(counts) < len(angle) or any(count.q > 1 for count in counts.values()) or list(counts.values()) == [1]:
+            return None
+        part = min(angle, key=lambda each: monomial_term(each).order)
+        first = {part: angle[part] if len(angle) > 1 else self.units[part] * (counts[part].p // 2)}
+        return by_addition(self.scope, term, as_term(first), as_term(minus(angle, first)))
+
     def _divisor(self, term: Term) -> Term:
         name = outline = self.of(term)
-        if term.op == "add":
+        if term.op == "add" or (self.units and term.op in ("sin", "cos")):
             name = self._name(term)
             self.rules[apply("==", name, outline)] = reflexive(term)
         self.divisors[apply("!=", name, 0)] = self.scope.show(apply("!=", term, 0))
@@ -228,6 +254,10 @@ class _Outline:
         if term.op == "pow" and term.args[1].op == "num":
             self.of(term.args[0])
             self.roots.setdefault(term.args[0], set()).add(int(term.args[1].value.q))
+        if term.op == "cos" and self.units:
+            self.rules[apply("==", name**2, ONE - self.of(apply("sin", *term.args)) ** 2)] = Fact(
+                None, "cos_squared", *term.args
+            )
         if term.op == "abs":
             self.rules[apply("==", name**2, self.of(term.args[0]) ** 2)] = Fact(None, "pow2_abs", *term.args)
         return name

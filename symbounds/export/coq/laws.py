@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
+from symbounds.export.coq import trigonometry
 from symbounds.export.coq.facts import Fact, about, chained, congruent, in_terms_of, linear, reflexive, restated
 from symbounds.export.coq.notation import Uncovered, natural_exponent
 from symbounds.kernel.polynomials import (
@@ -245,6 +246,7 @@ def _indexed(scope: Scope, term: Term) -> Fact:
 
 LAWS: dict[str, Callable[[Scope, Term], Fact]] = {
     **dict.fromkeys(["at", *BINDERS], _indexed),
+    **dict.fromkeys(["sin", "cos", "asin", "atan"], trigonometry.law),
     "exp": _exp,
     "log": _log,
     "div": _reciprocal,

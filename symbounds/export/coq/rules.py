@@ -55,7 +55,7 @@ class Translation:
     """The proofs of one certificate's statements."""
 
     def __init__(self, premises: Mapping[Statement, Fact]) -> None:
-        self._proved = {statement: now(fact) for statement, fact in premises.items()}
+        self._proved = dict(premises)
         self._rules: dict[str, Callable[[Draft, Place, Duties], Fact]] = {
             **_RULES,
             "lemma": self._lemma,
@@ -64,7 +64,9 @@ class Translation:
     def statement(self, draft: Draft) -> Fact:
         statement = draft.goal.conclusion
         assert isinstance(statement, Statement)
-        return self._proved.setdefault(statement, Later(partial(self._statement, draft, statement))).get()
+        if statement not in self._proved:
+            self._proved[statement] = self._statement(draft, statement)
+        return self._proved[statement]
 
     def _statement(self, draft: Draft, statement: Statement) -> Fact:
         proposition = Proposition.of(statement)

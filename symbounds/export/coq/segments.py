@@ -141,7 +141,7 @@ class _Segment:
         if end is not None and edge is not None and end.op == "<=":
             fact = self._at(scope, continuous(self.along, self.function, s, _ANY_WAY), edge)
             return Fact(None, "tends_along", in_terms_of(s, self.function), way, edge, inwards, fact)
-        point = number(-inwards.value) / s if edge is None else edge + inwards * s
+        point = -inwards / s if edge is None else edge + inwards * s
         nearing = Assumption(Phrase(f"({way.text} {argument(s)})", free | {s}))
         low, high = self.edges
         bounds = [] if low is None else [Fact(apply("<", low, point), "proj1", Fact(None, "proj2", nearing))]

@@ -1,0 +1,113 @@
+import re
+import shutil
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+
+import pytest
+from flint import fmpq
+
+from symbounds import InputError, ProofError, check, to_coq, write_certificate
+from symbounds.export.coq.checking import check_with_coq
+from symbounds.export.coq.document import coq_file
+from symbounds.export.premises import taken_as_given
+from symbounds.kernel import definitions
+from symbounds.kernel.certificates import Certificate, replay
+from symbounds.kernel.rules import Step
+from symbounds.kernel.terms import Statement, apply, variable
+from symbounds.syntax.reader import read_statement
+
+needs_coq = pytest.mark.skipif(shutil.which("coqc") is None, reason="Coq is not installed")
+AT_A_GLANCE = (Step("witness"), Step("enclose"))
+
+
+@cache
+def certificate(claim, where=(), integers=()):
+    return check(claim, where=where, integers=integers, timeout=60).certificate
+
+
+def evident(statement):
+    return replay(Certificate(statement, "proved", AT_A_GLANCE)).certificate
+
+
+def theorem(text):
+    return " ".join(re.search(r"^Theorem (.*?)\.\nProof", text, re.MULTILINE | re.DOTALL)[1].split())
+
+
+def test_the_theorem_reads_like_the_claim_and_says_that_it_is_defined():
+    text = to_coq(certificate("log(1 + x) <= x", "x > -1"))
+    assert theorem(text) == r"claim : forall x : R, x > -1 -> 1 + x > 0 /\ (* defined *) ln (1 + x) <= x"
+    assert text.endswith("Print Assumptions claim.\n")
+    assert not re.search(r"\b(Admitted|admit|Axiom|Parameter|Variable|Hypothesis)\b", text)
+
+
+def test_a_refutation_says_that_there_is_a_point():
+    found = theorem(to_coq(certificate("1/n < 1", "n >= 1", "n")))
+    assert found == r"refutation : exists n : R, is_integer n /\ n <> 0 /\ (* defined *) n >= 1 /\ 1 / n >= 1"
+
+
+def test_premises_are_hypotheses():
+    found = theorem(to_coq(taken_as_given(read_statement("x <= 1", where="x < 2"))))
+    assert found == "claim : (forall x : R, x < 2 -> x <= 1) -> forall x : R, x < 2 -> x <= 1"
+
+
+def awkward_names():
+    names = ["fun", "fun_", "R", "ln", "ε", "x'", "a_{*)}", 'b_{"}', "数", "Axiom"]
+    return evident(Statement((), (apply(">=", apply("add", *(variable(name) ** 2 for name in names)), 0),)))
+
+
+def test_names_stay_names():
+    names = re.search("forall (.*?) :", theorem(coq_file(awkward_names())))[1].split()
+    assert len(set(names)) == 10
+    assert {"fun_", "fun__", "R_", "ln_", "ε", "x'", "Axiom_"} <= set(names)
+
+
+@pytest.mark.parametrize(
+    ("claim", "cause"), [("erfc(x) > 0", "the function erfc"), ("factorial(x^2) > 0", "Γ at real arguments")]
+)
+def test_what_coq_lacks_is_named_and_nothing_is_written(claim, cause, cli, tmp_path):
+    write_certificate(evident(read_statement(claim)), tmp_path / "proof.json")
+    result = cli("export", str(tmp_path / "proof.json"), "--to", "coq", "-o", str(tmp_path / "proof.v"))
+    assert result.status == 2
+    assert cause in " ".join(result.err.split())
+    assert not (tmp_path / "proof.v").exists()
+
+
+def test_stirlings_series_is_named():
+    with pytest.raises(InputError, match="Stirling's series"):
+        to_coq(str(files("symbounds_proofs") / "certificates" / "claim2.json"))
+
+
+def test_a_certificate_that_does_not_replay_is_not_exported():
+    with pytest.raises(ProofError):
+        to_coq(replace(evident(read_statement("x^2 >= 0")), statement=read_statement("x^2 > 0")))
+
+
+@needs_coq
+def test_coq_accepts_a_sample():
+    """Each file is a module of one, since Coq is slow to start."""
+    sample = [
+        certificate("x*log(x) >= x - 1", "x > 0"),
+        certificate("sum(i, (i, 1, n)) == n*(n + 1)/2", "n >= 0", "n"),
+        certificate("1/n < 1", "n >= 1", "n"),
+        awkward_names(),
+    ]
+    modules = (f"Module M{place}.\n{coq_file(each)}End M{place}.\n" for place, each in enumerate(sample))
+    assert "ClassicalDedekindReals.sig_forall_dec" in check_with_coq("".join(modules))
+
+
+@needs_coq
+def test_coq_rejects_what_a_faulty_kernel_lets_through(monkeypatch):
+    statement = read_statement("cosh(t) >= exp(t)")
+    with pytest.raises(ProofError):
+        evident(statement)
+    monkeypatch.setitem(definitions.DEFINITIONS, "cosh", lambda x: apply("exp", x) + fmpq(1, 2))
+    text = coq_file(evident(statement))
+    with pytest.raises(ProofError, match="Coq rejects"):
+        check_with_coq(text)
+
+
+@needs_coq
+def test_an_assumption_beyond_the_libraries_is_caught():
+    with pytest.raises(ProofError, match="cheat"):
+        check_with_coq("Axiom cheat : False. Theorem claim : False. exact cheat. Qed. Print Assumptions claim.")
