@@ -115,7 +115,7 @@ def private_channels(**options: Any) -> st.SearchStrategy[Model]:
 
 
 @st.composite
-def choosing(draw: st.DrawFn, models: st.SearchStrategy[Model], **ranges: tuple[int, str]) -> Model:
+def choosing(draw: st.DrawFn, /, models: st.SearchStrategy[Model], **ranges: tuple[int, str]) -> Model:
     """With more integers: ``t=(1, "N")`` lies between 1 and the model's N."""
     model = draw(models)
     return model | {name: draw(st.integers(low, model[high])) for name, (low, high) in ranges.items()}

@@ -1,6 +1,7 @@
 """Proposition 1 and Theorems 4, 5, 8 and 9, for every algorithm whose rows are the types."""
 
 from functools import partial
+from typing import Any
 
 from hypothesis import strategies as st
 
@@ -110,7 +111,7 @@ def by_the_cells(p: GuidedProof) -> None:
     p.logs(f"{size(HEADS_CELL)} <= t^k")
 
 
-def cover_theorem(name: str, *premises: str, **record: object) -> Claim:
+def cover_theorem(name: str, *premises: str, **record: Any) -> Claim:
     return about_channels(
         name,
         f"{FROM_GRID} <= {name}",
@@ -123,7 +124,7 @@ def cover_theorem(name: str, *premises: str, **record: object) -> Claim:
     )
 
 
-def counting_theorem(name: str, count: str, **record: object) -> Claim:
+def counting_theorem(name: str, count: str, **record: Any) -> Claim:
     return about_channels(
         name,
         f"leakage <= {name.replace('-', '_')}",

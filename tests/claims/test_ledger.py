@@ -20,7 +20,7 @@ def test_every_entry_meets_its_expectation_from_a_current_certificate(verificati
 
 
 def test_no_certificate_is_left_over():
-    keys = {key for claim in LEDGER.claims for key in claim.inequalities}
+    keys = {key for claim in LEDGER.claims if not claim.assumed for key in claim.inequalities}
     assert {file.stem for file in LEDGER.folder.glob("*.json")} == keys
 
 

@@ -134,9 +134,8 @@ def test_a_cp1252_terminal_tells_success_from_failure(run, tmp_path):
     rows = '[[claims]]\nid = "a"\ntitle = "ε ≤ δ"\nclaim = "x^2 >= 0"\n[[claims]]\nid = "b"\nclaim = "x > 0"'
     (tmp_path / "a.claims.toml").write_text(f"version = 1\n{rows}", encoding="utf-8")
     out = run("verify", "a.claims.toml", "--cases", "0", env={"PYTHONIOENCODING": "cp1252"}).stdout.decode("cp1252")
-    good, bad = (next(line for line in out.splitlines() if word in line) for word in ("proved", "refuted"))
-    assert (good[:4].strip("| "), bad[:4].strip("| "), "eps <= delta" in good, "?" in out) == ("ok", "X", True, False)
-    assert good.index("proved") == bad.index("refuted")
+    lines = [" ".join(line.split()) for line in out.splitlines()]
+    assert {"X b refuted, but expected proved", "a proved", "eps <= delta"} <= set(lines) and "?" not in out
 
 
 @pytest.mark.parametrize(

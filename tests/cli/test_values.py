@@ -23,7 +23,7 @@ def test_list_and_show(cli, capsys):
 def test_eval(cli):
     least = cli("eval", "theorem6", *SETTING, "--digits", 5, "--json")
     assert least.json == {"value": "4.1885", "lower": "4.1884", "upper": "4.1885", "t": 21, "located": True}
-    assert "flagged" in least.err
+    assert not least.err and "flagged" in cli("eval", "prop2_t", *SETTING, "--t", 2).err
     assert cli("eval", "theorem4", *SETTING, "--t", 2).out == "50.6931471805599\n"
     assert cli("eval", "gen_expected", "-N", 50, "--set", "σ=1/2", "--set", "I=4").out == "0.2\n"
 

@@ -74,7 +74,7 @@ SCOPES = [
     (r"Define $c := 1/2$. " + lemma(r"Let $c > 0$. Then $c \le 1$."), "R"),
 ]
 CIRCLES = [
-    (r"Let $x > 0$. Then \[ x \lesssim 1. \] Hence " + SQUARE, "-R"),
+    (r"Let $x > 0$. Then \[ x \lesssim 1. \] Hence " + SQUARE, "-S"),
     (r"Let $x > 0$. Since $x \le 1$, \[ x \le 1. \]", "R"),
     (r"Let $x > 0$. Since $e^x \le 1 + x$, \[ 2e^x \le 2 + 2x. \]", "S"),
     (r"Let $x > 0$. Then \[ x \le 1 \quad \text{(since $1 \ge x$)} \]", "R"),

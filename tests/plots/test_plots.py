@@ -174,7 +174,7 @@ def test_a_refutation_moves_along_an_equality(ax):
         ("ball -N 9 -Z 2 --title $\\oops$ --points 3", "can't be typeset"),
         ("ball -N 9 -Z 2 --set path=1", "not a parameter"),
         ("ball -N 9 -Z 2 -o figure.jpg", ".pdf, .svg or .png"),
-        ("ball --where x>0", "--where doesn't go with"),
+        ("ball --where x>0", "needs a value for N, Z, x"),
         ("--winners -N 9 -Z 2", "two parameters"),
         ("--winners -Z 2 --measure leakge", "did you mean 'leakage'"),
         ("--claim x^2>=0", "the verdict is proved"),
