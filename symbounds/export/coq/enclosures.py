@@ -181,7 +181,7 @@ class Enclosures:
         edge = intervals.integers(self.box.bounds(inner))[side]
         if not is_integer(inner) or (side == HIGH and edge[0]):
             raise Uncovered("a bound on Γ at real arguments, which Coq's libraries don't have")
-        place = number(1 if edge[0] or (side == LOW and end <= ORIGIN) else max(edge[1], 1))
+        place = number(1 if edge[0] or (side == LOW and end <= ORIGIN) or edge[1] < 1 else edge[1])
         x, y = (place, inner) if side == LOW else (inner, place)
         positive = rounded(scope, ONE, x, scope.show(apply(">", x, 0)))
         order = scope.show(apply("<=", x, y)) if x is not ONE else rounded(scope, x, y, scope.show(apply(">", y, 0)))

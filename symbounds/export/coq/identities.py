@@ -94,7 +94,7 @@ class Identities:
     def is_divisor(self, term: Term) -> bool:
         """Whether the reciprocal is already in normal form."""
         if term.op == "add":
-            return self.algebra.factor(self.algebra.normal(term)) == (1, {term: 1})
+            return self.algebra.factor(self.algebra.normal(term)) == (fmpq(1), {term: 1})
         return self.is_generator(term)
 
     def law(self, term: Term) -> Fact:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from symbounds.export.coq.conditions import Span
-from symbounds.export.coq.facts import Assumption, Fact, Function, Phrase, in_terms_of, linear
+from symbounds.export.coq.facts import Assumption, Fact, Function, Part, Phrase, in_terms_of, linear
 from symbounds.export.coq.notation import Uncovered, argument, inner_name, natural_exponent
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.domains import conditions
@@ -55,7 +55,7 @@ def _over_range(scope: Scope, binder: Term) -> Fact:
         return Function([index], [], scope.integer(body))
     bounds = [Assumption(bound) for bound in Span(index, *binder.args).bounds]
     each = Function([index], bounds, scope.supposing(*bounds).integer(body))
-    ends = (*binder.args, in_terms_of(index, body), *map(scope.integer, binder.args))
+    ends: tuple[Part, ...] = (*binder.args, in_terms_of(index, body), *map(scope.integer, binder.args))
     return Fact(None, f"integer_{binder.op}", *ends, *map(scope.show, conditions(binder, Context())), each)
 
 

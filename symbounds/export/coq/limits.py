@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symbounds.export.coq.calculus import in_pairs, inner_of, outer_continuity, outer_of, outer_slope, plainer, shape_of
-from symbounds.export.coq.facts import Assumption, Fact, Function, Phrase, congruent, in_terms_of, linear
+from symbounds.export.coq.facts import Assumption, Fact, Function, Part, Phrase, congruent, in_terms_of, linear
 from symbounds.export.coq.notation import Uncovered, natural_exponent
 from symbounds.export.coq.scopes import Scope
 from symbounds.kernel.limits import Scale
@@ -49,8 +49,8 @@ class Approach:
             else:
                 rest.append({monomial: weight})
         plain = apply("add", ZERO, *noise, as_term(total(rest)))
-        weight, fact = self._finite(term, self._through(self.near.equal(term, plain)))
-        return Fact(None, "tends_to", self._of(term), self.way, weight, value, 0, fact, self.scope.equal(weight, value))
+        found, fact = self._finite(term, self._through(self.near.equal(term, plain)))
+        return Fact(None, "tends_to", self._of(term), self.way, found, value, 0, fact, self.scope.equal(found, value))
 
     def _of(self, term: Term) -> Phrase:
         return in_terms_of(self.u, term)
@@ -184,7 +184,7 @@ class Approach:
     def _of_product(self, term: Term) -> _Lead:
         a, b = map(self._lead, term.args)
         rates = self._rate(a.scale), self._rate(b.scale)
-        parts = *map(self._of, term.args), a.weight, b.weight, *map(self._of, rates)
+        parts: tuple[Part, ...] = *map(self._of, term.args), a.weight, b.weight, *map(self._of, rates)
         scale = {level: total([a.scale.get(level, {}), b.scale.get(level, {})]) for level in {*a.scale, *b.scale}}
         fact = Fact(None, "leads_mul", self.way, *parts, a.fact, b.fact)
         return self._settled(term, a.weight * b.weight, rates[0] + rates[1], scale, fact)

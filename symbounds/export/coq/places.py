@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from symbounds.export.coq.conditions import Condition, Span
-from symbounds.export.coq.facts import Assumption, Fact, Function, Later, linear, now, supposing
+from symbounds.export.coq.facts import Assumption, Fact, Function, Later, Part, linear, now, supposing
 from symbounds.export.coq.scopes import Scope
 from symbounds.export.coq.statements import from_instance
 from symbounds.export.tree import Draft
@@ -49,7 +49,7 @@ class Place:
 
     def instance(self, universal: Term, span: Span, *bounds: Later) -> Fact:
         index, name = span.variable, fresh_index(universal)
-        parts = (index, self.scope.integer(index), *(bound.get() for bound in bounds))
+        parts: tuple[Part, ...] = (index, self.scope.integer(index), *(bound.get() for bound in bounds))
         found = Fact(None, self.scope.show(universal), *parts)
         return from_instance(Condition(instance_of(universal, name)), {name: index}, found)
 

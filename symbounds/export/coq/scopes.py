@@ -247,7 +247,7 @@ class Scope:
 
     def _from_outside(self, relation: Term) -> Fact | None:
         """More hypotheses may make less evident."""
-        return self.outer and self.outer.show(relation)
+        return None if self.outer is None else self.outer.show(relation)
 
     def by_cases(self, guard: Term, claim: Term | Phrase, *cases: Callable[[Assumption], Fact]) -> Fact:
         """A claim, from its proofs where a guard holds and where it fails."""

@@ -13,6 +13,7 @@ from symbounds.export.coq.facts import (
     Fact,
     Function,
     Later,
+    Part,
     Phrase,
     both,
     in_terms_of,
@@ -62,7 +63,15 @@ def monotone(draft: Draft, place: Place, duties: Duties) -> Fact:
         weakened = (linear(end, strict, whole=end.args) for end, strict in zip(ends, inside, strict=True))
         body = Fact(None, Function([], within, body), *weakened)
         everywhere = Function([s], segment.padded(inside), body)
-        parts = (*segment.options, in_terms_of(s, function), in_terms_of(s, slope), at_low, at_high, is_apart, *limits)
+        parts: tuple[Part, ...] = (
+            *segment.options,
+            in_terms_of(s, function),
+            in_terms_of(s, slope),
+            at_low,
+            at_high,
+            is_apart,
+            *limits,
+        )
         return Fact(
             apply(order, at_high, at_low), "monotone_strict" if order == ">" else "monotone_weak", *parts, everywhere
         )
@@ -194,7 +203,17 @@ def slope(draft: Draft, place: Place, duties: Duties) -> Fact:
         rest = moved({**done, x: centre[x]}, [*facts, *gains[:2]], [*equations, gains[2]], [*change, step])
         functions = in_terms_of(x, here), in_terms_of(x, substitute(rate, done))
         middle = (linear(substitute(side, centre)) for side in sides[x])
-        parts = (*functions, *ranges[x], centre[x], x, number(least), number(most), relation, *middle, *inside[x])
+        parts: tuple[Part, ...] = (
+            *functions,
+            *ranges[x],
+            centre[x],
+            x,
+            number(least),
+            number(most),
+            relation,
+            *middle,
+            *inside[x],
+        )
         return Fact(relation, "slope_between", *parts, Function([x], given[x], along), Function([k], gains, rest))
 
     return moved({}, [], [], [])

@@ -10,6 +10,7 @@ from symbounds.export.coq.facts import (
     Fact,
     Function,
     Later,
+    Part,
     Phrase,
     about,
     in_terms_of,
@@ -72,7 +73,12 @@ def termwise(draft: Draft, place: Place, duties: Duties) -> Fact:
     if op != claim.op:
         sides, totals = sides[::-1], totals[::-1]
     each = Function([span.variable], bounds, linear(apply(op, *sides), proof, whole=sides))
-    parts = *span[1:], *map(sums.function, sides), *sums.wholes, *([place.scope.show(has_terms)] if op == "<" else [])
+    parts: tuple[Part, ...] = (
+        *span[1:],
+        *map(sums.function, sides),
+        *sums.wholes,
+        *([place.scope.show(has_terms)] if op == "<" else []),
+    )
     compared = Fact(apply(op, *totals), {"<": "sum_lt", "<=": "sum_le", "==": "sum_eq"}[op], *parts, each)
     return place.scope.as_stated(linear(relation, left, right, compared, whole=relation.args))
 
@@ -166,7 +172,7 @@ def unroll(draft: Draft, place: Place, duties: Duties) -> Fact:
 def extreme(draft: Draft, place: Place, duties: Duties) -> Fact:
     extremum, index = draft.step.terms
     place, span, term = duties.define(place, extremum)[1], Span(index, *extremum.args), body_at(extremum, index)
-    parts = *extremum.args, _body(extremum)
+    parts: tuple[Part, ...] = *extremum.args, _body(extremum)
     wholes = [place.scope.integer(end) for end in extremum.args]
     limit = for_all(index, apply("<=" if extremum.op == "greatest" else ">=", term, extremum), *extremum.args)
     bounds, attained = [Assumption(bound) for bound in span.bounds], Assumption(apply("==", term, extremum))
