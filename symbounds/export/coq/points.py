@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from flint import fmpq
+
 from symbounds.export.coq.conditions import Condition, Span
 from symbounds.export.coq.facts import Fact, Phrase, linear, now, supposing
 from symbounds.export.coq.notation import Uncovered, inner_name
@@ -63,8 +65,15 @@ def confirmed(scope: Scope, condition: Condition) -> Fact:
     return supposing(layer, absurd)
 
 
+def _whole(term: Term) -> int:
+    value = evaluate(term, {}, BITS)
+    if not isinstance(value, fmpq):
+        raise Uncovered("a range whose ends are not known exactly")
+    return int(value.p)
+
+
 def _length(low: Term, high: Term) -> int:
-    length = int(evaluate(high - low, {}, BITS).p) + 1
+    length = _whole(high - low) + 1
     if length > MAX_WRITTEN_TERMS:
         raise Uncovered(f"a counterexample with a range of more than {MAX_WRITTEN_TERMS} terms")
     return length
@@ -75,7 +84,7 @@ def _throughout(scope: Scope, span: Span, inner: Condition) -> Fact:
     shape = Phrase(f"(fun {inner_name(index)} : R => {inner.text()})")
     if _length(low, high) <= 0:
         return Fact(None, "for_all_empty", low, high, shape, _relation(scope, apply("<", high, low)))
-    previous = number(evaluate(high, {}, BITS) - 1)
+    previous = number(_whole(high) - 1)
     last = as_instance(inner, {index: high}, confirmed(scope, inner.at({index: high})))
     facts = scope.integer(high), _relation(scope, apply("==", previous, high - 1))
     return Fact(
