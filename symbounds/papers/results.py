@@ -28,6 +28,14 @@ class ScannedStep:
 
     ``conditions`` are those that were used, each with its line. ``unknowns`` has the LaTeX that each unknown quantity
     of the statement stands for. ``holds_if`` is a further condition under which a failing step was proved.
+
+    >>> import pathlib, tempfile
+    >>> from symbounds import scan
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "a.md").write_text("Let $x > 0$. Then $$x < 2x \\\\le 1.$$")
+    ...     result = scan(f"{folder}/a.md")
+    >>> result.steps[0].line, result.steps[0].verdict
+    (1, 'proved')
     """
 
     file: str
@@ -69,7 +77,16 @@ def _facts(step: ScannedStep) -> b.Facts:
 
 @dataclass(frozen=True, repr=False)
 class Scan(b.Displayed):
-    """The steps of a paper in their order, each with its verdict. It is ``ok`` unless one is refuted or undefined."""
+    """The steps of a paper in their order, each with its verdict. It is ``ok`` unless one is refuted or undefined.
+
+    >>> import pathlib, tempfile
+    >>> from symbounds import scan
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "a.md").write_text("Let $x > 0$. Then $$x < 2x \\\\le 1.$$")
+    ...     result = scan(f"{folder}/a.md")
+    >>> [step.verdict for step in result.steps], result.ok
+    (['proved', 'refuted'], False)
+    """
 
     file: str
     steps: tuple[ScannedStep, ...]

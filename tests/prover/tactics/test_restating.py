@@ -5,7 +5,7 @@ import pytest
 from tests.prover.tactics.trials import assert_needed, assert_yields_nothing, claim
 
 NEEDED_FOR = {
-    "equals": claim("b^2 >= 4*a*c", "a*x^2 + b*x + c == 0"),
+    "equals": claim("b^2 >= 4*a*c", "a*x^2 + b*x + c == 0", apart_from="sum_of_squares"),
     "focus": claim("exp(x) >= 1 + x + x^2/2", "x >= k, 0 <= k <= 6", "k"),
     "equation": claim("sqrt(3 + 2*sqrt(2)) == 1 + sqrt(2)"),
     "solve_hypothesis": claim("x*exp(y) + y^2 >= exp(y)*(1 + log(x)) + y^3", "x^2 >= 1, x > 0, exp(y) <= 2"),

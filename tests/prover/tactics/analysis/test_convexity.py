@@ -11,11 +11,7 @@ NEEDED_FOR = {
         ["a > 0", "x > 0"],
         apart_from="taylor monotone change_variable abstract mean_value",
     ),
-    "jensen": claim(
-        "x*log(x) + y*log(y) >= (x + y)*log((x + y)/2)",
-        ["x > 0", "y > 0"],
-        apart_from="taylor monotone change_variable taylor_polynomial",
-    ),
+    "jensen": claim("t*exp(x) + (1 - t)*exp(y) >= exp(t*x + (1 - t)*y)", "0 <= t <= 1"),
 }
 IDLE_ON = {
     "chord": claim("log(x*y) <= x*y", ["1 <= x <= 2", "1 <= y <= 2"]),
