@@ -98,7 +98,7 @@ def to_coq(
     >>> "Theorem claim :" in to_coq(check("x^2 >= 0").certificate)
     True
     """
-    from symbounds.export.coq.checking import check_with_coq, require_coq
+    from symbounds.export.coqc import check_with_coq, require_coq
 
     if check:
         require_coq()

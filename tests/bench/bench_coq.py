@@ -14,7 +14,7 @@ from importlib.resources import files
 from statistics import median
 
 from symbounds import InputError, ProofError, check, to_coq
-from symbounds.export.coq.checking import check_with_coq, require_coq
+from symbounds.export.coqc import check_with_coq, require_coq
 from tests.helpers import cases
 
 

@@ -8,8 +8,8 @@ import pytest
 from flint import fmpq
 
 from symbounds import InputError, ProofError, check, to_coq, write_certificate
-from symbounds.export.coq.checking import check_with_coq
 from symbounds.export.coq.document import coq_file
+from symbounds.export.coqc import check_with_coq
 from symbounds.export.premises import taken_as_given
 from symbounds.kernel import definitions
 from symbounds.kernel.certificates import Certificate, replay
