@@ -85,9 +85,10 @@ def reverse(draft: Draft, origin: str, total: Term) -> Draft:
 
 
 def swap(draft: Draft, origin: str, total: Term) -> Draft:
-    from symbounds.prover.sums.series import moves, rearranging
+    from symbounds.prover.sums import steps
+    from symbounds.prover.sums.series import rearranging
 
     found = rearranging.swapped(draft, binder(total, ("sum",), origin))
     if found is None:
         raise InputError(f"{origin}: each term must be a multiple of one inner sum, whose ends are the same for all")
-    return moves.put(found[0], total, found[1])
+    return steps.replacing(found[0], total, found[1])

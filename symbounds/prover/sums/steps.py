@@ -68,6 +68,10 @@ def use(draft: Draft, statement: Statement, proof: Proof, values: Mapping[Term, 
     return using
 
 
+def replacing(draft: Draft, old: Term, new: Term) -> Draft:
+    return draft if old is new else draft.apply(Step("substitute", (old, new)))[-1]
+
+
 def with_equal_atoms_merged(draft: Draft) -> Draft:
     """One spelling for atoms such as a[m + 1 - 1] and a[m], so that one variable can stand for both."""
     spellings: dict[Term, Term] = {}

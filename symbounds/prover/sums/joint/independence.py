@@ -23,7 +23,6 @@ from symbounds.prover.sums.joint.masses import (
     own_mass,
     product_law,
     reciprocal,
-    replacing,
     value_at,
     with_instance,
     with_mass_above_chance,
@@ -82,7 +81,7 @@ def independence(search: SumSearch, draft: Draft) -> Iterator[Script]:
             raise Stuck(root.goal)
         rest = moments.draft
         for atom in sorted(values, key=lambda atom: -atom.size):  # the outer ones first, while they are still whole
-            rest = replacing(rest, atom, values[atom])
+            rest = steps.replacing(rest, atom, values[atom])
         search.require(rest, fully=True)
 
     if laws and search.depth == 1 and any(_quantity_of(atom) is not None for atom in atoms_of(relation)):
@@ -122,9 +121,9 @@ class _Moments:
         self.draft = steps.summed(self.draft, apply("==", atom, linear), SPACE)[1]
         values = {inner: ONE if inner is CERTAINTY else self.value(inner) for inner in atoms_of(linear)}
         proving, self.draft = self.draft.claim(apply("==", atom, value := with_atoms_replaced(linear, values)))
-        proving = replacing(proving, atom, linear)
+        proving = steps.replacing(proving, atom, linear)
         for inner in sorted(values, key=lambda inner: -inner.size):
-            proving = replacing(proving, inner, values[inner])
+            proving = steps.replacing(proving, inner, values[inner])
         return value
 
     def _factored(self, varying: Monomial, moment: Term) -> Term:
@@ -137,7 +136,7 @@ class _Moments:
                 proof = _ProductLaw(law, factors)
                 joint, apart = proof.joint(()), proof.apart(())
                 _, proving = steps.summed(proof.learn(proving, ()), apply("==", moment, joint), SPACE)
-                replacing(replacing(replacing(proving, moment, joint), joint, apart), CERTAINTY, ONE)
+                steps.replacing(steps.replacing(steps.replacing(proving, moment, joint), joint, apart), CERTAINTY, ONE)
                 self.has_factored = True
                 return product
         return moment
@@ -172,7 +171,7 @@ class _ProductLaw:
         proving, using = draft.claim(apply("==", joint, apart))
 
         at_u, proving = steps.summed(proving, apply("==", mixed, apart), SPACE, u)
-        _cancel_mass(replacing(self.learn(at_u, [*held, u]), inner, self.apart([*held, u])), group, u)
+        _cancel_mass(steps.replacing(self.learn(at_u, [*held, u]), inner, self.apart([*held, u])), group, u)
 
         double = over_space(u, over_space(w, term))
         at_u, proving = steps.summed(proving, apply("==", mixed, double), SPACE, u)
@@ -183,7 +182,7 @@ class _ProductLaw:
         whole = body_at(joint, w) * reciprocal(own_mass(group, w)) * own_mass(group, w)
         at_u, at_w = steps.summed(at_w, apply("==", over_space(u, term), whole), SPACE, u)
         by_agreement(at_u)
-        _cancel_mass(replacing(at_w, over_space(u, term), whole), group, w)
+        _cancel_mass(steps.replacing(at_w, over_space(u, term), whole), group, w)
         return using
 
 

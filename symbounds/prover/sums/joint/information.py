@@ -22,7 +22,6 @@ from symbounds.prover.sums.joint.masses import (
     own_mass,
     product_law,
     reciprocal,
-    replacing,
     value_at,
     with_equal_masses,
     with_instance,
@@ -70,7 +69,7 @@ def show_determined(draft: Draft, group: Group, given: Group) -> None:
     """H(group | given) == 0, where agreeing on what is given is agreeing on the group too."""
     outcome = steps.new_index(draft)
     joint, marginal = own_mass(group | given, outcome), own_mass(given, outcome)
-    replacing(with_equal_masses(steps.termwise(draft, SPACE, outcome), joint, marginal), joint, marginal).close()
+    steps.replacing(with_equal_masses(steps.termwise(draft, SPACE, outcome), joint, marginal), joint, marginal).close()
 
 
 def show_information(draft: Draft, first: Group, second: Group, given: Group) -> None:
@@ -151,9 +150,9 @@ def show_law(draft: Draft, hypothesis: Term, left: Sequence[Group], right: Seque
     for written, groups in zip(product_law(hypothesis, repeat(outcome)) or (), (left, right), strict=True):
         masses = [own_mass(group, outcome) for group in groups]
         for old, new in zip(written, masses, strict=True):
-            likely = likely if old is new else replacing(with_equal_masses(likely, old, new), old, new)
+            likely = likely if old is new else steps.replacing(with_equal_masses(likely, old, new), old, new)
         products.append(apply("mul", *masses) if len(masses) > 1 else masses[0])
     logs = apply("==", *(apply("log", product) for product in reversed(products)))
     proving, using = likely.claim(logs)
-    replacing(proving, *products).close()
+    steps.replacing(proving, *products).close()
     _close_by_weight(using, outcome, logs)

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from symbounds.export.forms import sum_of
 from symbounds.export.tree import Draft
 from symbounds.kernel.indices import for_all, instance_of, universal_range
-from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import (
     ONE,
     ZERO,
@@ -131,7 +130,7 @@ def by_agreement(draft: Draft, cases: int = _MAX_CASES) -> None:
         raise Stuck(goal)
     old, new = min(undecided, key=lambda condition: condition.size).args
     equal, unequal = draft.split(apply("==", old, new))
-    for case in (equal.apply(Step("substitute", (old, new)))[-1], *unequal.split(apply("<", old, new))):
+    for case in (steps.replacing(equal, old, new), *unequal.split(apply("<", old, new))):
         by_agreement(case, cases - 1)
 
 
@@ -150,7 +149,3 @@ def with_swapped(draft: Draft, total: Term) -> tuple[Draft, Term]:
     ends = {"low": ONE, "high": OUTCOMES, "first": ONE, "last": OUTCOMES}
     using = lemmas.swap.use(draft, c=bind("formula", outer, bind("formula", inner, body)), **ends)
     return using, over_space(inner, over_space(outer, body))
-
-
-def replacing(draft: Draft, old: Term, new: Term) -> Draft:
-    return draft if old is new else draft.apply(Step("substitute", (old, new)))[-1]

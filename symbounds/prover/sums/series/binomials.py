@@ -37,10 +37,10 @@ def _pascal(n: Term, end: Term) -> Term:
 def binomial_theorem(draft: Draft) -> None:
     known = apply("==", _row(m, m), (_x + 1) ** m)
     base, step, _ = steps.induct(draft, known, m, ZERO, _n)
-    moves.put(moves.valued(base, _row(ZERO, ZERO), 1)[0], _row(ZERO, ZERO), ONE)
+    steps.replacing(moves.valued(base, _row(ZERO, ZERO), 1)[0], _row(ZERO, ZERO), ONE)
     first, further, step = steps.induct(step, _pascal(m, _d), _d, ZERO, m)
     for row in (_row(m + 1, ZERO), _row(m, ZERO)):
-        first = moves.put(moves.valued(first, row, 1)[0], row, ONE)
+        first = steps.replacing(moves.valued(first, row, 1)[0], row, ONE)
     for row in (_row(m + 1, _d + 1), _row(m, _d + 1)):
         further = ranges.with_last_term(further, row)
     moves.add_up(further, _pascal(m, _d))
@@ -136,7 +136,7 @@ def _whole_row(draft: Draft, search: SumSearch, row: _Row) -> None:
     base, step, rest = steps.induct(proving, claim, k, ZERO, n)
     for binder in moves.binders_of(base.goal.relation):
         base, value = moves.valued(base, binder, 1 - int(binder.args[0].value))
-        base = moves.put(base, binder, value)
+        base = steps.replacing(base, binder, value)
     for binder in moves.binders_of(step.goal.relation):
         step = ranges.with_last_term(step, binder)
     moves.add_up(step, claim)

@@ -44,7 +44,7 @@ def write_out(search: SumSearch, draft: Draft) -> Iterator[Script]:
 
     def by_values(root: Draft, name: Term, values: list[Term]) -> None:
         cases, last = moves.small_cases(root, name, values[:-1])
-        for case in (*cases, moves.put(last, name, values[-1])):
+        for case in (*cases, steps.replacing(last, name, values[-1])):
             script(case)
 
     if _fixed(draft, _MOST_WRITTEN_OUT):
@@ -79,10 +79,10 @@ def expanded(draft: Draft, most: int = _MOST_BASES + _MOST_NEW_TERMS) -> Draft:
         if binder.op in ("greatest", "least"):
             draft = ranges.extremum_written_out(draft, binder, count)
         elif not count:
-            draft = moves.put(steps.unroll(draft, binder, empty=True), binder, moves.NEUTRAL[binder.op])
+            draft = steps.replacing(steps.unroll(draft, binder, empty=True), binder, moves.NEUTRAL[binder.op])
         else:
             draft, value = moves.valued(draft, binder, count)
-            draft = moves.put(draft, binder, value)
+            draft = steps.replacing(draft, binder, value)
     return draft
 
 
@@ -92,7 +92,7 @@ def zero_base(search: SumSearch, draft: Draft) -> Iterator[Script]:
 
     def script(root: Draft, base: Term) -> None:
         positive, zero = root.split(apply(">", base, 0))
-        for case in (positive, moves.put(zero, base, ZERO)):
+        for case in (positive, steps.replacing(zero, base, ZERO)):
             search.require(case, fully=True)
 
     terms = [body_at(binder, k) for binder in moves.binders_of(draft.goal.relation)]
@@ -236,7 +236,7 @@ def with_last_terms(draft: Draft, claim: Term, m: Term) -> Draft:
     """The step's goal, with its sums in terms of those that the claim at m has."""
     for _ in range(_MOST_NEW_TERMS):
         for old, new in _spellings(claim, draft.goal.relation).items():
-            draft = moves.put(draft, old, new)
+            draft = steps.replacing(draft, old, new)
         reached = [binder.args[1] for binder in moves.binders_of(claim)]
         for binder in _growing(draft.goal.relation, m):
             gaps = [moves.distance(end, binder.args[1]) for end in reached]
@@ -289,10 +289,10 @@ def _induct_strongly(draft: Draft, search: SumSearch, name: Term, least: Term, d
     so_far = for_all(j, substitute(relation, {name: j}), least, m)
     base, step, rest = steps.induct(draft, so_far, m, least, name)
     steps.instance(rest, substitute(so_far, {m: name}), name)
-    search.require(expanded(moves.put(steps.every(base, j), j, least)))
+    search.require(expanded(steps.replacing(steps.every(base, j), j, least)))
     old, new = steps.every(step, j).split(apply("<=", j, m))
     steps.instance(old, so_far, j)
-    new = moves.put(new, j, m + 1)
+    new = steps.replacing(new, j, m + 1)
     early, late = moves.small_cases(new, m, [shifted(least, place) for place in range(depth - 1)])
     for case in early:
         search.require(expanded(case))

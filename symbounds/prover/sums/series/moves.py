@@ -84,10 +84,6 @@ def unrolled(binder: Term) -> Term:
     return apply(JOINED_BY[binder.op], up_to(binder, shifted(high, -1)), body_at(binder, high))
 
 
-def put(draft: Draft, old: Term, new: Term) -> Draft:
-    return draft if old is new else draft.apply(Step("substitute", (old, new)))[-1]
-
-
 def equation_for(draft: Draft, term: Term) -> Term:
     """The latest hypothesis that says what a term equals."""
     return next(h for h in reversed(draft.goal.context.hypotheses) if h.op == "==" and h.args[0] is term)
@@ -117,7 +113,7 @@ def small_cases(draft: Draft, whole: Term, values: Sequence[Term]) -> tuple[list
     cases = []
     for value in values:
         case, draft = draft.split(apply("<=", whole, value))
-        cases.append(put(case, whole, value))
+        cases.append(steps.replacing(case, whole, value))
     return cases, draft
 
 

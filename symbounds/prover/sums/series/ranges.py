@@ -77,7 +77,7 @@ def _logs(end: Term) -> Term:
 def product_by_logarithms(draft: Draft) -> None:
     empty, some = draft.split(apply("<", high, low))
     for binder in moves.binders_of(_logs(high)):
-        empty = moves.put(steps.unroll(empty, binder, empty=True), binder, moves.NEUTRAL[binder.op])
+        empty = steps.replacing(steps.unroll(empty, binder, empty=True), binder, moves.NEUTRAL[binder.op])
     _by_induction(some, _logs, low - 1)
 
 
@@ -120,7 +120,7 @@ def _last_of(op: str) -> Lemma:
     @lemma(apply("<", low, high), shows=apply("==", whole, apply(moves.JOINED_BY[op], rest, at(a, high))))
     def last_of_extremum(draft: Draft) -> None:
         draft = steps.extreme(steps.extreme(draft, rest, j), whole, k)
-        moves.put(draft.split(apply("<", k, high))[1], k, high)
+        steps.replacing(draft.split(apply("<", k, high))[1], k, high)
 
     return last_of_extremum
 
@@ -128,7 +128,7 @@ def _last_of(op: str) -> Lemma:
 def _only_of(op: str) -> Lemma:
     @lemma(shows=apply("==", total(low, op), at(a, low)))
     def only_of_extremum(draft: Draft) -> None:
-        moves.put(steps.extreme(draft, total(low, op), k), k, low)
+        steps.replacing(steps.extreme(draft, total(low, op), k), k, low)
 
     return only_of_extremum
 
@@ -144,22 +144,22 @@ def use(fact: Lemma, draft: Draft, binder: Term, **others: Term) -> Draft:
 
 def rewritten(draft: Draft, binder: Term) -> Draft:
     """Put for a binder what the latest hypothesis says that it equals."""
-    return moves.put(draft, *moves.equation_for(draft, binder).args)
+    return steps.replacing(draft, *moves.equation_for(draft, binder).args)
 
 
 def restated(draft: Draft, fact: Lemma, binder: Term, **others: Term) -> Draft:
     """Put for a binder what a lemma says that it equals, with its indices and ends plainly written."""
     draft = use(fact, draft, binder, **others)
     value = moves.equation_for(draft, binder).args[1]
-    draft = moves.put(draft, binder, value)
+    draft = steps.replacing(draft, binder, value)
     for part in moves.binders_of(value):
         ends = [moves.plain_index(end) for end in part.args]
-        draft, part = moves.put(draft, part, with_args(part, *ends)), with_args(part, *ends)
+        draft, part = steps.replacing(draft, part, with_args(part, *ends)), with_args(part, *ends)
         index = steps.new_index(draft, part)
         term = body_at(part, index)
         plainer = bind(part.op, index, rewrite(term, _with_plain_indices), *ends)
         if part.op == "sum" and plainer is not part:
-            draft = moves.put(steps.summed(draft, apply("==", part, plainer), part.args)[1], part, plainer)
+            draft = steps.replacing(steps.summed(draft, apply("==", part, plainer), part.args)[1], part, plainer)
     return draft
 
 
@@ -170,7 +170,7 @@ def _with_plain_indices(term: Term) -> Term:
 def with_last_term(draft: Draft, binder: Term) -> Draft:
     known = use(LAST_OF[binder.op], draft, binder) if binder.op in LAST_OF else steps.unroll(draft, binder)
     return (
-        moves.put(known, binder, moves.unrolled(binder))
+        steps.replacing(known, binder, moves.unrolled(binder))
         if known.goal.context.shows(apply("==", binder, moves.unrolled(binder)))
         else rewritten(known, binder)
     )
@@ -180,8 +180,8 @@ def extremum_written_out(draft: Draft, binder: Term, count: int) -> Draft:
     if count > 1:
         return with_last_term(draft, binder)
     single = moves.up_to(binder, binder.args[0])
-    return moves.put(
-        moves.put(use(ONLY_OF[binder.op], draft, binder), binder, single), single, body_at(binder, binder.args[0])
+    return steps.replacing(
+        steps.replacing(use(ONLY_OF[binder.op], draft, binder), binder, single), single, body_at(binder, binder.args[0])
     )
 
 

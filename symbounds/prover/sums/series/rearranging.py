@@ -49,7 +49,7 @@ def single_terms(search: SumSearch, draft: Draft) -> Iterator[Script]:
             return
         for extremum in extremes:
             term = next(h.args[0] for h in root.goal.context.hypotheses if h.op == "==" and h.args[1] is extremum)
-            root = moves.put(root, extremum, term) if term.nesting else root
+            root = steps.replacing(root, extremum, term) if term.nesting else root
         search.require(root, fully=root.goal.relation is not relation)
 
     if binders and (extremes or places):
@@ -115,7 +115,7 @@ def swap_sums(search: SumSearch, draft: Draft) -> Iterator[Script]:
 
     def swap(root: Draft, total: Term) -> None:
         found = swapped(root, total)
-        root = root if found is None else moves.put(found[0], total, found[1])
+        root = root if found is None else steps.replacing(found[0], total, found[1])
         search.require(root, fully=found is not None)
 
     def relax(root: Draft, total: Term, part: Term) -> None:
@@ -133,7 +133,7 @@ def swap_sums(search: SumSearch, draft: Draft) -> Iterator[Script]:
         proving, pointwise = pointwise.claim(apply("<=", part, inner))
         if part.op == "abs":
             for case, signed in zip(proving.split(apply(">=", binder, 0)), (binder, -binder), strict=True):
-                search.require(steps.termwise(moves.put(case, part, signed), binder.args))
+                search.require(steps.termwise(steps.replacing(case, part, signed), binder.args))
         else:
             search.require(routine.above_term(steps.extreme(proving, part, j), inner, j))
         swap(rest, larger)
@@ -192,7 +192,7 @@ def _tidied(draft: Draft, models: list[Term]) -> Draft:
     spellings = {moves.tidy(end): end for model in models for end in model.args}
     for binder in moves.binders_of(draft.goal.relation):
         ends = [spellings.get(moves.tidy(end), end) for end in binder.args]
-        draft = moves.put(draft, binder, with_args(binder, *ends))
+        draft = steps.replacing(draft, binder, with_args(binder, *ends))
     return draft
 
 
@@ -208,7 +208,7 @@ def backwards(search: SumSearch, draft: Draft) -> Iterator[Script]:
         root = ranges.use(ranges.reverse, root, total)
         reversed_sum, plainer = moves.equation_for(root, total).args[1], bind("sum", k, mirror, *total.args)
         root = steps.summed(ranges.rewritten(root, total), apply("==", reversed_sum, plainer), total.args)[1]
-        search.require(moves.put(root, reversed_sum, plainer), fully=True)
+        search.require(steps.replacing(root, reversed_sum, plainer), fully=True)
 
     for total in moves.binders_of(draft.goal.relation, ops=["sum"]):
         if total.nesting == 1 and mentions_end(total, body_at(total, k)):
@@ -231,7 +231,7 @@ def separate(search: SumSearch, draft: Draft) -> Iterator[Script]:
 
     def script(root: Draft) -> None:
         for equation in equations:
-            root = moves.put(steps.summed(root, equation, equation.args[0].args)[1], *equation.args)
+            root = steps.replacing(steps.summed(root, equation, equation.args[0].args)[1], *equation.args)
         search.require(root, fully=True)
 
     if equations:

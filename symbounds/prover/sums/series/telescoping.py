@@ -95,7 +95,7 @@ def _summed_exactly(search: SumSearch, draft: Draft, comparison: Comparison) -> 
     total = comparison.total
     cases, draft = _without_empty_range(search, draft, total)
     draft, known = telescoped(search, draft, comparison)
-    return [moves.put(case, total, ZERO) for case in cases] + [moves.put(draft, *known.args)]
+    return [steps.replacing(case, total, ZERO) for case in cases] + [steps.replacing(draft, *known.args)]
 
 
 def _without_empty_range(search: SumSearch, draft: Draft, total: Term) -> tuple[list[Draft], Draft]:
@@ -128,7 +128,7 @@ def telescoped(search: SumSearch, draft: Draft, comparison: Comparison) -> tuple
 
 def _write_out(draft: Draft, total: Term, count: int) -> None:
     draft, value = moves.valued(draft, total, count)
-    moves.put(draft, total, value)
+    steps.replacing(draft, total, value)
 
 
 def telescope(search: SumSearch, draft: Draft) -> Iterator[Script]:
