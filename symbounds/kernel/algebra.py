@@ -60,9 +60,9 @@ class Algebra:
         return found if len(found) == 1 else found & self.box.bounds(as_term(self.normal(term))).signs
 
     def is_zero(self, poly: Poly) -> bool:
-        cleared = self._cleared(poly)[0]
+        cleared = self.cleared(poly)[0]
         if len(cleared) > 1 and any(atom.op in ("sin", "cos") for monomial in cleared for atom, _ in monomial):
-            cleared = self._cleared(trigonometry.linearised(self, cleared))[0]
+            cleared = self.cleared(trigonometry.linearised(self, cleared))[0]
         return not cleared
 
     def times(self, left: Poly, right: Poly) -> Poly:
@@ -99,7 +99,7 @@ class Algebra:
             return {}
         weight, factors = self.factor(base)
         if exponent.denominator != 1:  # the base is not negative, so it equals its absolute value
-            return self.product({atom: e * exponent for atom, e in self._sizes(weight, factors).items()}, fmpq(1))
+            return self.product({atom: e * exponent for atom, e in self.sizes(weight, factors).items()}, fmpq(1))
         if abs(weight) != 1 and weight.height_bits() * abs(int(exponent)) > EXACT_BITS:
             raise LimitError(f"a coefficient would have more than {EXACT_BITS} bits")
         whole = int(exponent) % 2 if abs(weight) == 1 else int(exponent)
@@ -107,7 +107,7 @@ class Algebra:
 
     def factor(self, poly: Poly) -> tuple[fmpq, dict[Term, Exponent]]:
         """A weight and powers of atoms whose product is ``poly``, which must not vanish identically."""
-        cleared, powers = self._cleared(poly)
+        cleared, powers = self.cleared(poly)
         if not cleared:
             raise UndefinedError("zero has no reciprocal and no logarithm")
         common = least_exponents(cleared)
@@ -127,7 +127,7 @@ class Algebra:
         weight, factors = self.factor(poly)
         return self.product(factors, weight)
 
-    def _cleared(self, poly: Poly) -> tuple[Poly, dict[Term, Exponent]]:
+    def cleared(self, poly: Poly) -> tuple[Poly, dict[Term, Exponent]]:
         """A numerator, and the negative powers that give ``poly`` when multiplied by it."""
         below = {atom: exponent for atom, exponent in least_exponents(poly).items() if exponent < 0}
         inverse = [(atom, -exponent) for atom, exponent in below.items()]
@@ -145,7 +145,7 @@ class Algebra:
         self._normal.setdefault(atom, scaled(poly, 1 / scale))
         return scale, {atom: 1}
 
-    def _sizes(self, weight: fmpq, factors: Mapping[Term, Exponent]) -> dict[Term, Exponent]:
+    def sizes(self, weight: fmpq, factors: Mapping[Term, Exponent]) -> dict[Term, Exponent]:
         """Powers of atoms, none of them negative, whose product is the absolute value of the given one."""
         pairs: list[tuple[Term, Exponent]] = []
         for whole, direction in ((abs(weight.p), 1), (weight.q, -1)):
@@ -165,7 +165,7 @@ class Algebra:
         if not term.args:
             return of_atom(term)
         if op == "at" or op in BINDERS:
-            return of_atom(with_args(term, *map(self._index, term.args)))
+            return of_atom(with_args(term, *map(self.normal_index, term.args)))
         if op == "if":
             condition, then, otherwise = term.args
             signs, wanted = self.signs(difference(condition)), RELATIONS[condition.op]
@@ -183,7 +183,7 @@ class Algebra:
             return self._abs(term.args[0])
         return self._function(op, [self.normal(arg) for arg in term.args])
 
-    def _index(self, term: Term) -> Term:
+    def normal_index(self, term: Term) -> Term:
         plain = as_term(self.normal(term)) if term.args else term
         return plain if is_integer(plain) else term
 
@@ -227,16 +227,16 @@ class Algebra:
         if not {-1, 1} <= signs or self.is_zero(poly):
             return scaled(poly, -1 if -1 in signs else 1)
         weight, factors = self.factor(poly)
-        return self.product(self._sizes(fmpq(1), factors), abs(weight))
+        return self.product(self.sizes(fmpq(1), factors), abs(weight))
 
     def _exp(self, poly: Poly) -> Poly:
         pairs = []
-        for monomial, weight in total(self._proper(*pair) for pair in poly.items()).items():
+        for monomial, weight in total(self.proper(*pair) for pair in poly.items()).items():
             rate = monomial_term(monomial)
             pairs.append((rate.args[0] if rate.op == "log" else apply("exp", rate), as_exponent(weight)))
         return self.product(merged([], pairs), fmpq(1))
 
-    def _proper(self, monomial: Monomial, weight: fmpq) -> Poly:
+    def proper(self, monomial: Monomial, weight: fmpq) -> Poly:
         """Divide out, as in x/(1+x) = 1 - 1/(1+x), so that exponents which differ by a constant are seen to."""
         for atom, exponent in sorted(monomial, key=lambda pair: pair[0].order):
             if atom.op == "add" and exponent <= -1:
@@ -248,14 +248,14 @@ class Algebra:
                     scale = weight / divisor[varying[0]]
                     whole = self.product(merged(quotient.items(), [(atom, 1)]), scale)
                     rest = self.product(quotient, -scale * divisor.get(UNIT, 0))
-                    return total(self._proper(*pair) for pair in total([whole, rest]).items())
+                    return total(self.proper(*pair) for pair in total([whole, rest]).items())
         return {monomial: weight}
 
     def _log(self, poly: Poly) -> Poly:
         # The argument is positive, so it equals its absolute value, and none of its factors is zero.
         return total(
             scaled(self.normal(atom.args[0]) if atom.op == "exp" else of_atom(apply("log", atom)), exponent)
-            for atom, exponent in self._sizes(*self.factor(poly)).items()
+            for atom, exponent in self.sizes(*self.factor(poly)).items()
         )
 
     def _floor(self, poly: Poly) -> Poly:

@@ -18,7 +18,7 @@ Summands: TypeAlias = tuple[tuple[Term, fmpq], ...]
 View: TypeAlias = tuple[fmpq, Term, Summands]  # a term seen as weight * key + the rest
 
 
-def _is_linear(term: Term) -> bool:
+def is_linear(term: Term) -> bool:
     return term.op in ("add", "neg") or (term.op == "mul" and len(term.args) == 2 and term.args[0].op == "num")
 
 
@@ -27,7 +27,7 @@ def summands_of(term: Term) -> Summands:
     """A term as a rational combination of distinct parts."""
     if term.op == "num":
         return ((ONE, term.value),)
-    if not _is_linear(term):
+    if not is_linear(term):
         return ((term, fmpq(1)),)
     factor = term.args[0].value if term.op == "mul" else fmpq(-1 if term.op == "neg" else 1)
     total: dict[Term, fmpq] = {}
@@ -38,7 +38,7 @@ def summands_of(term: Term) -> Summands:
     return tuple(sorted(((part, weight) for part, weight in total.items() if weight), key=lambda pair: pair[0].order))
 
 
-def _view(parts: Summands, chosen: Summands) -> View:
+def view_of(parts: Summands, chosen: Summands) -> View:
     key, factor = chosen[0]
     if len(chosen) > 1:
         key = apply("add", *(number(weight / factor) * part for part, weight in chosen))
@@ -47,13 +47,13 @@ def _view(parts: Summands, chosen: Summands) -> View:
 
 
 @lru_cache(maxsize=1 << 14)
-def _views(term: Term) -> tuple[View, ...]:
+def views_of(term: Term) -> tuple[View, ...]:
     """Keys under which sums that differ by a factor and a constant find each other's ranges."""
     parts = summands_of(term)
     irrational = tuple(pair for pair in parts if pair[0] is not ONE)
     varying = tuple(pair for pair in parts if pair[0].variables)
     choices = [irrational] if len(varying) == len(irrational) else [irrational, varying]
-    return tuple(_view(parts, chosen) for chosen in choices if len(chosen) > 1)
+    return tuple(view_of(parts, chosen) for chosen in choices if len(chosen) > 1)
 
 
 class Box:
@@ -79,10 +79,13 @@ class Box:
         """Record that a term is defined and lies in an interval, and what that says of each of its summands."""
         self.is_empty |= meet(self.bounds(term), allowed).is_empty
         parts = summands_of(term)
-        singles = [_view(parts, (pair,)) for pair in parts[:12] if pair[0] is not ONE]
+        singles = [view_of(parts, (pair,)) for pair in parts[:12] if pair[0] is not ONE]
         changed = False
-        for weight, key, rest in (*_views(term), *singles):
-            known, implied = self.ranges.get(key, WHOLE), scale(add(allowed, negate(self._sum(rest))), 1 / weight)
+        for weight, key, rest in (*views_of(term), *singles):
+            known, implied = (
+                self.ranges.get(key, WHOLE),
+                scale(add(allowed, negate(self.bounds_of_sum(rest))), 1 / weight),
+            )
             narrowed = meet(known, intervals.integers(implied) if is_integer(key) else implied)
             if narrowed.is_empty:
                 self.is_empty = True
@@ -91,7 +94,7 @@ class Box:
         if changed:
             self._bounds = {}
 
-    def _sum(self, parts: Summands) -> Interval:
+    def bounds_of_sum(self, parts: Summands) -> Interval:
         pieces = [point(weight) if part is ONE else scale(self.bounds(part), weight) for part, weight in parts]
         return reduce(add, pieces) if pieces else point(0)
 
@@ -100,11 +103,11 @@ class Box:
             return point(term.value)
         if term.name or term.op == "at" or term.body is not None:
             return WHOLE
-        if _is_linear(term):
-            found = self._sum(summands_of(term))
-            for weight, key, rest in _views(term):
+        if is_linear(term):
+            found = self.bounds_of_sum(summands_of(term))
+            for weight, key, rest in views_of(term):
                 if key in self.ranges:
-                    found = _narrowed(found, add(scale(self.ranges[key], weight), self._sum(rest)))
+                    found = _narrowed(found, add(scale(self.ranges[key], weight), self.bounds_of_sum(rest)))
             return found
         if term.op in ("sin", "cos"):
             return self._sine(term.args[0], int(term.op == "cos"))

@@ -14,7 +14,7 @@ from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.terms import RELATIONS, Term, difference, evaluated_parts
 
 MAX_HYPOTHESES = 1000
-_ALLOWED = {">": POSITIVE, ">=": NONNEGATIVE, "==": point(0), "<=": negate(NONNEGATIVE), "<": negate(POSITIVE)}
+ALLOWED_GAPS = {">": POSITIVE, ">=": NONNEGATIVE, "==": point(0), "<=": negate(NONNEGATIVE), "<": negate(POSITIVE)}
 
 
 class Context:
@@ -74,7 +74,7 @@ class Context:
             if {-1, 1} <= signs:
                 return
             op = "<" if -1 in signs else ">"
-        self.box.restrict(gap, _ALLOWED[op])
+        self.box.restrict(gap, ALLOWED_GAPS[op])
 
 
 def _indexed_parts(terms: tuple[Term, ...]) -> frozenset[Term]:

@@ -43,7 +43,7 @@ def _nonzero(term: Term) -> list[Term]:
     return [apply("!=", term, 0)]
 
 
-def _implied(context: Context, terms: tuple[Term, ...]) -> list[Term]:
+def implied_by(context: Context, terms: tuple[Term, ...]) -> list[Term]:
     """What follows from terms being defined, and is not yet plain."""
     seen = set[Term]()
     return [
@@ -59,10 +59,10 @@ def _implied(context: Context, terms: tuple[Term, ...]) -> list[Term]:
 def context_of(hypotheses: tuple[Term, ...]) -> Context:
     """The hypotheses, with the facts that follow from their being defined."""
     context = Context(*hypotheses)
-    implied = _implied(context, hypotheses)
+    implied = implied_by(context, hypotheses)
     return Context(*implied, *hypotheses) if implied else context
 
 
 def with_defined(context: Context, *terms: Term) -> Context:
     """A context at all of whose points the terms are known to be defined, with the facts that follow from that."""
-    return context.assume(*_implied(context, terms)).knowing(*terms)
+    return context.assume(*implied_by(context, terms)).knowing(*terms)

@@ -213,11 +213,11 @@ def _monotone(goal: Goal, step: Step, duties: Obligations) -> list[Goal]:
     defining, segment = duties.define(context.assume(*ends), function)
     inside = segment.assume(*(apply("<", *end.args) for end in ends))
     side += defining + duties.establish(inside, apply(order, derivative(function, s), 0))
-    at_high, at_low = _end_value(function, s, highs, -1, context), _end_value(function, s, lows, 1, context)
+    at_high, at_low = end_value(function, s, highs, -1, context), end_value(function, s, lows, 1, context)
     return [*side, Goal(context.assume(apply(order, at_high, at_low)), goal.conclusion)]
 
 
-def _end_value(function: Term, s: Term, end: list[Term], inwards: int, context: Context) -> Term:
+def end_value(function: Term, s: Term, end: list[Term], inwards: int, context: Context) -> Term:
     """The value at a closed end, else the limit. In a limit, s falls to 0 and measures the way to the end."""
     if not end:
         return limit(substitute(function, {s: number(-inwards) / s}), s, context)

@@ -36,7 +36,7 @@ def instance(goal: Goal, step: Step, duties: Obligations) -> list[Goal]:
     return [*side, Goal(with_defined(context.assume(gained), gained), goal.conclusion)]
 
 
-class _Summands:
+class Summands:
     """Writes a term as a sum over a range. ``has_shares`` is set if that holds only for a range that is not empty."""
 
     def __init__(self, index: Term, low: Term, high: Term) -> None:
@@ -69,7 +69,7 @@ def termwise(goal: Goal, step: Step, duties: Obligations) -> list[Goal]:
     """(i, low, high): compare linear combinations of sums over that range by their terms at a new variable i."""
     index, low, high = terms_of(step, "vvv")
     require_fresh(goal, index, "int", (low, high))
-    summands = _Summands(index, low, high)
+    summands = Summands(index, low, high)
     claim = summands.linear(goal.relation)
     if claim is None:
         raise ProofError("the goal is no comparison of sums over that range")
@@ -89,11 +89,11 @@ def unroll(goal: Goal, step: Step, duties: Obligations) -> list[Goal]:
         side += duties.rely_on(context, apply("<", high, low))
         return [*side, Goal(context.assume(apply("==", total, neutral)), goal.conclusion)]
     side += duties.rely_on(context, apply("<=", low, high))
-    gained = apply("==", total, apply(op, with_args(total, low, _before(high)), body_at(total, high)))
+    gained = apply("==", total, apply(op, with_args(total, low, predecessor(high)), body_at(total, high)))
     return [*side, Goal(with_defined(in_range(context, high, total.args).assume(gained), gained), goal.conclusion)]
 
 
-def _before(index: Term) -> Term:
+def predecessor(index: Term) -> Term:
     if index.op == "add" and index.args[1:] == (ONE,):
         return index.args[0]
     return number(index.value - 1) if index.op == "num" else index - 1

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _Cosines: TypeAlias = dict[frozenset[tuple[Monomial, fmpq]], fmpq]  # a sum of cosines: the weight for each angle
 
 _MAX_FACTORS, _MAX_WAVES = 64, 2000  # of one product, and of the sum that it is written as
-_HALF, _PI = fmpq(1, 2), frozenset([(PI, 1)])
+_HALF, HALF_TURN = fmpq(1, 2), frozenset([(PI, 1)])
 _ROOT2, _ROOT3, _ROOT6 = (apply("sqrt", n) for n in (2, 3, 6))
 # cos(kπ/12), for k from 0 to 6.
 _COSINES = (ONE, (_ROOT6 + _ROOT2) / 4, _ROOT3 / 2, _ROOT2 / 2, ONE / 2, (_ROOT6 - _ROOT2) / 4, ZERO)
@@ -36,7 +36,7 @@ _COSINES = (ONE, (_ROOT6 + _ROOT2) / 4, _ROOT3 / 2, _ROOT2 / 2, ONE / 2, (_ROOT6
 
 def wave(algebra: Algebra, op: str, angle: Poly) -> Poly:
     """sin or cos, with whole multiples of π taken out of the angle."""
-    cofactors = {m: monomial_term(frozenset(merged(m, [(PI, -1)]).items())) for m in angle if m != _PI}
+    cofactors = {m: monomial_term(frozenset(merged(m, [(PI, -1)]).items())) for m in angle if m != HALF_TURN}
     whole = {m: angle[m] for m, cofactor in cofactors.items() if angle[m].q == 1 and is_integer(cofactor)}
     odd = total(algebra.normal(cofactors[m]) for m, weight in whole.items() if weight.p % 2)
     found = _cosine(algebra, _phased(op, minus(angle, whole)))
@@ -45,17 +45,17 @@ def wave(algebra: Algebra, op: str, angle: Poly) -> Poly:
 
 def _phased(op: str, angle: Poly) -> Poly:
     """The angle whose cosine this is."""
-    return total([angle, {_PI: -_HALF}]) if op == "sin" else angle
+    return total([angle, {HALF_TURN: -_HALF}]) if op == "sin" else angle
 
 
-def _parted(angle: Poly) -> tuple[Poly, fmpq]:
+def parted(angle: Poly) -> tuple[Poly, fmpq]:
     """An angle as the rest, plus a rational multiple of π."""
-    return {m: weight for m, weight in angle.items() if m != _PI}, angle.get(_PI, fmpq(0))
+    return {m: weight for m, weight in angle.items() if m != HALF_TURN}, angle.get(HALF_TURN, fmpq(0))
 
 
 def _cosine(algebra: Algebra, angle: Poly) -> Poly:
     """As ± the sine or cosine of an angle that leads with a positive weight, and has from 0 to π/2 added."""
-    rest, turns = _parted(angle)
+    rest, turns = parted(angle)
     if rest and leading_weight(rest) < 0:
         rest, turns = scaled(rest, -1), -turns
     quarters = int((2 * turns).floor())
@@ -63,7 +63,7 @@ def _cosine(algebra: Algebra, angle: Poly) -> Poly:
     turns -= quarters * _HALF
     if not rest and op == "cos":
         op, turns = "sin", _HALF - turns
-    inner = as_term(total([rest, {_PI: turns}]))
+    inner = as_term(total([rest, {HALF_TURN: turns}]))
     found = apply(op, inner)
     if not rest and (12 * turns).q == 1:
         found = _COSINES[6 - int(12 * turns)]
@@ -83,7 +83,7 @@ def inverse(algebra: Algebra, op: str, value: Poly) -> Poly:
     for k in range(-6, 7) if not argument.variables else ():
         sine, cosine = _COSINES[6 - abs(k)] * (-1 if k < 0 else 1), _COSINES[abs(k)]
         if not algebra.normal(sine - (argument if op == "asin" else argument * cosine)):
-            return scaled({_PI: fmpq(1, 12)}, k * way)
+            return scaled({HALF_TURN: fmpq(1, 12)}, k * way)
     return scaled(of_atom(apply(op, argument)), way)
 
 
@@ -115,6 +115,6 @@ def _times_cosine(angles: _Cosines, other: Poly) -> _Cosines:
 
 def _opened(algebra: Algebra, angle: Poly) -> Poly:
     """cos(a + b) = cos a cos b - sin a sin b, where b is the angle's multiple of π."""
-    rest, _ = _parted(angle)
+    rest, _ = parted(angle)
     cosines, sines = ([wave(algebra, op, part) for part in (rest, minus(angle, rest))] for op in ("cos", "sin"))
     return minus(algebra.times(*cosines), algebra.times(*sines))

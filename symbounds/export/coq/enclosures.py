@@ -16,7 +16,7 @@ from symbounds.export.coq.notation import Uncovered, natural_exponent
 from symbounds.export.coq.trigonometry import wave_bound
 from symbounds.export.coq.unfolding import unfolded
 from symbounds.kernel import intervals
-from symbounds.kernel.boxes import Summands, _is_linear, _views, summands_of
+from symbounds.kernel.boxes import Summands, is_linear, summands_of, views_of
 from symbounds.kernel.intervals import BOTTOM, ORIGIN, TOP, End, Interval, point
 from symbounds.kernel.polynomials import as_term, constant_value
 from symbounds.kernel.terms import (
@@ -117,7 +117,7 @@ class Enclosures:
             return about((), relation, "lra")
         if term in self.box.ranges and implies(self.box.ranges[term][side], end, side):
             return self.scope.ranges.reasons[term, side].bound(side, end)
-        if _is_linear(term):
+        if is_linear(term):
             return self._of_sum(term, side, end)
         try:
             return self._of_function(term, side, end)
@@ -131,9 +131,11 @@ class Enclosures:
         return linear(bounded(left, side, end), equation, self.bound(right, side, end), whole=[left, right])
 
     def _of_sum(self, term: Term, side: int, end: End) -> Fact:
-        views = [((key, weight), *rest) for weight, key, rest in _views(term) if key in self.box.ranges]
+        views = [((key, weight), *rest) for weight, key, rest in views_of(term) if key in self.box.ranges]
         ways = (*(view for view in views if view[0][0] is not term), summands_of(term))
-        *others, last = [parts for parts in ways if implies(self.box._sum(parts)[side], end, side)] or ways[-1:]
+        *others, last = [parts for parts in ways if implies(self.box.bounds_of_sum(parts)[side], end, side)] or ways[
+            -1:
+        ]
         for parts in others:
             with suppress(Uncovered):
                 return linear(bounded(term, side, end), *self.of_parts(parts, side, end))

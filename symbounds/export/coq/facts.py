@@ -10,7 +10,7 @@ from flint import ctx
 
 from symbounds.export.coq.notation import Uncovered, argument, inner_name, natural_exponent, type_of, written
 from symbounds.kernel.balls import working_precision
-from symbounds.kernel.boxes import _is_linear
+from symbounds.kernel.boxes import is_linear
 from symbounds.kernel.terms import RELATIONS, ZERO, Term, apply, variable
 
 FALSE = apply("<", ZERO, ZERO)  # what a contradiction proves
@@ -140,7 +140,7 @@ def linear(relation: Term, *facts: Fact, whole: Collection[Term] = ()) -> Fact:
     """What follows from facts by linear arithmetic. The terms in ``whole`` need not be looked into."""
     if len(facts) == 1 and facts[0].relation is relation:
         return facts[0]
-    return by_tactic(relation, "lra", facts, lambda term: term in whole or not _is_linear(term))
+    return by_tactic(relation, "lra", facts, lambda term: term in whole or not is_linear(term))
 
 
 def reflexive(term: Term) -> Fact:

@@ -66,7 +66,7 @@ class Identities:
         poly = self.algebra.normal(left - right)
         if not self.algebra.is_zero(poly):
             raise Uncovered(f"the identity {str(left)[:100]} = {str(right)[:100]}")
-        return _Outline(self, self._units(self.algebra._cleared(poly)[0])).prove(left, right)
+        return _Outline(self, self._units(self.algebra.cleared(poly)[0])).prove(left, right)
 
     def _units(self, poly: Poly) -> Poly:
         """The largest angles of which all those under a sine or a cosine are whole combinations."""
@@ -80,7 +80,7 @@ class Identities:
 
     def vanishes(self, term: Term) -> bool:
         try:
-            return not self.algebra._cleared(self.algebra.normal(term))[0]
+            return not self.algebra.cleared(self.algebra.normal(term))[0]
         except (LimitError, UndefinedError):
             return False
 

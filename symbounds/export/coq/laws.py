@@ -111,7 +111,7 @@ def _equal_in_size(scope: Scope, term: Term, product: Term, sign: Callable[[], F
 
 def _exp(scope: Scope, term: Term) -> Fact:
     algebra, (inner,) = scope.algebra, term.args
-    poly = total(algebra._proper(*pair) for pair in algebra.reduced(algebra.normal(inner)).items())
+    poly = total(algebra.proper(*pair) for pair in algebra.reduced(algebra.normal(inner)).items())
     rates = sorted(((monomial_term(part), weight) for part, weight in poly.items()), key=lambda pair: pair[0].order)
     powers = [(rate.args[0] if rate.op == "log" else apply("exp", rate), as_exponent(weight)) for rate, weight in rates]
     law = _as_exponential(scope, merged([], powers))
@@ -120,7 +120,7 @@ def _exp(scope: Scope, term: Term) -> Fact:
 
 def _log(scope: Scope, term: Term) -> Fact:
     (inner,) = term.args
-    sizes = scope.algebra._sizes(*scope.identities.factors(inner))
+    sizes = scope.algebra.sizes(*scope.identities.factors(inner))
     same = _equal_in_size(scope, inner, monomial(sizes), lambda: scope.show(apply(">", inner, 0)))
     if list(sizes.values()) == [1] and monomial(sizes).op != "exp":
         return congruent(term, same)
@@ -167,7 +167,7 @@ def _root(scope: Scope, term: Term) -> Fact:
         facts = scope.show(apply(">=", base, 0)), is_positive, linear(apply("==", exponent, number(times) * share))
         return Fact(apply("==", term, (base**share) ** times), "power_times", base, times - 1, share, exponent, *facts)
     poly = algebra.normal(base)
-    sizes = {ZERO: 1} if algebra.is_zero(poly) else algebra._sizes(*algebra.factor(poly))
+    sizes = {ZERO: 1} if algebra.is_zero(poly) else algebra.sizes(*algebra.factor(poly))
     root = ZERO if ZERO in sizes else monomial({atom: Fraction(e, order) for atom, e in sizes.items()})
     same = _equal_in_size(scope, base, root**order, lambda: scope.show(apply(">=", base, 0)))
     facts = _not_negative(scope, root), is_positive, linear(apply("==", 1, number(order) * share))
@@ -181,7 +181,7 @@ def _abs(scope: Scope, term: Term) -> Fact:
         sign = scope.show(apply("<=" if -1 in signs else ">=", inner, 0))
         return about([inner], apply("==", term, -inner if -1 in signs else inner), "by_cases; lra", sign)
     weight, powers = algebra.factor(poly)
-    size = number(abs(weight)) * monomial(algebra._sizes(fmpq(1), powers))
+    size = number(abs(weight)) * monomial(algebra.sizes(fmpq(1), powers))
     return Fact(
         apply("==", term, size), "abs_is", inner, size, _not_negative(scope, size), scope.equal(inner**2, size**2)
     )
@@ -234,7 +234,7 @@ def _indexed(scope: Scope, term: Term) -> Fact:
     """An entry or a binder, with its indices or ends in normal form."""
     found, slot = reflexive(term), variable("the index", integer=True)
     for place, old in enumerate(term.args):
-        if (new := scope.algebra._index(old)) is not old:
+        if (new := scope.algebra.normal_index(old)) is not old:
             args = found.relation.args[1].args
             before, shape, after = (
                 with_args(term, *args[:place], each, *args[place + 1 :]) for each in (old, slot, new)

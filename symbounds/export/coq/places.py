@@ -12,7 +12,7 @@ from symbounds.export.coq.scopes import Scope
 from symbounds.export.coq.statements import from_instance
 from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
-from symbounds.kernel.domains import _implied, conditions
+from symbounds.kernel.domains import conditions, implied_by
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.terms import BINDERS, Term, apply, body_at, evaluated_parts, fresh_index, negation
 
@@ -35,7 +35,7 @@ class Place:
         return Later(partial(self.scope.show, relation))
 
     def with_defined(self, *terms: Term) -> Place:
-        place = self.assume({relation: self.later(relation) for relation in _implied(self.context, terms)})
+        place = self.assume({relation: self.later(relation) for relation in implied_by(self.context, terms)})
         return Place(place.context.knowing(*terms), place.scope)
 
     def in_range(self, span: Span, *bounds: Later) -> Place:

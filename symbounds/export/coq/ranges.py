@@ -11,8 +11,8 @@ from symbounds.export.coq.enclosures import HIGH, LOW, bounded, implies
 from symbounds.export.coq.facts import FALSE, Fact, Later, linear
 from symbounds.export.coq.integers import rounded
 from symbounds.kernel import intervals
-from symbounds.kernel.boxes import Box, View, _view, _views, summands_of
-from symbounds.kernel.contexts import _ALLOWED
+from symbounds.kernel.boxes import Box, View, summands_of, view_of, views_of
+from symbounds.kernel.contexts import ALLOWED_GAPS
 from symbounds.kernel.intervals import WHOLE, End, Interval, meet
 from symbounds.kernel.terms import ONE, RELATIONS, Term, apply, is_integer, number
 
@@ -32,7 +32,9 @@ class Reason:
     @property
     def implied(self) -> Interval:
         weight, _, rest = self.view
-        return intervals.scale(intervals.add(self.allowed, intervals.negate(self.scope.box._sum(rest))), 1 / weight)
+        return intervals.scale(
+            intervals.add(self.allowed, intervals.negate(self.scope.box.bounds_of_sum(rest))), 1 / weight
+        )
 
     def bound(self, side: int, wanted: End) -> Fact:
         weight, key, rest = self.view
@@ -61,12 +63,12 @@ class Ranges:
         if op == "!=":
             op = "<" if -1 in bounds.signs else ">"
             fact = Later(partial(_with_signs, scope, apply(op, gap, 0), fact, gap, RELATIONS[f"{op}="]))
-        allowed = _ALLOWED[op]
+        allowed = ALLOWED_GAPS[op]
         if meet(bounds, allowed).is_empty:
             return Ranges(self.box, self.reasons, Later(partial(_with_signs, scope, FALSE, fact, gap, bounds.signs)))
         parts = summands_of(gap)
         ranges, reasons = dict(self.box.ranges), dict(self.reasons)
-        for view in (*_views(gap), *(_view(parts, (pair,)) for pair in parts[:12] if pair[0] is not ONE)):
+        for view in (*views_of(gap), *(view_of(parts, (pair,)) for pair in parts[:12] if pair[0] is not ONE)):
             key, reason = view[1], Reason(scope, fact, allowed, view)
             known, implied = ranges.get(key, WHOLE), reason.implied
             implied = intervals.integers(implied) if is_integer(key) else implied

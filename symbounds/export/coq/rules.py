@@ -29,7 +29,7 @@ from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.certificates import PREMISE
 from symbounds.kernel.contexts import Context
-from symbounds.kernel.domains import _implied
+from symbounds.kernel.domains import implied_by
 from symbounds.kernel.indices import universal_range
 from symbounds.kernel.terms import (
     Statement,
@@ -75,7 +75,7 @@ class Translation:
         hypotheses = {each: now(given[Condition(each)]) for each in statement.hypotheses}
         plain = scope.assume(hypotheses)
         implied = {
-            each: Later(partial(plain.show, each)) for each in _implied(Context(*hypotheses), statement.hypotheses)
+            each: Later(partial(plain.show, each)) for each in implied_by(Context(*hypotheses), statement.hypotheses)
         }
         body = self.prove(draft, Place(draft.goal.context, scope.assume(implied | hypotheses) if implied else plain))
         strays = sorted(

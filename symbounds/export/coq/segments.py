@@ -28,7 +28,7 @@ from symbounds.export.coq.scopes import Scope
 from symbounds.export.coq.statements import from_instance
 from symbounds.export.tree import Draft
 from symbounds.kernel.calculus import derivative, smoothed
-from symbounds.kernel.rules import _end_value
+from symbounds.kernel.rules import end_value
 from symbounds.kernel.terms import Term, apply, difference, number, substitute, subterms, variable
 
 _ANY_WAY = Phrase("(fun _ : R => True)")
@@ -104,7 +104,7 @@ def _facts(apart: Later, edges: Sequence[Term | None], may_meet: bool) -> dict[C
 def _gained(place: Place, function: Term, s: Term, ends: Sequence[Term], order: str) -> Term:
     lows, highs = ([end for end in ends if end.args[side] is s] for side in (1, 0))
     return apply(
-        order, _end_value(function, s, highs, -1, place.context), _end_value(function, s, lows, 1, place.context)
+        order, end_value(function, s, highs, -1, place.context), end_value(function, s, lows, 1, place.context)
     )
 
 

@@ -25,7 +25,7 @@ from symbounds.export.coq.scopes import Scope
 from symbounds.export.coq.statements import from_instance, goal_of
 from symbounds.export.tree import Draft
 from symbounds.kernel.indices import for_all, instance_of
-from symbounds.kernel.sums import _before, _Summands
+from symbounds.kernel.sums import Summands, predecessor
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, body_at, fresh_index, variable, with_args
 
 _FOLDS = {"sum": ("Rplus 0", "add", ZERO), "prod": ("Rmult 1", "mul", ONE)}
@@ -55,7 +55,7 @@ def instance(draft: Draft, place: Place, duties: Duties) -> Fact:
 
 def termwise(draft: Draft, place: Place, duties: Duties) -> Fact:
     span, relation = Span(*draft.step.terms), draft.goal.relation
-    summands = _Summands(*span)
+    summands = Summands(*span)
     claim = summands.linear(relation)
     assert claim is not None
     has_terms = apply("<=", span.low, span.high)
@@ -86,7 +86,7 @@ def termwise(draft: Draft, place: Place, duties: Duties) -> Fact:
 class _Sums:
     """Proofs that terms are the sums of what the kernel takes for their summands."""
 
-    def __init__(self, scope: Scope, span: Span, summands: _Summands) -> None:
+    def __init__(self, scope: Scope, span: Span, summands: Summands) -> None:
         self.scope, self.span, self.summands = scope, span, summands
         self.wholes = scope.integer(span.low), scope.integer(span.high)
 
@@ -145,9 +145,9 @@ def when_empty(total: Term, is_empty: Fact) -> Fact:
 
 def without_last(scope: Scope, total: Term, has_terms: Fact) -> Fact:
     (fold, op, _), (low, high), index = _FOLDS[total.op], total.args, fresh_index(total)
-    facts = scope.integer(low), scope.integer(high), has_terms, linear(apply("==", _before(high), high - 1))
-    found = Fact(None, "fold_last", fold, low, high, _body(total), _before(high), *facts)
-    shape = apply("==", total, apply(op, with_args(total, low, _before(high)), body_at(total, index)))
+    facts = scope.integer(low), scope.integer(high), has_terms, linear(apply("==", predecessor(high), high - 1))
+    found = Fact(None, "fold_last", fold, low, high, _body(total), predecessor(high), *facts)
+    shape = apply("==", total, apply(op, with_args(total, low, predecessor(high)), body_at(total, index)))
     return from_instance(Condition(shape), {index: high}, found)
 
 
@@ -160,7 +160,7 @@ def unroll(draft: Draft, place: Place, duties: Duties) -> Fact:
     if is_empty:
         value = Later(lambda: scope.as_stated(when_empty(total, fact.get())))
         return duties.subgoal(place.assume({apply("==", total, neutral): value})).get()
-    shorter = with_args(total, low, _before(high))
+    shorter = with_args(total, low, predecessor(high))
     gained = apply("==", total, apply(op, shorter, body_at(total, high)))
     place = place.knowing({Condition(order): fact}).in_range(
         Span(high, low, high), fact, now(linear(apply("<=", high, high)))

@@ -11,7 +11,7 @@ from symbounds.export.coq.facts import Fact, Phrase, chained, congruent, linear
 from symbounds.export.coq.notation import Uncovered
 from symbounds.kernel.polynomials import as_term, leading_weight, scaled, total
 from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, number
-from symbounds.kernel.trigonometry import _PI, _parted
+from symbounds.kernel.trigonometry import HALF_TURN, parted
 
 if TYPE_CHECKING:
     from symbounds.export.coq.scopes import Scope
@@ -45,7 +45,7 @@ def law(scope: Scope, term: Term) -> Fact:
         return Fact(apply("==", term, _VALUES[term][0]), _VALUES[term][1])
     if as_term(poly) is not inner:
         return congruent(term, scope.equal(inner, as_term(poly)))
-    rest, turns = _parted(poly) if op in ("sin", "cos") else (poly, fmpq(0))
+    rest, turns = parted(poly) if op in ("sin", "cos") else (poly, fmpq(0))
     if rest and leading_weight(rest) < 0:
         opposite = as_term(scaled(poly, -1))
         value = apply(op, opposite) if op == "cos" else -apply(op, opposite)
@@ -53,7 +53,7 @@ def law(scope: Scope, term: Term) -> Fact:
         return chained(congruent(term, scope.equal(inner, -opposite)), mirrored)
     other = "cos" if op == "sin" else "sin"
     if not 0 <= turns < fmpq(1, 2) and abs(turns) < 20:
-        moved = as_term(total([poly, {_PI: fmpq(-1 if turns > 0 else 1, 2)}]))
+        moved = as_term(total([poly, {HALF_TURN: fmpq(-1 if turns > 0 else 1, 2)}]))
         high, low = (inner, moved) if turns > 0 else (moved, inner)
         value = apply(other, moved) if (op == "sin") == (turns > 0) else -apply(other, moved)
         lemma = f"{op}_quarter" if turns > 0 else f"{op}_quarter_back"
