@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from symbounds.kernel.indices import instance_of, universal_range
-from symbounds.kernel.terms import ONE, TABLES, ZERO, Term, apply, body_at, fresh_index, subterms, variable
+from symbounds.kernel.terms import ONE, TABLES, ZERO, Term, apply, body_at, fresh_index, number, subterms, variable
 from symbounds.syntax import probability
 from symbounds.syntax.probability import ALPHABET, CHANCE, LETTER, OUTCOME, OUTCOMES
 
@@ -250,3 +250,16 @@ def entropies_in(*terms: Term) -> dict[Term, tuple[Term, ...]]:
         for part, folded in folds
         if folded and folded.name == "H" and folded.groups[0][0].op not in TABLES
     }
+
+
+def mixes_units(relations: Sequence[Term]) -> bool:
+    """Whether an entropy or a divergence stands in nats, beside a logarithm to base 2 or as a power of 2."""
+    parts, two = list(subterms(*relations)), number(2)
+    measures = {part for part in parts if (folded := fold(part)) and folded.name in ("H", "I", "KL", "Dmax", "renyi")}
+    in_bits = [part.args[0] for part in parts if part.op == "div" and part.args[1] is apply("log", two)]
+    if not measures.isdisjoint(subterms(*in_bits)):
+        return False
+    exponents = [part.args[1] for part in parts if part.op == "pow" and part.args[0] is two]
+    return bool(measures) and (
+        any(part.op == "log" for part in in_bits) or not measures.isdisjoint(subterms(*exponents))
+    )

@@ -23,6 +23,7 @@ from symbounds.kernel.terms import (
 )
 from symbounds.support.messages import quoted, unknown_name
 from symbounds.syntax.conditionals import integer_subject, integrality
+from symbounds.syntax.folding import mixes_units
 from symbounds.syntax.indices import put, remember_index
 from symbounds.syntax.names import canonical_name
 from symbounds.syntax.read.conditions import branch_domains, implies, refuse_leaks, variables_of, without_reversals
@@ -108,6 +109,8 @@ def read_statement(
     hypotheses = [relation for relation in conditions if relation.variables.isdisjoint(bound)]
     leading = [relation for relation in conditions if not relation.variables.isdisjoint(bound)]
     conclusions = [term for term in conclusions if integer_subject(term) not in bound] or conclusions
+    if reading.scope.indexing.has_probability and mixes_units([*conditions, *conclusions]):
+        reading.scope.warn("entropies and divergences are in nats, and here is base 2; for bits, divide each by log(2)")
     if warnings is not None:
         confirmed = tuple(f": {_ends_a_range(name)}" for name in integer_names)  # by the claim, for a definition
         warnings += [warning for warning in reading.scope.warnings if not warning.endswith(confirmed)]
@@ -333,6 +336,8 @@ class _Reading:
                 continue
             if name in indexing.loose and name not in indexing.ends:
                 raise indexing.loose[name]
+            if any(_is_trivial(relation) and relation.args[0].name == name for relation in conditions):
+                raise InputError(f"{name} ends a range, so declare it an integer; if it is real, use floor({name})")
             self.integers.add(name)
             if name not in self.scope.declared:
                 self.scope.warn(_ends_a_range(name))

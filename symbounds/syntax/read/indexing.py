@@ -48,6 +48,7 @@ class Indexing:
     ends: set[str] = field(default_factory=set)  # variables in the ends of ranges
     loose: dict[str, InputError] = field(default_factory=dict)  # variables in indices, that no binder there binds
     unplaced: list[tuple[Term, Term, InputError]] = field(default_factory=list)  # indices that must be at most a size
+    constants: set[str] = field(default_factory=set)  # names inside E[…] and the like, too late now to prove random
     alphabet_letter: str = ""  # the X of \mathcal{X}
 
     @property

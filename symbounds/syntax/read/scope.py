@@ -16,7 +16,7 @@ from symbounds.syntax.folding import distributions_of, random_variables_of
 from symbounds.syntax.indices import put
 from symbounds.syntax.named import NAMED, Named
 from symbounds.syntax.names import GREEK
-from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOMES
+from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOME, OUTCOMES
 from symbounds.syntax.read.indexing import Indexing, split_subscript
 from symbounds.syntax.read.lexer.operators import MAY_DECLARE, declarations, presumed_roles
 from symbounds.syntax.read.lexer.shapes import Shapes
@@ -199,6 +199,10 @@ class Scope:
             raise source.error(f"{name.text} already has a meaning, so it can't be defined", name.start, name.end)
         if any(part.name == name.text for part in formula.variables):
             raise source.error(f"{name.text} is defined in terms of itself", name.start, name.end)
+        if name.text in self.indexing.constants:
+            if OUTCOME in formula.variables:
+                raise source.error(f"{name.text} is random, so define it before it is used", name.start, name.end)
+            self.indexing.constants |= {part.name for part in formula.variables}
         self.implied.add(name.text)
         self.abbreviations = {key: _replaced(value, {short: formula}) for key, value in self.abbreviations.items()}
         self.abbreviations[short] = formula

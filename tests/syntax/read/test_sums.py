@@ -216,3 +216,24 @@ def test_mathml():
     markup = to_mathml(to_latex(read_statement(r"E[X] <= sum(Pr[X > k], (k, 0, 9)) for X random")))
     assert all(sign in markup for sign in "𝔼∑")
     assert "\\" not in markup
+
+
+@pytest.mark.parametrize("claim", ["KL(P||Q) < inf", "0 <= 2*chi2(P||Q) + 1 < inf", "renyi(1/2, P||Q) < inf"])
+def test_a_claim_of_finiteness_does_not_assume_it(claim):
+    assert symbounds.check(claim, where="P, Q distributions", timeout=60).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_doubtful"),
+    [
+        ("H(P) <= 0.7*log2(alphabet)", True),
+        ("2^H(P) <= alphabet", True),
+        ("H(P)/log(2) <= log2(alphabet)", False),
+        ("H(P) <= log(2)", False),
+        ("TV(P, Q) <= log2(alphabet)", False),
+    ],
+)
+def test_nats_beside_bits_get_a_warning(claim, is_doubtful):
+    warnings = []
+    read_statement(claim, where="P, Q distributions", warnings=warnings)
+    assert any("in nats" in warning for warning in warnings) == is_doubtful

@@ -228,6 +228,7 @@ class ChanceParser(SumParser):
         term = self.scope.expanded(read())
         if OUTCOME not in term.variables:
             raise self.error("nothing here is random; add a condition such as 'X random'", first)
+        self.indexing.constants |= {part.name for part in term.variables}
         return term
 
     def at_every_outcome(self, start: int, bodies: list[Term], term: Term, token: Token) -> Term:
@@ -281,6 +282,7 @@ class ChanceParser(SumParser):
         event = [[*map(self.scope.expanded, relations)] for relations in event]
         if not any(OUTCOME in relation.variables for relations in event for relation in relations):
             raise self.error("nothing here is random; add a condition such as 'X random'", self.tokens[first])
+        self.indexing.constants |= {part.name for each in event for relation in each for part in relation.variables}
         return event
 
     def chance(self, token: Token) -> Term:
@@ -350,6 +352,7 @@ class ChanceParser(SumParser):
             groups.append(self.member())
         given = self.member() if sign.kind == "⊥" and self.accept_given() else []
         self.in_bars = outer
+        self.refuse_word_given()
         if self.at(",", "name") and self.peek(2).kind in ("end", "and", "for"):
             raise self.error("ambiguous: put variables that are taken together in brackets, as in (Y, Z)")
         if (len(groups) != 2) if sign.kind == "⊥" else (len(groups) < 3):
@@ -374,7 +377,13 @@ class ChanceParser(SumParser):
             raise self.error("independence is of two random variables or more, as in X, Y independent", token)
         if len(groups) > MAX_INDEPENDENT:
             raise self.error(f"{MAX_INDEPENDENT} random variables may be independent, at most", token, LimitError)
+        self.refuse_word_given()
         return probability.independent(*groups)
+
+    def refuse_word_given(self) -> None:
+        """Elsewhere the word brings in an assumption, and here that would drop the conditioning."""
+        if (token := self.peek(self.at(","))).text == "given":
+            raise self.error("write conditional independence as X ⊥ Y | Z, and put an assumption after 'for'", token)
 
     def declaration(self) -> list[Term] | None:
         """The relations of a condition such as "P, Q distributions", if one comes next."""

@@ -8,6 +8,7 @@ clause      = (name ",")* sum ((relation sum)+ | "in" set) | bracketed conjuncti
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from symbounds.kernel.errors import LimitError
@@ -20,6 +21,7 @@ from symbounds.syntax.read.lexer.source import Token
 from symbounds.syntax.read.lexer.spellings import BRACKETS
 from symbounds.syntax.read.lexer.words import INTEGERS, NATURALS, SIGNS
 from symbounds.syntax.vocabulary import FUNCTIONS
+from symbounds.syntax.write.text import to_text
 
 MAX_LISTED_NAMES = 100  # defined in one formula, or sharing one condition
 _MEMBER = variable("a member")  # no text can name it
@@ -53,12 +55,16 @@ class ClauseParser(ChanceParser):
         length = 0
         while self.peek(length).kind == "," and self.peek(length + 1).kind == "name":
             length += 2
+            if self.peek(length).kind == "[" or self.peek(length - 1).text in self.indexing.distributions:  # an entry
+                length = self.partners.get(self.index + length, self.index + length) - self.index + 1
         if not (relations and length and self.peek(length).kind == "relation" and self.next.text == ","):
             return
         low, first = relations[-1].args
         same_way = relations[-1].op[0] == self.peek(length).text[0] and relations[-1].op[0] in "<>"
-        is_range = length > 2 or not low.variables or low.op == "neg"  # but a <= b, c <= d is two conditions
-        if same_way and first.name and is_range and first.name != self.peek(1).text:
+        is_list = length > 2 and self.peek(2).kind == ","
+        is_range = is_list or not low.variables or low.op == "neg"  # but a <= b, c <= d is two conditions
+        is_subject = first.op == "at" or (bool(first.name) and self.peek(2).kind != "[")
+        if same_way and is_subject and is_range and to_text(first) != self.peek(1).text:
             raise self.error("ambiguous: if both variables lie in the range, give it for each; if not, write 'and'")
 
     def clause(self, *, commas: bool) -> list[Term]:
@@ -86,7 +92,7 @@ class ClauseParser(ChanceParser):
         first = self.next
         from_infinity = self.peek(2).text == "<" and self.accept("-", "infinity", "relation")
         subjects.append(self.sum())
-        if len(subjects) > 1 and subjects[-1].args:
+        if len(subjects) > 1 and subjects[-1].args and not all(subject.op == "at" for subject in subjects):
             raise self.error(
                 "ambiguous: only names can share a condition; put ':' between 'for all' and a claim", first
             )
@@ -178,13 +184,25 @@ class ClauseParser(ChanceParser):
             op = self.advance().text
             upwards = op == "<" and (self.accept("infinity") or self.accept("+", "infinity"))
             if upwards or (op == ">" and self.accept("-", "infinity")):
-                return relations or _defined(subjects)
+                finite = self.finite(subjects) if upwards else []
+                return list(dict.fromkeys([*finite, *(relations or _defined(subjects))]))
             first = self.index
             right = self.sum()
             if self.at("relation"):
                 self.refuse_run_together(first, op)
             relations += [apply(op, subject, right) for subject in subjects]
             subjects = [right]
+        return relations
+
+    def finite(self, terms: Sequence[Term]) -> list[Term]:
+        """That the divergences among these summands are finite. Said outright, this is no longer brought by them."""
+        relations = []
+        for term in terms:
+            if (relation := finiteness(term)) in self.scope.domain:
+                del self.scope.domain[-1 - self.scope.domain[::-1].index(relation)]
+                relations.append(relation)
+            elif term.op in ("add", "mul", "div"):
+                relations += self.finite(term.args[:1] if term.op == "div" else term.args)
         return relations
 
     def refuse_run_together(self, first: int, op: str) -> None:

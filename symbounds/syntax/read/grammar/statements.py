@@ -17,6 +17,8 @@ from symbounds.kernel.errors import InputError, LimitError
 from symbounds.kernel.terms import ONE, Term, variable
 from symbounds.support.escapes import doubt_about_python_string
 from symbounds.syntax.conditionals import integrality
+from symbounds.syntax.folding import fold
+from symbounds.syntax.probability import OUTCOME
 from symbounds.syntax.read.conditions import ONE_STATEMENT, is_range, mentions, resembles_claim, variables_of
 from symbounds.syntax.read.grammar.clauses import MAX_LISTED_NAMES, ClauseParser
 from symbounds.syntax.read.grammar.sums import Range
@@ -167,6 +169,7 @@ class Parser(ClauseParser):
     def quantified(self, conditions: list[_Condition], claims: list[Term]) -> tuple[list[_Condition], list[Term]]:
         """Each range of an index is taken out of the conditions, and put around the relations that use the index."""
         conditions = list(conditions)
+        self.refuse_nested(conditions)
         for place in reversed(range(len(conditions))):
             is_stated = "for" in conditions[place].joints or (not claims and not place and self.tokens[0].kind == "for")
             ranges = self.quantifier(conditions[place], is_stated=is_stated)
@@ -193,6 +196,22 @@ class Parser(ClauseParser):
                 ]
                 conditions[place] = replace(conditions[place], relations=[], joints=(), is_quantifier=True)
         return [condition for condition in conditions if not condition.is_quantifier], claims
+
+    def refuse_nested(self, conditions: list[_Condition]) -> None:
+        """All conditions are assumed alike, so one can't say at which indices or outcomes another holds."""
+        for outer, inner in pairwise(conditions):
+            joint = self.tokens[inner.first - 1]
+            if "for" not in inner.joints or joint.text in ("with", "such", "where"):
+                continue
+            varying = {part.name for term in outer.relations if term.indexed for part in term.variables}
+            varying |= {OUTCOME.name} if any(map(fold, outer.relations)) else set()
+            shared = varying & {part.name for term in inner.relations for part in term.variables}
+            if shared & {OUTCOME.name, *self.subscripts} and not self.quantifier(inner, is_stated=True):
+                raise self.error(
+                    "a condition has no conditions of its own, but for a finite range, as in 'for i in 1..n'. "
+                    "If both are assumed, write 'and'; for A wherever B, write indicator(A) >= indicator(B)",
+                    joint,
+                )
 
     def users(self, conditions: list[_Condition], place: int, name: str) -> list[int]:
         """The conditions that a range is for: those with its index before it, back to its last range; or else after."""
