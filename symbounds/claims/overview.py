@@ -38,6 +38,11 @@ class Overview:
         return min(namesakes, key=lambda each: abs(self._places[id(each)] - after), default=None)
 
     @property
+    def false_title(self) -> str:
+        is_mended = all(result.claim.repair for result in self.false)
+        return "False, each with its repair" if is_mended else "False, as expected"
+
+    @property
     def trusted(self) -> list[ClaimResult]:
         """All that the main results rest on."""
         return list({id(each): each for result in self.main for each in result.rests_on}.values())
@@ -80,7 +85,7 @@ def ledger_blocks(results: Sequence[ClaimResult], *, abridged: bool, folded: boo
     listing = _Listing(overview, abridged=abridged, brief=folded and len(results) > MAX_UNFOLDED)
     groups = {
         "Not as expected": [block for result in overview.surprises for block in listing.claim(result)],
-        "False, each with its repair": [block for result in overview.false for block in listing.mended(result)],
+        overview.false_title: [block for result in overview.false for block in listing.mended(result)],
         "Main results": [block for result in overview.main for block in listing.claim(result, result.claim.main)],
         **listing.remainder(),
     }

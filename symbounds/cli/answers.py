@@ -13,8 +13,10 @@ app = typer.Typer()
 Delta = Annotated[str | None, typer.Option(metavar="NUMBER", help="Beside --eps: the algorithm is (ε, δ)-DP.")]
 Rho = Annotated[str | None, typer.Option(metavar="NUMBER", help="The algorithm is ρ-zCDP.")]
 Mu = Annotated[str | None, typer.Option(metavar="NUMBER", help="The algorithm is μ-GDP, as Gaussian noise is.")]
-Sigma = Annotated[str | None, typer.Option(metavar="NUMBER", help="The loss is sub-Gaussian with this σ.")]
-LossRange = Annotated[str | None, typer.Option(metavar="A,B", help="The loss lies between these. Default: 0,1.")]
+Sigma = Annotated[
+    str | None, typer.Option(metavar="NUMBER", help="The loss is sub-Gaussian with this σ. For noise, see --mu.")
+]
+LossRange = Annotated[str | None, typer.Option(metavar="A,B", help="The loss lies between these; 0,1 if not given.")]
 Confidence = Annotated[str, typer.Option(metavar="NUMBER", help="The probability with which the gap must hold.")]
 Outputs = Annotated[str | None, typer.Option(metavar="NUMBER", help="How many outputs the algorithm has.")]
 Flagged = Annotated[bool, typer.Option("--include-flagged", help="Let reconstructed bounds win.")]
@@ -36,7 +38,13 @@ def best(
     digits: Digits = 15,
     as_json: AsJson = False,
 ) -> None:
-    """How much can it overfit? Rank every bound that applies, and turn the best into a generalization gap."""
+    """Rank the bounds on how much an algorithm can overfit.
+
+        symbounds best -N 60000 -Z 10 --eps 0.1
+
+    It needs -N, and turns the best bounds into generalization gaps. Privacy is for neighbours that replace a record;
+    `budget plan` converts a guarantee for adding or removing one, as DP-SGD's is.
+    """
     import symbounds
 
     found = symbounds.best(
@@ -78,7 +86,13 @@ def plan(
     digits: Digits = 15,
     as_json: AsJson = False,
 ) -> None:
-    """The least N that certifies a target gap; or, given N, the largest ε, ρ or μ."""
+    """Find the sample size, or the ε, that keeps overfitting small.
+
+        symbounds plan --gap 0.05 -Z 10 --eps 0.1
+
+    It gives the least N that certifies the gap; or, given N, the largest ε, ρ or μ. To divide a privacy budget among
+    releases, see `budget plan`.
+    """
     import symbounds
 
     found = symbounds.plan(

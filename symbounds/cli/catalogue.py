@@ -43,10 +43,10 @@ def list_bounds(as_json: AsJson = False) -> None:
         return
     rows = []
     for record in records:
-        standing = record["standing"] + (" ⚑" if record["flagged"] else "")
-        cells = b.Emphasis(record["name"]), record["quantity"], " ".join(record["parameters"]), record["title"]
-        rows.append(b.styled([*cells, standing], "yellow" if record["flagged"] else ""))
-    table = b.Table([("name", "bounds", "parameters", "what it is", "standing")], rows, key=0)
+        title = record["title"] + (f" (⚑ {record['standing']})" if record["flagged"] else "")
+        cells = b.Emphasis(record["name"]), record["quantity"], " ".join(record["parameters"]), title
+        rows.append(b.styled(cells, "yellow" if record["flagged"] else ""))
+    table = b.Table([("name", "bounds", "parameters", "what it is")], rows, key=0)
     advice = "⚑ No guarantee rests on a flagged bound unless you ask. `symbounds show NAME` says more."
     print_blocks([table, *b.remarks([advice])])
 
@@ -71,11 +71,20 @@ def evaluate(
     file: ClaimFile = None,
     over: Over = None,
     maximise: Maximise = False,
-    mixture: Annotated[Path | None, typer.Option(help="A TOML or JSON file, for eq7, eq8 and lemma3.")] = None,
+    mixture: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A TOML or JSON file, for eq7, eq8 and lemma3.")
+    ] = None,
     digits: Digits = 15,
     as_json: AsJson = False,
 ) -> None:
-    """Evaluate a formula or a bound, every digit certified. A bound is at its best t, unless one is given."""
+    """Evaluate a formula or a bound, every digit certified.
+
+        symbounds eval 'log(1 + exp(-x))' --set x=100 --digits 30
+        symbounds eval 'x*log(x)' --over x --where 'x > 0'
+        symbounds eval theorem5 -N 1000 -Z 2 --eps 0.1
+
+    A bound is at its best t, unless one is given.
+    """
     from symbounds import MIXTURE_BOUNDS, Extremum, Minimum
 
     values = read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)
@@ -118,7 +127,9 @@ def sweep(
     file: ClaimFile = None,
     over: Over = None,
     maximise: Maximise = False,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="A file to write; .json gives JSON.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A file to write; .json gives JSON.")
+    ] = None,
     digits: Digits = 15,
     as_json: AsJson = False,
 ) -> None:

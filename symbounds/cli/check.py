@@ -15,7 +15,8 @@ import typer
 import symbounds
 from symbounds import InputError, ProofError
 from symbounds.cli.formulas import Define, Integers, Where
-from symbounds.cli.output import AsJson, print_blocks, print_json, print_text, progress, warn
+from symbounds.cli.output import AsJson, Jobs, print_blocks, print_json, print_text, progress, warn
+from symbounds.cli.usage import unknown_option
 
 if TYPE_CHECKING:
     from symbounds import Verdict
@@ -23,19 +24,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _STATUS = {"error": 2, "refuted": 1, "undefined": 1, "unknown": 3, "proved": 0}  # the worst first
-_OPTIONS = (
-    "--where",
-    "--int",
-    "--exists",
-    "--define",
-    "--timeout",
-    "--certificate",
-    "--batch",
-    "--jobs",
-    "--explain",
-    "--written-out",
-    "--json",
-)
 
 Exists = Annotated[
     list[str] | None, typer.Option("--exists", metavar="VAR", help="A variable that need only have some value.")
@@ -50,24 +38,31 @@ WrittenOut = Annotated[bool, typer.Option("--written-out", help="Also show the c
 # Unknown options are let through, because a claim may begin with a minus sign.
 @app.command(context_settings={"ignore_unknown_options": True})
 def check(
+    ctx: typer.Context,
     claim: Annotated[list[str] | None, typer.Argument(metavar="CLAIM", help="Plain text or LaTeX, in quotes.")] = None,
     where: Where = None,
     integers: Integers = None,
     exists: Exists = None,
     define: Define = None,
     timeout: Timeout = None,
-    certificate: Annotated[Path | None, typer.Option(help="Save the proof or the counterexample here.")] = None,
-    batch: Annotated[Path | None, typer.Option(help="Check each line of a JSON Lines file.")] = None,
-    jobs: Annotated[int | None, typer.Option(help="Processes for a batch; one a core if not given.")] = None,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the proof or the counterexample here.")
+    ] = None,
+    batch: Annotated[Path | None, typer.Option(metavar="FILE", help="Check each line of a JSON Lines file.")] = None,
+    jobs: Jobs = None,
     explain: Explain = False,
     written_out: WrittenOut = False,
     as_json: AsJson = False,
 ) -> None:
     """Prove an inequality, or find where it fails.
 
+        symbounds check '(1-p)^n <= exp(-n*p)' --where '0 < p < 1, n >= 1' --int n
+        symbounds check 'Var[X] <= 1/4' --where 'X random, 0 <= X <= 1'
+        symbounds check 'sum(1/k^2, (k, 1, n)) < 2' --int n
+
     Exits 0 if proved, 1 if refuted or undefined, 3 if unknown, 2 on bad input. A claim gets 10 seconds by default.
     """
-    text, limit = _only_claim(claim or []), _time_limit(timeout)
+    text, limit = _only_claim(claim or [], ctx), _time_limit(timeout)
     if batch is not None:
         if text is not None or where or integers or exists or certificate or explain or written_out:
             raise InputError(
@@ -123,12 +118,10 @@ def replay(
     _show(verdict, as_json, explain=explain, written_out=written_out, replayed=True)
 
 
-def _only_claim(arguments: list[str]) -> str | None:
-    from symbounds.support.messages import unknown_name
-
+def _only_claim(arguments: list[str], ctx: typer.Context) -> str | None:
     for argument in arguments:
-        if option := re.fullmatch(r"(--[a-z][-a-z]+)(=[^=].*)?|(-[a-zA-Z]+)", argument):
-            raise unknown_name("option", option[1] or option[3], _OPTIONS)
+        if option := re.fullmatch(r"(--[a-z][-_a-z]+)(=[^=].*)?|(-[a-zA-Z]+)", argument):
+            raise unknown_option(option[1] or option[3], ctx)
     if len(arguments) > 1:
         raise InputError(f"expected one claim, not {len(arguments)}: quote it, and put --where before each condition")
     return arguments[0] if arguments else None

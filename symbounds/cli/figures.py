@@ -10,8 +10,18 @@ import typer
 
 import symbounds
 from symbounds import InputError
-from symbounds.cli.formulas import Define, FormulaCommand, Maximise, Over, read_formula, read_parameters
-from symbounds.cli.output import AsJson, print_json, print_text, progress, warn
+from symbounds.cli.formulas import (
+    Define,
+    FormulaCommand,
+    Integers,
+    Maximise,
+    Over,
+    Where,
+    read_formula,
+    read_parameters,
+)
+from symbounds.cli.output import AsJson, Jobs, announce, print_text, progress, warn
+from symbounds.cli.verify import Cases, ClaimFiles, Only, SearchTimeout
 
 if TYPE_CHECKING:
     from symbounds import ClaimResult, Verdict
@@ -28,9 +38,11 @@ def _option(*names: str, panel: str | None = None, metavar: str | None = None, h
 @app.command(cls=FormulaCommand)
 def plot(
     bounds: Annotated[
-        list[str] | None, typer.Argument(help="Formulas, or bounds as `symbounds list` names them.")
+        list[str] | None, typer.Argument(metavar="FORMULA…", help="Formulas, or bounds as `symbounds list` names them.")
     ] = None,
-    output: Annotated[Path, typer.Option("--output", "-o", help="A .pdf, .svg or .png file.")] = Path("figure.pdf"),
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .pdf, .svg or .png file.")] = Path(
+        "figure.pdf"
+    ),
     N: Annotated[str | None, _option("-N", metavar="RANGE", help="A number, or a range such as 10:1e6.")] = None,
     Z: Annotated[str | None, _option("-Z", metavar="RANGE", help="The size of the alphabet, likewise.")] = None,
     eps: Annotated[str | None, _option("--eps", metavar="RANGE", help="The privacy parameter ε, likewise.")] = None,
@@ -40,17 +52,19 @@ def plot(
     t: Annotated[str | None, _option("--t", "-t", metavar="RANGE", help="Left out, the best t is found.")] = None,
     settings: Annotated[list[str] | None, _option("--set", metavar="NAME=RANGE", help="Any other parameter.")] = None,
     against: Annotated[str | None, _option(metavar="NAME", help="Vary this, over its usual range.")] = None,
-    points: Annotated[int | None, _option(help="Points along an axis: 200 for curves.")] = None,
-    title: Annotated[str | None, _option(help="Replaces the title; $…$ is mathematics.")] = None,
+    points: Annotated[int | None, _option(metavar="INTEGER", help="Points along an axis: 200 for curves.")] = None,
+    title: Annotated[str | None, _option(metavar="TEXT", help="Replaces the title; $…$ is mathematics.")] = None,
     preset: Annotated[str | None, _option(panel=_CURVES, help="figure1 or figure2, the paper's settings.")] = None,
     worst_case: Annotated[bool | None, _option(panel=_CURVES, help="Draw the true worst case of leakage.")] = None,
     linear: Annotated[bool | None, _option("--linear", panel=_CURVES, help="A linear vertical axis.")] = None,
-    labels: Annotated[list[str] | None, _option("--label", panel=_CURVES, help="One for each curve, in order.")] = None,
+    labels: Annotated[
+        list[str] | None, _option("--label", metavar="TEXT", panel=_CURVES, help="One for each curve, in order.")
+    ] = None,
     winners: Annotated[bool, _option("--winners", panel=_MAP, help="Map the least bound over two ranges.")] = False,
     measure: Annotated[str | None, _option(panel=_MAP, help="information (the default) or leakage.")] = None,
     claim: Annotated[str | None, _option(panel=_CLAIM, help="A claim, or the id of one in the ledger.")] = None,
-    where: Annotated[list[str] | None, _option(help="A condition; may be repeated.")] = None,
-    integers: Annotated[list[str] | None, _option("--int", help="An integer variable.")] = None,
+    where: Where = None,
+    integers: Integers = None,
     file: Annotated[Path | None, _option(help="A claim file, for its definitions or a claim's id.")] = None,
     define: Define = None,
     over: Over = None,
@@ -58,9 +72,13 @@ def plot(
     timeout: Annotated[str | None, _option(panel=_CLAIM, metavar="SECONDS", help="The search's time limit.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Draw formulas or bounds against a parameter, a map of which one wins, or the two sides of a refuted claim.
+    """Draw curves, a map of which bound wins, or a refuted claim.
 
-    For example: symbounds plot theorem4 theorem5 -N 1000 -Z 2 --eps 1e-4:1 -o bounds.pdf
+        symbounds plot 'log(1+x)' 'x/(1+x)' --set x=0:4 -o curves.png
+        symbounds plot theorem4 theorem5 -N 1000 -Z 2 --eps 1e-4:1 -o bounds.pdf
+        symbounds plot --claim 'n^2 <= 2^n' --where 'n >= 1' --int n
+
+    One parameter is a range, START:STOP, and the others are numbers.
     """
     symbounds.check_destination(figure=output)
     shared = _given(points=points, title=title, path=output)
@@ -83,7 +101,7 @@ def plot(
             _refuse("the usual bounds; name the formulas to draw", search | optimum)
         formulas = [read_formula(text, where, integers, define, file, over, maximise) for text in bounds or []]
         _draw("plot", formulas, shared | curves | _given(against=against), parameters)
-    _announce([output], as_json)
+    announce([output], as_json)
 
 
 def _given(**options: object) -> dict[str, Any]:
@@ -119,19 +137,19 @@ def _refuted(claim: str, *, file: Path | None = None, **options: Any) -> Verdict
 
 @app.command()
 def report(
-    files: Annotated[list[Path] | None, typer.Argument(help="TOML claim files, or Python modules of claims.")] = None,
+    files: ClaimFiles = None,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write.")] = Path("report"),
-    only: Annotated[list[str] | None, typer.Option(metavar="ID", help="Just this claim; may be repeated.")] = None,
-    title: Annotated[str | None, typer.Option(help="Replaces the ledger's title.")] = None,
+    only: Only = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="Replaces the ledger's title.")] = None,
     full: Annotated[bool, typer.Option("--full", help="Print the routine steps of proofs too.")] = False,
-    cases: Annotated[int, typer.Option(help="Generated cases for each statement; 0 draws none.")] = 100,
-    timeout: Annotated[str, typer.Option(metavar="SECONDS", help="The time limit of each search.")] = "10",
-    jobs: Annotated[int | None, typer.Option(help="Processes; one a core if not given.")] = None,
+    cases: Cases = 100,
+    timeout: SearchTimeout = "10",
+    jobs: Jobs = None,
     as_json: AsJson = False,
 ) -> None:
-    """Verify your claim files, or else the bundled ledger, and write report.tex and report.html.
+    """Verify claims, and write a report in LaTeX and in HTML.
 
-    Certificates and figures are written beside them. Exits 0 once they are written, whatever the verdicts.
+    Certificates and figures are written beside it. Exits 0 once they are written, whatever the verdicts.
     """
     symbounds.check_destination(report=output)
     with progress("Verifying") as advance:
@@ -144,11 +162,4 @@ def report(
         )
     if not as_json:
         print_text(verification.summary(), "bold green" if verification.ok else "bold red")
-    _announce(written if as_json else written[:2], as_json)
-
-
-def _announce(paths: list[Path], as_json: bool) -> None:
-    if as_json:
-        print_json({"files": [str(path) for path in paths]})
-    else:
-        print_text("wrote " + " and ".join(map(str, paths)), wrap=False)
+    announce(written if as_json else written[:2], as_json)

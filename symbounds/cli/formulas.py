@@ -7,18 +7,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
 import symbounds
 from symbounds import InputError
 from symbounds.cli.output import warn
+from symbounds.cli.usage import Command
 
 if TYPE_CHECKING:
     from symbounds import Bound
 
 Name = Annotated[str, typer.Argument(metavar="FORMULA", help="Text or LaTeX, or a bound as `symbounds list` names it.")]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A variable's value.")]
-Where = Annotated[list[str] | None, typer.Option("--where", metavar="COND", help="A condition, such as '0 < p < 1'.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option("--where", metavar="COND", help="Such as '0 < p < 1' or 'P, Q distributions'; may be repeated."),
+]
 Integers = Annotated[list[str] | None, typer.Option("--int", metavar="VAR", help="A variable that is an integer.")]
 Define = Annotated[
     list[str] | None, typer.Option("--define", metavar="DEFINITION", help="Such as 'h(u) := (1+u)*log(1+u) - u'.")
@@ -30,10 +33,12 @@ Over = Annotated[str | None, typer.Option("--over", metavar="VAR", help="Take th
 Maximise = Annotated[bool, typer.Option("--maximise", "--maximize", help="With --over: the supremum.")]
 
 
-class FormulaCommand(TyperCommand):
+class FormulaCommand(Command):
     """A command whose argument may begin with a minus sign, as -t*log(t) does, though -t is one of its options."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args == ["-h"]:
+            return super().parse_args(ctx, args)
         options = [option for option in self.get_params(ctx) if option.param_type_name == "option"]
         valued = {flag for option in options if not getattr(option, "is_flag", False) for flag in option.opts}
         guarded = [

@@ -57,7 +57,7 @@ def latex(
     aligned: Aligned = False,
     as_json: AsJson = False,
 ) -> None:
-    """Print a formula or a bound as math-mode LaTeX: as it stands, simplified, or near a limit."""
+    """Print a formula or a bound as LaTeX, simplified or near a limit."""
     from symbounds import MIXTURE_BOUNDS
 
     values = read_parameters(settings, N=records, Z=alphabet, eps=eps, t=t)

@@ -22,16 +22,23 @@ from symbounds.cli import (
     verify,
 )
 from symbounds.cli.streams import complain, guarded_streams
+from symbounds.cli.usage import Group, gather
 
-app = typer.Typer(
-    help="Certified values, proofs and counterexamples for explicit inequalities.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-for module in (check, scan, sharpen, verify, export, axioms, catalogue, latex, answers, mechanisms, figures):
-    app.add_typer(module.app)
-app.add_typer(budget.app, name="budget")
+_ABOUT = """
+Certified values, proofs and counterexamples for explicit inequalities.
+
+    symbounds scan paper.tex
+    symbounds check 'log(1+x) <= x' --where 'x > -1'
+    symbounds budget sigma --eps 1 --delta 1e-5
+
+Every command exits 2 on bad input, and takes --json.
+"""
+
+app = typer.Typer(cls=Group, help=_ABOUT, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+gather(app, "Inequalities", scan.app, check.app, sharpen.app, verify.app, export.app, axioms.app)
+gather(app, "Formulas, figures and reports", catalogue.app, latex.app, figures.app)
+gather(app, "Privacy", answers.app, mechanisms.app)
+app.add_typer(budget.app, name="budget", rich_help_panel="Privacy")
 
 
 def _print_version(asked: bool) -> None:

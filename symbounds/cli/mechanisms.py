@@ -18,16 +18,16 @@ def audit(
     prior: Annotated[
         str | None,
         typer.Option(
-            metavar="P,P,…", help="The chance of each symbol, in the order of the n_ columns. Default: equal."
+            metavar="P,P,…", help="The chance of each symbol, in the order of the n_ columns; equal if not given."
         ),
     ] = None,
     digits: Digits = 15,
     as_json: AsJson = False,
 ) -> None:
-    """A mechanism's true ε, leakage and information, beside every bound that applies."""
+    """Hold a mechanism's true ε and leakage against the bounds."""
     from symbounds import mechanisms
 
-    with warnings.catch_warnings(record=True) as notices, progress("auditing") as report:
+    with warnings.catch_warnings(record=True) as notices, progress("Auditing") as report:
         warnings.simplefilter("always", UserWarning)
         found = mechanisms.audit(file, prior=prior, digits=digits, progress=report)
     for notice in notices:
@@ -44,7 +44,8 @@ def worst_case(
     alphabet: Alphabet,
     eps: Epsilon,
     save: Annotated[
-        str | None, typer.Option("--save", "-o", metavar="FILE", help="Write the mechanism of the lower end as CSV.")
+        str | None,
+        typer.Option("--save", "--output", "-o", metavar="FILE", help="Write the mechanism of the lower end as CSV."),
     ] = None,
     timeout: Annotated[str, typer.Option(metavar="SECONDS", help="How long to go on narrowing the bracket.")] = "15",
     digits: Digits = 15,
@@ -53,7 +54,7 @@ def worst_case(
     """Bracket the largest leakage that any ε-DP algorithm has."""
     from symbounds import mechanisms
 
-    with progress("narrowing") as report:
+    with progress("Narrowing") as report:
         worst = mechanisms.worst_case(N=records, Z=alphabet, eps=eps, digits=digits, timeout=timeout, progress=report)
     if as_json:
         print_json(worst.to_json())

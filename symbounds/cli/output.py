@@ -3,35 +3,42 @@
 from __future__ import annotations
 
 import json
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from symbounds.cli.respelling import respelled
+from symbounds.cli.streams import fitted
 
 if TYPE_CHECKING:
     from symbounds.syntax.write.documents.blocks import Block
+
+_PIPE_WIDTH = 120
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Records = Annotated[str | None, typer.Option("-N", metavar="NUMBER", help="The number of records.")]
 Alphabet = Annotated[str | None, typer.Option("-Z", metavar="NUMBER", help="The size of the alphabet.")]
 Epsilon = Annotated[str | None, typer.Option("--eps", metavar="NUMBER", help="The privacy parameter ε.")]
-Digits = Annotated[int, typer.Option("--digits", help="Significant digits, each one certified.")]
+Jobs = Annotated[int | None, typer.Option("--jobs", metavar="INTEGER", help="Processes; one a core if not given.")]
+Digits = Annotated[int, typer.Option("--digits", metavar="INTEGER", help="Certified significant digits.")]
 
 
 def print_blocks(blocks: Iterable[Block], *, wrap: bool = True) -> None:
-    """Standard output for people. Without ``wrap``, long lines stay whole."""
+    """Standard output for people. Without ``wrap``, long lines stay whole in a pipe, for grep and editors."""
     from rich.console import Console
 
     from symbounds.syntax.write.documents.blocks import Warnings
     from symbounds.syntax.write.documents.terminal import Terminal
 
-    console = Console(width=None if sys.stdout.isatty() else 120)
+    console = Console(width=shutil.get_terminal_size((_PIPE_WIDTH, 0)).columns)
     shown = [block for block in blocks if not isinstance(block, Warnings)]
-    console.print(Terminal(shown, lambda text: respelled(text, console.encoding), wrap), soft_wrap=not wrap)
+    spell = partial(respelled, encoding=console.encoding)
+    console.print(Terminal(shown, spell, wrap or sys.stdout.isatty(), fold=False), crop=False)
 
 
 def print_text(text: str, style: str = "", *, wrap: bool = True) -> None:
@@ -44,8 +51,16 @@ def print_json(document: object) -> None:
     print(json.dumps(document))
 
 
+def announce(paths: Iterable[object], as_json: bool = False) -> None:
+    """Name the files that were written."""
+    if as_json:
+        print_json({"files": [str(path) for path in paths]})
+    else:
+        print_text("wrote " + " and ".join(map(str, paths)), wrap=False)
+
+
 def warn(message: str) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    print(fitted(f"warning: {message}"), file=sys.stderr)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import typer
 
 import symbounds
 from symbounds import InputError
-from symbounds.cli.output import AsJson, print_blocks, print_json, progress, warn
+from symbounds.cli.output import AsJson, Jobs, announce, print_blocks, print_json, progress, warn
 
 app = typer.Typer()
 
@@ -21,13 +21,14 @@ def scan(
     claims: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the steps as a claim file.")] = None,
     brief: Annotated[bool, typer.Option("--brief", help="Print only the steps that fail, and the counts.")] = False,
     timeout: Annotated[str, typer.Option(metavar="SECONDS", help="The time limit of each step.")] = "10",
-    jobs: Annotated[int | None, typer.Option(help="Processes; one a core if not given.")] = None,
-    cache: Annotated[bool, typer.Option(help="Keep the certificates beside the paper, for the next run.")] = True,
+    jobs: Jobs = None,
+    cache: Annotated[bool, typer.Option(help="Read or write the certificates kept beside the paper.")] = True,
     as_json: AsJson = False,
 ) -> None:
-    """Check every step of a paper, under the conditions that its text gives.
+    """Check every step of a paper, and name the lines that are wrong.
 
-    Exits 1 if a step is refuted or undefined, 2 on an error, and otherwise 0.
+    Each is checked under the conditions that the text gives. Exits 1 if a step is refuted or undefined,
+    2 on an error, and otherwise 0.
     """
     for output in (html, claims):
         if output is not None and output.suffix.lower() in (".tex", ".sty", ".md", file.suffix.lower() or ".tex"):
@@ -44,4 +45,6 @@ def scan(
         result.write_html(html)
     if claims is not None:
         result.write_claims(claims)
+    if (html or claims) and not as_json:
+        announce(filter(None, (html, claims)))
     raise typer.Exit(0 if result.ok else 1)

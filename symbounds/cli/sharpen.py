@@ -27,9 +27,12 @@ def sharpen(
     timeout: Timeout = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find the best constant in an inequality: proved on one side, and refuted on the other.
+    """Find the best constant in an inequality.
 
-    Exits 0 if it is found, 1 if no constant will do, 3 if it is not settled. It gets 60 seconds by default.
+        symbounds sharpen 'exp(x) <= 1 + C*x' --where '0 <= x <= 1' --constant C
+
+    The claim is proved on one side of it, and refuted on the other. Exits 0 if it is found, 1 if no constant will do,
+    3 if it is not settled, 2 on bad input. It gets 60 seconds by default.
     """
     limit = {} if timeout is None else {"timeout": timeout}
     options = {"where": where, "integers": integers, "exists": exists, "define": define, **limit}

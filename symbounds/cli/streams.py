@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import io
 import os
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any, TextIO, cast
@@ -61,10 +63,19 @@ def guarded_streams() -> Iterator[None]:
             err.flush()
 
 
+def fitted(message: str) -> str:
+    """For a terminal, its lines are broken between words. Indented ones quote the input, and stay as they are."""
+    if not sys.stderr.isatty():
+        return message
+    width = shutil.get_terminal_size().columns
+    wrapper = textwrap.TextWrapper(width, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
+    return "\n".join(line if line.startswith(" ") else wrapper.fill(line) for line in message.split("\n"))
+
+
 def complain(message: str) -> None:
     """The last words of a run, which may have nowhere to go."""
     if sys.stderr is not None:
         with suppress(OutputError):
             err = _Guarded(sys.stderr, "standard error")
-            err.write(message + "\n")
+            err.write(fitted(message) + "\n")
             err.flush()

@@ -9,28 +9,44 @@ import typer
 
 import symbounds
 from symbounds import InputError
-from symbounds.cli.output import AsJson, print_blocks, print_json, progress, warn
+from symbounds.cli.output import AsJson, Jobs, print_blocks, print_json, progress, warn
 
 if TYPE_CHECKING:
     from symbounds import Bound, ClaimResult, MixtureBound
 
 app = typer.Typer()
 
+ClaimFiles = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="FILE…", help="TOML claim files or Python modules; left out, the bundled ledger."),
+]
+Only = Annotated[list[str] | None, typer.Option(metavar="ID", help="Just this claim; may be repeated.")]
+Cases = Annotated[int, typer.Option(metavar="INTEGER", help="Generated cases for each statement; 0 draws none.")]
+SearchTimeout = Annotated[str, typer.Option(metavar="SECONDS", help="The time limit of each search.")]
+
 
 @app.command()
 def verify(
-    files: Annotated[list[Path] | None, typer.Argument(help="TOML claim files, or Python modules of claims.")] = None,
-    only: Annotated[list[str] | None, typer.Option(metavar="ID", help="Just this claim; may be repeated.")] = None,
-    cases: Annotated[int, typer.Option(help="Generated cases for each statement; 0 draws none.")] = 100,
-    timeout: Annotated[str, typer.Option(metavar="SECONDS", help="The time limit of each search.")] = "10",
-    jobs: Annotated[int | None, typer.Option(help="Processes; one a core if not given.")] = None,
+    files: ClaimFiles = None,
+    only: Only = None,
+    cases: Cases = 100,
+    timeout: SearchTimeout = "10",
+    jobs: Jobs = None,
     reprove: Annotated[bool, typer.Option("--reprove", help="Rebuild the stored certificates.")] = False,
     frozen: Annotated[bool, typer.Option("--frozen", help="Fail if a certificate is missing or stale.")] = False,
     store: Annotated[bool, typer.Option(help="Keep new certificates beside the claim file.")] = True,
     unfold: Annotated[bool, typer.Option("--all", help="List every claim of a long ledger, as it was read.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Prove, refute and test a ledger of claims: your files, or else the bundled one.
+    """Prove, refute and test your claim files, or the bundled paper.
+
+    A claim file, such as paper.claims.toml, is like this; `scan --claims` writes one:
+
+        version = 1
+        [[claims]]
+        id = "tangent"
+        claim = "log(x) <= x - 1"
+        where = "x > 0"
 
     Exits 0 if every claim meets its recorded expectation, a recorded refutation included, 1 if not, and 2 on an error.
     """
@@ -65,7 +81,7 @@ def show(
     full: Annotated[bool, typer.Option("--full", help="Print the routine steps of a proof too.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show a bound, or a claim with its proof, its counterexample or its premises."""
+    """Show a bound, or a claim with its proof or its counterexample."""
     if latex and as_json:
         raise InputError("choose one of --latex and --json")
     with progress("Verifying") as advance:

@@ -23,7 +23,14 @@ def neatest(constant: Term) -> Term:
             form = guess if unit is ONE else guess / unit.args[1] if unit.op == "div" else guess * unit
             with suppress(SymboundsError):
                 forms += [form] if holds(apply("==", form, constant), {}, 256) else []
-    return min(forms, key=lambda form: len(to_text(form)))
+    return min(map(_sign_first, forms), key=lambda form: len(to_text(form)))
+
+
+def _sign_first(form: Term) -> Term:
+    """-1/e, for (-1)/e."""
+    if form.op == "div" and form.args[0].op == "num" and form.args[0].value < 0:
+        return apply("neg", apply("div", number(-form.args[0].value), form.args[1]))
+    return form
 
 
 def _by_its_name(part: Term) -> Term:

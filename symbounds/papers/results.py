@@ -140,7 +140,8 @@ class Scan(b.Displayed):
                 subject = b.shortened(subject, _LONGEST_LINE)
             blocks.append(
                 b.Paragraph(
-                    [b.Emphasis(f"{step.file}:{step.line}: "), b.Emphasis(b.Badge(step.verdict)), ": ", subject]
+                    [b.Emphasis(f"{step.file}:{step.line}: "), b.Emphasis(b.Badge(step.verdict)), ": ", subject],
+                    hangs=True,
                 )
             )
             if step.verdict in _ALARMING:

@@ -3,7 +3,11 @@
 import typer
 
 from symbounds.cli.budget import composition, curves, noise, plans, risk
+from symbounds.cli.usage import Group, gather
 
-app = typer.Typer(help="Privacy budgets: noise, composition, risk and plans.", no_args_is_help=True)
-for module in (noise, curves, composition, risk, plans):
-    app.add_typer(module.app)
+app = typer.Typer(cls=Group, help="Privacy budgets: noise, DP-SGD, composition, risk and plans.")
+gather(app, "Gaussian noise, discrete noise and DP-SGD", curves.app)
+gather(app, "Noise and accuracy", noise.app)
+gather(app, "Composition", composition.app)
+gather(app, "Risk", risk.app)
+gather(app, "Whole budgets", plans.app)

@@ -23,10 +23,9 @@ from symbounds.cli.budget.options import (
 from symbounds.cli.output import AsJson, Digits, print_json
 
 app = typer.Typer()
-_COMPOSITION = "Composition"
 
 
-@app.command(rich_help_panel=_COMPOSITION)
+@app.command()
 def compose(
     eps: Eps,
     count: Count,
@@ -38,7 +37,7 @@ def compose(
     digits: Digits = 15,
     json: AsJson = False,
 ) -> None:
-    """The total ε of several releases that are each ε-DP, or (ε, δ)-DP with --delta-each."""
+    """The total ε of releases that are each ε-DP or (ε, δ)-DP."""
     from symbounds import budget
 
     methods = budget.COMPOSITION_METHODS if compare else [method]
@@ -55,7 +54,7 @@ def compose(
         show({f"{name} total ε": total for name, total in totals.items()})
 
 
-@app.command(rich_help_panel=_COMPOSITION)
+@app.command()
 def share(
     total: Total,
     count: Count,
@@ -74,7 +73,7 @@ def share(
     answer("ε of each release", eps, json)
 
 
-@app.command(rich_help_panel=_COMPOSITION)
+@app.command()
 def zcdp(rho: Rho, delta: Delta, people: People = None, digits: Digits = 15, json: AsJson = False) -> None:
     """The ε that ρ-zCDP gives at δ."""
     from symbounds import budget
@@ -84,7 +83,7 @@ def zcdp(rho: Rho, delta: Delta, people: People = None, digits: Digits = 15, jso
     answer("ε", eps, json)
 
 
-@app.command(rich_help_panel=_COMPOSITION)
+@app.command()
 def rho_for_eps(eps: Eps, delta: Delta, people: People = None, digits: Digits = 15, json: AsJson = False) -> None:
     """The largest ρ that stays within (ε, δ)."""
     from symbounds import budget
@@ -94,7 +93,7 @@ def rho_for_eps(eps: Eps, delta: Delta, people: People = None, digits: Digits = 
     answer("ρ", rho, json)
 
 
-@app.command(rich_help_panel=_COMPOSITION)
+@app.command()
 def pure_to_zcdp(
     eps: Eps,
     tight: Annotated[bool, typer.Option("--tight", help="Give ε tanh(ε/2), not ε²/2.")] = False,
@@ -107,7 +106,7 @@ def pure_to_zcdp(
     answer("ρ", budget.pure_to_zcdp(eps=eps, tight=tight, digits=digits), json)
 
 
-@app.command(rich_help_panel=_COMPOSITION)
+@app.command()
 def group(eps: Eps, size: Size, delta: Delta = "0", digits: Digits = 15, json: AsJson = False) -> None:
     """What (ε, δ)-DP guarantees a group."""
     from symbounds import budget
@@ -119,7 +118,7 @@ def group(eps: Eps, size: Size, delta: Delta = "0", digits: Digits = 15, json: A
         show({"group ε": found.eps, "group δ": found.delta})
 
 
-@app.command(rich_help_panel=_COMPOSITION)
+@app.command()
 def group_zcdp(rho: Rho, size: Size, digits: Digits = 15, json: AsJson = False) -> None:
     """What ρ-zCDP guarantees a group."""
     from symbounds import budget

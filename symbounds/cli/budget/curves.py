@@ -16,6 +16,7 @@ from symbounds.cli.budget.options import (
     Epochs,
     Eps,
     Mu,
+    Multiplier,
     Noise,
     Records,
     SampleRate,
@@ -26,13 +27,12 @@ from symbounds.cli.budget.options import (
     answer,
     warn_about_delta,
 )
-from symbounds.cli.output import AsJson, Digits, print_blocks, print_json
+from symbounds.cli.output import AsJson, Digits, announce, print_blocks, print_json
 
 app = typer.Typer()
-_CURVES = "Gaussian noise, discrete noise and DP-SGD"
 
 
-@app.command(rich_help_panel=_CURVES)
+@app.command()
 def sigma(
     eps: Eps,
     delta: Delta,
@@ -47,7 +47,13 @@ def sigma(
     digits: Digits = 15,
     json: AsJson = False,
 ) -> None:
-    """The least σ of Gaussian noise that is (ε, δ)-DP."""
+    """The least σ of Gaussian noise that is (ε, δ)-DP.
+
+    For DP-SGD, σ is the noise multiplier if the sensitivity is left at 1:
+
+        symbounds budget sigma --eps 3 --delta 1e-7 \\
+            --batch-size 256 -N 60000 --epochs 60
+    """
     from symbounds import budget
 
     steps = _steps(count, sample_rate, batch_size, epochs, people, sensitivity)
@@ -56,10 +62,11 @@ def sigma(
     answer("scale" if "laplace" in noise.casefold() else "σ", found, json)
 
 
-@app.command(rich_help_panel=_CURVES)
+@app.command()
 def epsilon(
     delta: Delta,
     sigma: Sigma = None,
+    multiplier: Multiplier = None,
     mu: Mu = None,
     scale: Scale = None,
     noise: Noise = "gaussian",
@@ -75,11 +82,15 @@ def epsilon(
 ) -> None:
     """The least ε that the noise gives.
 
-    For DP-SGD: symbounds budget epsilon --sigma 1.1 --batch-size 256 -N 60000 --epochs 60 --delta 1e-5
+    For DP-SGD:
+
+        symbounds budget epsilon --noise-multiplier 1.1 --delta 1e-7 \\
+            --batch-size 256 -N 60000 --epochs 60
     """
     from symbounds import budget
 
     steps = _steps(count, sample_rate, batch_size, epochs, people, sensitivity)
+    sigma = _deviation(sigma, multiplier, sensitivity)
     found = budget.epsilon(
         delta=delta, sigma=sigma, mu=mu, scale=scale, noise=noise, contributions=contributions, digits=digits, **steps
     )
@@ -87,10 +98,11 @@ def epsilon(
     answer("ε", found, json)
 
 
-@app.command(rich_help_panel=_CURVES)
+@app.command()
 def delta(
     eps: Eps,
     sigma: Sigma = None,
+    multiplier: Multiplier = None,
     mu: Mu = None,
     scale: Scale = None,
     noise: Noise = "gaussian",
@@ -108,13 +120,14 @@ def delta(
     from symbounds import budget
 
     steps = _steps(count, sample_rate, batch_size, epochs, people, sensitivity)
+    sigma = _deviation(sigma, multiplier, sensitivity)
     found = budget.delta(
         eps=eps, sigma=sigma, mu=mu, scale=scale, noise=noise, contributions=contributions, digits=digits, **steps
     )
     answer("δ", found, json)
 
 
-@app.command(rich_help_panel=_CURVES)
+@app.command()
 def rdp(
     delta: Delta,
     orders: Annotated[
@@ -125,6 +138,7 @@ def rdp(
         typer.Option("--divergence", "--tau", metavar="NUMBER", help="One release's divergence at each order."),
     ] = None,
     sigma: Sigma = None,
+    multiplier: Multiplier = None,
     sensitivity: Sensitivity = "1",
     count: Steps = None,
     sample_rate: SampleRate = None,
@@ -134,22 +148,26 @@ def rdp(
     digits: Digits = 15,
     json: AsJson = False,
 ) -> None:
-    """The ε that Rényi DP gives, from a curve or from Gaussian noise."""
+    """The ε that Rényi DP gives, from a curve or from noise."""
     from symbounds import budget
 
     if len(orders or []) != len(divergences or []):
         raise InputError("give one --divergence for each --order")
     curve = list(zip(orders, divergences, strict=True)) if orders and divergences else None
     steps = _steps(count, sample_rate, batch_size, epochs, people, sensitivity)
+    sigma = _deviation(sigma, multiplier, sensitivity)
     found = budget.rdp(delta=delta, curve=curve, sigma=sigma, digits=digits, **steps)
     warn_about_delta(delta, people)
     answer("ε", found, json)
 
 
-@app.command(rich_help_panel=_CURVES)
+@app.command()
 def profile(
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Draw it: a .pdf, .svg or .png file.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Draw it: a .pdf, .svg or .png file.")
+    ] = None,
     sigma: Sigma = None,
+    multiplier: Multiplier = None,
     mu: Mu = None,
     scale: Scale = None,
     noise: Noise = "gaussian",
@@ -162,12 +180,13 @@ def profile(
     people: Records = None,
     json: AsJson = False,
 ) -> None:
-    """The whole (ε, δ) curve, and an attacker's best trade-off between false alarms and misses."""
+    """The whole (ε, δ) curve, and an attacker's best error rates."""
     from symbounds import budget
 
     if output is not None:
         symbounds.check_destination(figure=output)
     steps = _steps(count, sample_rate, batch_size, epochs, people, sensitivity)
+    sigma = _deviation(sigma, multiplier, sensitivity)
     found = budget.profile(sigma=sigma, mu=mu, scale=scale, noise=noise, contributions=contributions, **steps)
     if output is not None:
         symbounds.plot_privacy(found, path=output)
@@ -175,6 +194,19 @@ def profile(
         print_json(found.to_json())
     else:
         print_blocks(found.blocks())
+        if output is not None:
+            announce([output])
+
+
+def _deviation(sigma: str | None, multiplier: str | None, sensitivity: str) -> str | None:
+    """Taken for σ beside a small clipping norm, a multiplier would give far too small an ε."""
+    if multiplier is None:
+        return sigma
+    if sigma is not None:
+        raise InputError("give --sigma or --noise-multiplier, not both")
+    if sensitivity != "1":
+        raise InputError("--noise-multiplier is already σ divided by the clipping norm: leave --sensitivity out")
+    return multiplier
 
 
 def _steps(*options: str | None) -> dict[str, Any]:

@@ -22,10 +22,9 @@ from symbounds.cli.budget.options import (
 from symbounds.cli.output import AsJson, Digits, print_json, print_text
 
 app = typer.Typer()
-_NOISE = "Noise and accuracy"
 
 
-@app.command(rich_help_panel=_NOISE)
+@app.command()
 def laplace(
     eps: Eps,
     sensitivity: Sensitivity = "1",
@@ -40,7 +39,7 @@ def laplace(
     answer("Laplace scale", scale, json)
 
 
-@app.command(rich_help_panel=_NOISE)
+@app.command()
 def error_bar(
     eps: Eps,
     delta: Delta = "0",
@@ -66,7 +65,7 @@ def error_bar(
     answer("error bar", error, json)
 
 
-@app.command(rich_help_panel=_NOISE)
+@app.command()
 def eps_for_error(
     error: Annotated[str, typer.Option("--error", metavar="NUMBER", help="The error bar that is wanted.")],
     delta: Delta = "0",
@@ -92,7 +91,7 @@ def eps_for_error(
     answer("ε", eps, json)
 
 
-@app.command(rich_help_panel=_NOISE)
+@app.command()
 def compare_noise(
     eps: Eps,
     delta: Delta,
@@ -103,7 +102,7 @@ def compare_noise(
     digits: Digits = 15,
     json: AsJson = False,
 ) -> None:
-    """Laplace or Gaussian noise, for several statistics that share a budget."""
+    """Laplace or Gaussian noise, for several statistics."""
     from symbounds import budget
 
     found = budget.compare_noise(

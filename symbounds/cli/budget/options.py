@@ -34,14 +34,22 @@ People = Annotated[
 DeltaEach = Annotated[str, typer.Option("--delta-each", metavar="NUMBER", help="The δ of each release.")]
 
 _SGD = "Sampling (DP-SGD)"
-Sigma = Annotated[
-    str | None, typer.Option("--sigma", "--noise-multiplier", metavar="NUMBER", help="The noise's standard deviation.")
+Sigma = Annotated[str | None, typer.Option("--sigma", metavar="NUMBER", help="The noise's standard deviation.")]
+Multiplier = Annotated[
+    str | None,
+    typer.Option(
+        "--noise-multiplier",
+        metavar="NUMBER",
+        help="σ divided by the clipping norm, in place of --sigma and --sensitivity.",
+        rich_help_panel=_SGD,
+    ),
 ]
 Mu = Annotated[str | None, typer.Option("--mu", metavar="NUMBER", help="The μ of μ-GDP, in place of --sigma.")]
 Scale = Annotated[str | None, typer.Option("--scale", metavar="NUMBER", help="The scale of discrete Laplace noise.")]
 Noise = Annotated[str, typer.Option("--noise", metavar="NAME", help="gaussian, discrete-gaussian or discrete-laplace.")]
 Steps = Annotated[
-    str | None, typer.Option("--count", "--steps", metavar="INTEGER", help="How many releases or steps; 1 by default.")
+    str | None,
+    typer.Option("--count", "--steps", metavar="INTEGER", help="How many releases or steps; 1 if not given."),
 ]
 SampleRate = Annotated[
     str | None,

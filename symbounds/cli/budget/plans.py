@@ -8,22 +8,22 @@ from typing import Annotated
 import typer
 
 import symbounds
-from symbounds.cli.budget.options import (
-    Total,
-)
+from symbounds.cli.budget.options import Total
 from symbounds.cli.output import AsJson, Digits, print_blocks, print_json, print_text, warn
 
 app = typer.Typer()
-_PLANS = "Whole budgets"
 
 
-@app.command(rich_help_panel=_PLANS)
+@app.command()
 def spend(
-    amounts: Annotated[list[str], typer.Argument(metavar="EPS...", help="The ε of each release, in order.")],
+    amounts: Annotated[list[str], typer.Argument(metavar="EPS…", help="The ε of each release, in order.")],
     total: Total,
     json: AsJson = False,
 ) -> None:
-    """Draw on a budget in exact arithmetic. Exits 1 if a release is refused."""
+    """Draw on a budget in exact arithmetic.
+
+    Exits 1 if a release is refused.
+    """
     from symbounds.budget import Ledger, OverspendError
 
     ledger, refusals = Ledger(eps=total), []
@@ -40,7 +40,7 @@ def spend(
     raise typer.Exit(1 if refusals else 0)
 
 
-@app.command(rich_help_panel=_PLANS)
+@app.command()
 def plan(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The releases, as TOML or CSV. Options override it.")],
     eps: Annotated[str | None, typer.Option("--eps", "--total", metavar="NUMBER", help="The total ε.")] = None,
@@ -58,19 +58,20 @@ def plan(
     digits: Digits = 15,
     json: AsJson = False,
 ) -> None:
-    """Divide a budget among releases. Exits 1 over budget.
+    """Divide a budget among releases.
 
-    The simplest plan is a CSV file with a row a release, given with --eps and --neighbours.
+    The simplest plan is a CSV file with a row a release, given with --eps and --neighbours:
 
-    Its columns: name; mechanism, laplace or gaussian; weight, or a fixed eps.
+        name,mechanism,eps,weight,repeats
+        total,laplace,0.1,,1
+        monthly,laplace,,1,12
 
-    It may also have delta, sensitivity, contributions and repeats.
+    A release has a fixed eps, or a weight in what is left, and may have delta, sensitivity and contributions. Other
+    mechanisms are gaussian, discrete-laplace, discrete-gaussian and approximate (any release, by its eps and delta).
+    For DP-SGD, a gaussian release has sigma, sample_rate or batch_size, and repeats or epochs. In TOML, each release
+    is a [[releases]] table with the same keys.
 
-    Other mechanisms are discrete-laplace, discrete-gaussian and approximate (any release, by its eps and delta).
-
-    For DP-SGD, a gaussian release has sigma, sample_rate or batch_size, and repeats or epochs.
-
-    In TOML, each release is a table with the same keys.
+    Exits 1 over budget.
     """
     from symbounds import budget
 

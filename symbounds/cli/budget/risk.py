@@ -16,10 +16,9 @@ from symbounds.cli.budget.options import (
 from symbounds.cli.output import AsJson, Digits, print_json, warn
 
 app = typer.Typer()
-_RISK = "Risk"
 
 
-@app.command(rich_help_panel=_RISK)
+@app.command()
 def posterior(eps: Eps, prior: Prior = "0.5", digits: Digits = 15, json: AsJson = False) -> None:
     """The most that an attacker's belief can rise to."""
     from symbounds import budget
@@ -27,20 +26,20 @@ def posterior(eps: Eps, prior: Prior = "0.5", digits: Digits = 15, json: AsJson 
     answer("greatest posterior", budget.posterior(eps=eps, prior=prior, digits=digits), json)
 
 
-@app.command(rich_help_panel=_RISK)
+@app.command()
 def eps_for_posterior(
     target: Annotated[str, typer.Option("--target", metavar="NUMBER", help="The most that the belief may rise to.")],
     prior: Prior = "0.5",
     digits: Digits = 15,
     json: AsJson = False,
 ) -> None:
-    """The largest ε that keeps an attacker's belief under a target."""
+    """The largest ε that keeps that belief under a target."""
     from symbounds import budget
 
     answer("ε", budget.eps_for_posterior(target=target, prior=prior, digits=digits), json)
 
 
-@app.command(rich_help_panel=_RISK)
+@app.command()
 def check_delta(
     delta: Delta,
     people: Annotated[str, typer.Option("-N", metavar="INTEGER", help="The number of people.")],

@@ -236,7 +236,7 @@ def colour_of(words: Badge | Emphasis) -> str:
 
 def verdict_line(verdict: str, subject: Words) -> Paragraph:
     mark = Emphasis(f"{_MARKS[verdict]} " if verdict in _MARKS else "", colour_of(Badge(verdict)))
-    return Paragraph(Emphasis([mark, Badge(verdict), "  ", subject]))
+    return Paragraph(Emphasis([mark, Badge(verdict), "  ", subject]), hangs=True)
 
 
 def styled(cells: Iterable[Words], style: str) -> list[Words]:
