@@ -35,6 +35,7 @@ class Schedule:
     influence: Term
     count: int
     rate: Term
+    is_scaled: bool = False  # the sensitivity is not 1, so σ is not the noise multiplier
 
     @property
     def sampled(self) -> bool:
@@ -76,6 +77,7 @@ class Schedule:
                 f"{self.count:,} steps" if 1 < self.count < 10**15 else "one step" if self.count == 1 else "the steps"
             )
             notes += [f"It is for {steps} at a sampling rate of {safely('up', lambda: value(self.rate), 6)}.", POISSON]
+            notes += ["σ is the noise's standard deviation: the noise multiplier is σ/sensitivity."] * self.is_scaled
         return replace(found, notes=tuple(notes))
 
 
@@ -115,7 +117,8 @@ def read_schedule(
 ) -> Schedule:
     kind, influence = read_kind(noise, "noise", NOISES), read_influence(sensitivity, contributions)
     rate = read_rate(sample_rate, batch_size, N)
-    schedule = Schedule(kind, influence, read_steps(count, epochs, rate), ONE if rate is None else rate)
+    steps = read_steps(count, epochs, rate)
+    schedule = Schedule(kind, influence, steps, ONE if rate is None else rate, is_scaled=influence is not ONE)
     if kind != "gaussian":
         whole_influence(influence)
     if schedule.sampled:

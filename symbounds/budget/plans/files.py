@@ -8,17 +8,18 @@ from typing import Any
 
 from symbounds.budget.plans.releases import MECHANISMS, SETTINGS, Release
 from symbounds.kernel.errors import InputError
+from symbounds.kernel.terms import ONE
 from symbounds.support.files import FilePath, read_toml
 from symbounds.support.messages import nearest_name, quoted
 from symbounds.support.records import standard_entries, within
-from symbounds.syntax.read.numbers import read_integer
+from symbounds.syntax.read.numbers import read_integer, read_number
 from symbounds.syntax.read.tables import Row, Table, read_table
 
 VERSION = 1
-_RELEASE_KEYS = tuple(field.name for field in fields(Release))
+_RELEASE_KEYS = (*(field.name for field in fields(Release)), "noise_multiplier")
 _BUDGET_KEYS = ("version", *SETTINGS)
 _COLUMNS = (*_RELEASE_KEYS, *_BUDGET_KEYS)
-_NOISE_KEYS = ("sigma", "sample_rate", "batch_size", "epochs")
+_NOISE_KEYS = ("sigma", "noise_multiplier", "sample_rate", "batch_size", "epochs")
 _TEXT_KEYS = ("name", "mechanism", "neighbours")
 _NOTES = ("note", "notes", "comment", "description")
 _NUMBER = re.compile(r"[-+−]?[.,]?[0-9]|(log|ln|exp|sqrt)\(")
@@ -26,7 +27,7 @@ _SPELLINGS = {
     **dict.fromkeys(["epsilon", "ε", "fixed_eps", "fixed_epsilon", "fixed_ε"], "eps"),
     **dict.fromkeys(_NOTES, "note"),
     "δ": "delta",
-    **dict.fromkeys(["σ", "noise_multiplier"], "sigma"),
+    "σ": "sigma",
     "sampling_rate": "sample_rate",
     "neighbors": "neighbours",
     "release": "releases",
@@ -135,6 +136,10 @@ def _release(place: str, given: Mapping[str, object]) -> Release:
                 raise InputError(
                     f"the release has no {key}; each needs a name, and laplace or gaussian as its mechanism"
                 )
+        if "noise_multiplier" in entries:
+            if "sigma" in entries or read_number(entries.get("sensitivity", 1), "sensitivity") is not ONE:
+                raise InputError("noise_multiplier is already sigma/sensitivity: leave both of those out")
+            entries["sigma"] = entries.pop("noise_multiplier")
         return Release(**entries)
 
 

@@ -16,6 +16,7 @@ from symbounds.budget.plans.overfitting import Overfitting, overfitting
 from symbounds.budget.plans.releases import Budget, Release, Request, read_budget, read_release
 from symbounds.budget.risk import check_delta
 from symbounds.budget.rounding import SafeNumber, unbounded
+from symbounds.budget.schedules import POISSON
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.numerics.decimals import SHOWN_DIGITS, exact_text, short_text
 from symbounds.numerics.number import DEFAULT_DIGITS, allowed_digits
@@ -135,9 +136,13 @@ class Plan(b.Displayed):
             "Noise, errors and totals are rounded up. A Gaussian's noise scale is its σ.",
             *self.notes,
         ]
+        rows = [COLUMNS, *(release.cells() for release in self.releases)]
+        if POISSON in self.notes:  # a share of the plain sum, which ignores sampling, would mislead
+            rows = [tuple(cell for cell, title in zip(row, COLUMNS, strict=True) if title != "share") for row in rows]
+            notes.append("A sampled release's ε per run is that of its noise alone; the total counts the sampling.")
         blocks: list[b.Block] = [
             b.Paragraph(b.Emphasis(heading)),
-            b.Table([COLUMNS], [release.cells() for release in self.releases], numeric=range(2, len(COLUMNS))),
+            b.Table(rows[:1], rows[1:], numeric=range(2, len(rows[0]))),
             b.Paragraph(b.Emphasis(self.summary, "bold green" if self.within_budget else "bold red")),
             *b.remarks(notes),
             b.Heading(b.Emphasis("What an attacker can learn")),
