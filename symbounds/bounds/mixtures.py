@@ -209,6 +209,9 @@ class MixtureBound:
         """The whole record, laid out for people."""
         return record_blocks(self)
 
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self.typeset}$"
+
 
 _KL = r"D_{\mathrm{KL}}(P \,\|\, Q_%s)"
 _SOURCE = "Liu, Shiu, Wang and Gündüz, arXiv 2601.08386v1, "

@@ -62,6 +62,14 @@ class SafeNumber(Number):
     def __str__(self) -> str:
         return self.rounded(self.digits)
 
+    def _repr_html_(self) -> str | None:
+        """A notebook shows what the figure assumes beside it. With nothing to add, it takes the LaTeX."""
+        from symbounds.syntax.write.documents import blocks as b
+        from symbounds.syntax.write.documents.html import html_fragment
+
+        figure = b.Paragraph([b.Emphasis(str(self)), b.Emphasis(f" (rounded {self.side})", "dim")])
+        return html_fragment([figure, *b.remarks(self.notes)]) if self.notes else None
+
     def __float__(self) -> float:
         nearest = float(self.text(self.side, _FLOAT_DIGITS))
         if math.isfinite(nearest) and Fraction(repr(nearest)) in (self.exact, self._short_end):

@@ -23,7 +23,7 @@ _LONGEST_LINE = 300
 
 
 @dataclass(frozen=True)
-class ScannedStep:
+class ScannedStep(b.Displayed):
     """One link of a chain, at the line of its sign. ``source`` is its LaTeX, with the macros expanded.
 
     ``conditions`` are those that were used, each with its line. ``unknowns`` has the LaTeX that each unknown quantity
@@ -64,6 +64,18 @@ class ScannedStep:
             document["witness"] = dict(self.witness)
         optional = {"reason": self.reason, "holds_if": self.holds_if, "unknowns": dict(self.unknowns)}
         return document | {key: value for key, value in optional.items() if value}
+
+    def blocks(self) -> list[b.Block]:
+        text = self.source if self.statement is None else to_text(self.statement)
+        subject: b.Words = text if self.statement is None else self.statement
+        if self.verdict == "skipped":
+            subject = b.shortened(f"{self.reason}: {text}".removesuffix(": "), _LONGEST_LINE)
+        elif self.verdict not in (*_ALARMING, "proved") and len(text) > _LONGEST_LINE:
+            subject = b.shortened(text, _LONGEST_LINE)
+        place = b.Emphasis(f"{self.file}:{self.line}: ")
+        head = b.Paragraph([place, b.Emphasis(b.Badge(self.verdict)), ": ", subject], hangs=True)
+        unknowns = b.Facts([(name, b.shortened(latex, _LONGEST_LINE)) for name, latex in self.unknowns.items()])
+        return [head, _facts(self) if self.verdict in _ALARMING else unknowns]
 
 
 def _facts(step: ScannedStep) -> b.Facts:
@@ -129,27 +141,8 @@ class Scan(b.Displayed):
 
     def blocks(self, *, brief: bool = False) -> list[b.Block]:
         """A line for each step, as compilers print them. ``brief`` keeps to the steps that fail."""
-        blocks: list[b.Block] = []
-        for step in self._worst_first():
-            if brief and step.verdict not in _ALARMING:
-                continue
-            subject = step.source if step.statement is None else to_text(step.statement)
-            if step.verdict == "skipped":
-                subject = f"{step.reason}: {subject}".removesuffix(": ")
-            if step.verdict not in _ALARMING and step.verdict != "proved":
-                subject = b.shortened(subject, _LONGEST_LINE)
-            blocks.append(
-                b.Paragraph(
-                    [b.Emphasis(f"{step.file}:{step.line}: "), b.Emphasis(b.Badge(step.verdict)), ": ", subject],
-                    hangs=True,
-                )
-            )
-            if step.verdict in _ALARMING:
-                blocks.append(_facts(step))
-            elif step.unknowns:
-                blocks.append(
-                    b.Facts([(name, b.shortened(latex, _LONGEST_LINE)) for name, latex in step.unknowns.items()])
-                )
+        steps = [step for step in self._worst_first() if step.verdict in _ALARMING or not brief]
+        blocks = [block for step in steps for block in step.blocks()]
         return [
             *blocks,
             b.Warnings(self.warnings),

@@ -58,7 +58,7 @@ class Sharpened(b.Displayed):
         good, bad = (self.upper, self.lower) if self.best == "least" else (self.lower, self.upper)
         at = dict(self.refuted.details()).get("at") if self.refuted is not None else ""
         facts: list[tuple[b.Words, b.Words]] = [
-            ("claim", to_text(self.statement)),
+            ("claim", self.statement),
             ("proved", f"{name} = {self.exact or good}" if self.proved is not None and good else ""),
             ("refuted", f"{name} = {bad}" + (f", at {at}" if at else "") if self.refuted is not None and bad else ""),
             ("left open" if self.outcome == "unknown" else "because", self.reason),

@@ -20,7 +20,9 @@ _NOTEBOOK_STYLE = """
 .symbounds dl { display: grid; grid-template-columns: max-content 1fr; gap: .2em 1em; margin: .3em 0 .3em 1em; }
 .symbounds dl > * { float: none; width: auto; margin: 0; padding: 0; }
 .symbounds table { margin-left: 0; }
-.symbounds table tr :is(th, td) { text-align: left; }
+.symbounds table :is(th, td):not([style]) { text-align: left !important; }
+.symbounds :is(h3, h4) { font-size: 1em !important; margin: 1em 0 .3em !important; }
+.symbounds pre { font-family: monospace !important; }
 .symbounds .verdict { font-weight: bold; }
 """
 _PAGE = """<!DOCTYPE html>
