@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -82,6 +83,7 @@ def serve(receive: Callable[[], bytes], send: Callable[[bytes], object], answer:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # flint prints before it aborts, which would spoil JSON output
     _limit_memory()
+    gc.set_threshold(50_000)  # a search keeps most of what it makes; collecting often would cost it a tenth
 
     def work(pickled: bytes) -> object:
         nonlocal answer
