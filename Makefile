@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := values corpus sums replay audit budget accounting readers figures forms scan
 
-.PHONY: verify test lint api fuzz floors bench coq clean
+.PHONY: verify test slow lint api fuzz floors bench coq clean
 
 verify: .venv/.installed
 	$(BIN)/symbounds verify
 
 test: .venv/.installed
-	$(BIN)/pytest -q -n auto
+	$(BIN)/python -m compileall -q symbounds proofs
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
+
+slow: .venv/.installed
+	$(BIN)/pytest -q -n auto --dist worksteal -m slow
 
 lint: .venv/.installed
 	$(BIN)/ruff check .

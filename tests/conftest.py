@@ -5,18 +5,21 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
+import typer
 from hypothesis import HealthCheck, settings
 
 from symbounds.claims.certifying import Certifier
 from symbounds.cli.main import main
+from tests.helpers import PROFILE
 
 settings.register_profile(
     "quick", max_examples=60, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("long", settings.get_profile("quick"), max_examples=20_000, derandomize=False)
-settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+settings.load_profile(PROFILE)
 
 
 def pytest_collection_finish():
@@ -41,6 +44,13 @@ def bundled_certificates_replayed_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Certifier, "stored", remembered)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def commands_built_once():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
         yield
 
 

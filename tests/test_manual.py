@@ -41,8 +41,10 @@ def run_command(cli, command, *shown):
     """Each line shown must occur in the output, spacing aside; "..." stands for anything."""
     program, *arguments = shlex.split(command, comments=True)
     assert program == "symbounds", f"a console block holds symbounds commands only: {command}"
-    if arguments[:2] == ["verify", "--only"] and "--cases" not in arguments:
-        arguments += ["--cases", "3"]  # tests/claims/test_ledger.py draws more, for every entry
+    if arguments[0] in ("verify", "report") and "--cases" not in arguments and "cases" not in "".join(shown):
+        arguments += ["--cases", "3"]  # quicker, and nothing that is shown depends on it
+    if arguments[0] in ("check", "verify") and "--timeout" not in arguments and "unknown" not in "".join(shown):
+        arguments += ["--timeout", "60"]  # for a slow or busy machine
     run = cli(*arguments)
     status = re.search(r"# exit (\d)", command)
     assert run.status == (int(status[1]) if status else 0), f"{command}\n{run.out}{run.err}"

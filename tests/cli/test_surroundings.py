@@ -174,6 +174,7 @@ def test_without_posix_claims_are_checked_and_replayed(run, tmp_path):
     assert [json.loads(row)["verdict"] for row in rows] == ["proved", "error", "refuted"]
 
 
+@pytest.mark.slow
 def test_without_posix_a_module_of_claims_is_verified_and_reported(run, tmp_path):
     (tmp_path / "mine.py").write_text(CLAIMS + 'CLAIMS.append(Claim("false", "x^2 >= x"))')
     done = run("report", "mine.py", "--cases", "5", "--jobs", "1", prelude=WITHOUT_POSIX)
@@ -181,6 +182,7 @@ def test_without_posix_a_module_of_claims_is_verified_and_reported(run, tmp_path
     assert (tmp_path / "report/figures/claim-false.pdf").exists()
 
 
+@pytest.mark.slow
 def test_without_posix_curves_are_plotted(run, tmp_path):
     done = run("plot", "prop1", "-N", "10:100", "-Z", "2", "--eps", "1", "--points", "3", prelude=WITHOUT_POSIX)
     assert (done.returncode, (tmp_path / "figure.pdf").exists()) == (0, True), done.stderr

@@ -35,10 +35,12 @@ def rebuilt():
 
 
 @pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.id)
+@pytest.mark.slow
 def test_each_script_still_gives_its_verdict(rebuilt, claim):
     assert rebuilt[claim.id].verdict == claim.expect, rebuilt[claim.id].problems()
 
 
+@pytest.mark.slow
 def test_the_search_finds_that_claim_2_is_worse_at_two_symbols(rebuilt):
     assert rebuilt["claim2-le-claim1"].counterexample.witness == {"N": "1", "Z": "2"}
 

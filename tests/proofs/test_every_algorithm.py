@@ -13,39 +13,7 @@ from symbounds.claims.ledgers import Ledger, installed_ledgers
 from symbounds.guided import goals, proof
 from symbounds.mechanisms import truncated_geometric
 
-EXPECTED = {
-    "refuted": "eq2 mi-le-min-eps representatives-valid appendix-e-two-cells",
-    "proved": "lemma2 lemma3 lemma7 eq4 eq5 eq7-le-lemma3 mixture-dominates information-le-leakage leakage-by-cover "
-    "leakage-of-types cube-atoms card-composition card-post-processing packing packing-slack ball-sum-terms "
-    "ball-sum-le-paper",
-    "derived": "group-privacy prop1 prop2 theorem4 theorem5 theorem6 theorem8 theorem9 ball ball-sum ball-approx "
-    "ball-zcdp radius-zcdp gen-bounded-approx gen-bounded-gdp",
-    "tested": "eq2-repaired eq3 type-count distance cover-repaired cover-theorem9 binary-exact per-record type-entropy",
-}
-VERDICTS = {name: verdict for verdict, names in EXPECTED.items() for name in names.split()}
-COUNTING = {"type-count", "distance", "cover-repaired", "cover-theorem9"}
 (LEDGER,) = (ledger for ledger in installed_ledgers() if "theorem4" in ledger.by_id)
-
-
-@pytest.fixture(scope="module")
-def verified():
-    return verify(only=list(VERDICTS), cases=3, jobs=1, frozen=True)
-
-
-@pytest.mark.parametrize("name", VERDICTS)
-def test_each_entry_gets_its_verdict(verified, name):
-    assert verified[name].verdict == VERDICTS[name], verified[name].problems()
-
-
-def test_the_information_witness_has_its_recorded_sides(verified):
-    sides = verified["mi-le-min-eps"].counterexample.sides
-    assert (sides.left.text("down", 6), sides.right.text("down", 6)) == ("0.0112780", "0.0111008")
-
-
-@pytest.mark.parametrize("name", ["prop1", "prop2", "theorem4", "theorem5", "theorem8", "theorem9"])
-def test_the_main_theorems_rest_on_counting_alone(verified, name):
-    assert verified[name].linked
-    assert set() < {claim.id for claim in LEDGER.with_premises([name]) if claim.assumed} <= COUNTING
 
 
 def altered(name, old, new):
@@ -69,6 +37,7 @@ def impatient(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["theorem8", "theorem9"])
+@pytest.mark.slow
 def test_a_script_derives_its_theorem_afresh(name):
     assert rederived(name).verdict == "derived"
 

@@ -12,20 +12,21 @@ from symbounds.prover.strategy import TACTICS
 from symbounds.sampling.signs import simplest_between
 from symbounds.syntax.reader import read_statement
 from symbounds.syntax.write.text import to_text
-from tests.helpers import cases
+from tests.helpers import cases, with_slow
 
-OUT_OF_REACH = {"pinsker-quartic", "kearns-saul"}
+LONG_SEARCHES = {"pinsker-quartic", "kearns-saul", "kl-hellinger", "entropy-topsoe-power", "donsker-varadhan"}
 PATIENCE = 300  # far beyond need: no test here is about speed
 CORPUS = cases("inequalities")
 # The benchmark runs all of truths.jsonl.
-TRUE = [row for row in (*CORPUS, *cases("truths")[::4]) if row["truth"] and row["id"] not in OUT_OF_REACH]
+TRUE = [row for row in (*CORPUS, *cases("truths")[::4]) if row["truth"]]
+QUICK = {row["id"] for row in (*CORPUS, *cases("truths")[8::24])} - LONG_SEARCHES
 
 
 def statement_of(row):
     return read_statement(row["claim"], where=row["where"], integers=row["integers"])
 
 
-@pytest.mark.parametrize("row", TRUE, ids=lambda row: row["id"])
+@pytest.mark.parametrize("row", with_slow(TRUE, lambda row: row["id"] not in QUICK), ids=lambda row: row["id"])
 def test_proves(row):
     statement = statement_of(row)
     checked = replay(prove_statement(statement, timeout=PATIENCE))

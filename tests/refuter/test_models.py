@@ -1,5 +1,6 @@
 import time
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +17,12 @@ SPOILT = {row["id"]: row for row in cases("spoilt")}
 # One for each way of meeting the conditions, or of finding a failure. The benchmark runs them all.
 SAMPLE = ["tail", "l1-l2", "centred", "contraction", "minimax", "strict-mean", "dp-tv-short", "fixed-distance"]
 SAMPLE += ["hoeffding-centred", "three-independent", "long-chain", "pairwise", "secrecy-long"]
+
+
+@pytest.fixture(autouse=True)
+def stopped_clock(monkeypatch):
+    """A search then ends by its count of work alone, so the machine's speed is no matter."""
+    monkeypatch.setattr("symbounds.refuter.models.search.time", SimpleNamespace(monotonic=lambda: 0))
 
 
 def refuter(row):

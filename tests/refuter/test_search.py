@@ -8,10 +8,11 @@ from symbounds.kernel.terms import ARITY, RELATIONS, Statement, apply, number, v
 from symbounds.refuter.search import Refuter
 from symbounds.syntax.reader import read_statement
 from symbounds.syntax.write.text import to_text
-from tests.helpers import cases
+from tests.helpers import cases, with_slow
 
 ROWS = [row for name in ("inequalities", "traps", "spellings") for row in cases(name)]
 FALSE = [row for row in ROWS if not (row["truth"] or row.get("rejected") or row.get("empty"))]
+NARROW = cases("refutations")[::3]
 
 
 def statement_of(row):
@@ -30,7 +31,7 @@ def test_every_false_row_is_refuted(row):
     assert row.get("may_stay_open") or all(value.op == "num" for value in checked.certificate.point.values())
 
 
-@pytest.mark.parametrize("row", cases("refutations")[::3], ids=lambda row: row["id"])
+@pytest.mark.parametrize("row", with_slow(NARROW, lambda row: row not in NARROW[::3]), ids=lambda row: row["id"])
 def test_narrow_failures_are_found(row):
     assert refute(statement_of(row)) is not None
 

@@ -80,6 +80,7 @@ def test_the_certificates_beside_it_replay(written):
     assert verdicts == {"false_one": "refuted", "é": "proved", "wide": "proved", "surprise": "refuted"}
 
 
+@pytest.mark.slow
 def test_a_second_run_gives_the_same_bytes(written, tmp_path):
     write_report(verify(CLAIMS, cases=3), tmp_path, title=AWKWARD)
     assert contents(tmp_path) == written[0]
@@ -94,6 +95,7 @@ def test_two_files_may_share_an_id(cli, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.toml", "b.toml", "out"]
 
 
+@pytest.mark.slow
 def test_the_papers_bounds_compile_and_the_table_has_their_values(tmp_path, pdflatex):
     document = Document("", "", [extreme_regimes(), simplified_bounds()])
     (tmp_path / "paper.tex").write_text(latex_document(document), encoding="utf-8")

@@ -1,8 +1,5 @@
 """Users' own formulas. The limits include Gruntz's examples, and some from bug reports against SymPy and Diofant."""
 
-import json
-from pathlib import Path
-
 import pytest
 
 from symbounds import InputError, formula
@@ -12,13 +9,17 @@ from symbounds.simplify import shortest
 from symbounds.simplify.checks import check_equal, sample_points
 from symbounds.simplify.forms import Simplifier
 from symbounds.syntax.reader import read_term
+from tests.helpers import cases, with_slow
 
-CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/forms.jsonl").read_text().splitlines()]
+CASES = cases("forms")
 LIMITS = [case for case in CASES if "limit" in case]
 FORMS = [case for case in CASES if "limit" not in case]
+SAMPLE = LIMITS[:6] + LIMITS[6::3] + FORMS[:3] + FORMS[3::10]
 
 
-@pytest.mark.parametrize("case", LIMITS[:6] + LIMITS[6::3] + FORMS[:3] + FORMS[3::10], ids=lambda case: case["formula"])
+@pytest.mark.parametrize(
+    "case", with_slow(SAMPLE, lambda case: case not in SAMPLE[::3]), ids=lambda case: case["formula"]
+)
 def test_limits_and_shortest_forms(case):
     assert_answered(case)
 

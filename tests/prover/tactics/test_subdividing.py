@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.helpers import with_slow
 from tests.prover.tactics.trials import assert_needed, assert_yields_nothing, claim
 
 NEEDED_FOR = {
@@ -20,7 +21,7 @@ IDLE_ON = {
 }
 
 
-@pytest.mark.parametrize("tactic", NEEDED_FOR)
+@pytest.mark.parametrize("tactic", with_slow(NEEDED_FOR, lambda name: name in ("many_pieces", "touching_point")))
 def test_alone_closes_a_claim(tactic):
     assert_needed(tactic, NEEDED_FOR[tactic])
 

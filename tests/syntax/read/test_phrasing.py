@@ -7,7 +7,10 @@ import pytest
 
 from symbounds.kernel.errors import InputError
 from symbounds.syntax.reader import read_statement
+from tests.helpers import SEEDS
 from tests.syntax.read.phrasing import Writer
+
+pytestmark = pytest.mark.fuzz
 
 # Deleting one of these changes no meaning: spacing, punctuation, and words that only make a sentence flow.
 IDLE = re.compile(
@@ -33,7 +36,7 @@ def reading(tokens):
         return None
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_statement_is_read_however_it_is_phrased(seed):
     for statement, tokens in phrasings(seed, 150):
         assert read_statement(" ".join(tokens)) == statement, " ".join(tokens)
@@ -46,7 +49,7 @@ def is_one_of_two_joints(tokens, place):
     )
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_deleting_a_token_changes_the_statement_or_is_refused(seed):
     for statement, tokens in phrasings(seed, 15):
         for place, token in enumerate(tokens):
@@ -55,7 +58,7 @@ def test_deleting_a_token_changes_the_statement_or_is_refused(seed):
                 assert reading(damaged) != statement, f"{token} is lost from {' '.join(tokens)}"
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_inserting_a_token_changes_the_statement_or_is_refused(seed):
     random = Random(seed)
     for statement, tokens in phrasings(seed, 30):

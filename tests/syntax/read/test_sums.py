@@ -17,7 +17,7 @@ from symbounds.syntax.reader import read_definition, read_relations, read_statem
 from symbounds.syntax.write.latex import to_latex
 from symbounds.syntax.write.mathml import to_mathml
 from symbounds.syntax.write.text import to_text
-from tests.helpers import cases
+from tests.helpers import SEEDS, cases
 
 ROWS = [*cases("sums"), *cases("probability")]
 
@@ -57,8 +57,10 @@ def generated(seed, count):
     return [f"{formula(random, [], 3)} <= E[X*Y] + TV(P, Q) for {where}" for _ in range(count)]
 
 
-def test_generated_claims_read_back():
-    for claim in generated(0, 60):
+@pytest.mark.fuzz
+@pytest.mark.parametrize("seed", SEEDS)
+def test_generated_claims_read_back(seed):
+    for claim in generated(seed, 30):
         statement = read_statement(claim)
         assert read_statement(to_text(statement)) == statement, claim
         latex = to_latex(statement)

@@ -10,7 +10,7 @@ from symbounds.prover.sums.search import SumSearch
 from symbounds.prover.sums.series.strategy import EARLY, LATE
 from symbounds.prover.sums.strategy import METHODS
 from symbounds.syntax.reader import read_statement
-from tests.helpers import cases
+from tests.helpers import cases, with_slow
 
 ROWS = {row["id"]: row for row in cases("series")}
 NAMED = {method.__name__: method for method in (*EARLY, *LATE)}
@@ -50,7 +50,7 @@ def test_each_method_has_a_case():
     assert CLOSES.keys() == NAMED.keys()
 
 
-@pytest.mark.parametrize("name", CLOSES)
+@pytest.mark.parametrize("name", with_slow(CLOSES, lambda name: name == "exponential_bound"))
 def test_a_method_closes_its_case(name):
     statement = statement_of(CLOSES[name])
     proof = SumSearch(opening(statement), METHODS, name).run(120)

@@ -30,6 +30,7 @@ def test_taylor_is_needed():
 
 
 @pytest.mark.parametrize("tactic", ["taylor_end", "taylor_polynomial", "critical_points"])
+@pytest.mark.slow
 def test_leads_to_a_proof(tactic):
     """A search without these is too slow to run to its end, so the proof is made to start with each."""
     statement = read_statement(NEEDED_FOR[tactic]["claim"], where=NEEDED_FOR[tactic]["where"])
