@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+from symbounds.claims.ledgers import load_ledgers
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "notes").glob("*.md"))]
@@ -56,8 +57,22 @@ def run_command(cli, command, *shown):
 @each_page
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("name", ["errata.md", "ball-bound.md"])
+def test_the_claims_that_a_page_cites_are_in_the_ledger(name):
+    cited = set(re.findall(r"`([a-z0-9]+(?:-[a-z0-9]+)+)`", (ROOT / "notes" / name).read_text(encoding="utf-8")))
+    assert cited - {claim.id for ledger in load_ledgers([]) for claim in ledger.claims} <= {"worst-case"}
 
 
 def test_the_readme_lists_every_note():
