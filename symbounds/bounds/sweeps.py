@@ -163,7 +163,8 @@ def _described_grid(name: Term, text: str) -> list[Term]:
         step = 1 if first <= last else -1
         return read_axis(name, range(first, last + step, step))
     if not rest or rest[1:] not in ([], ["log"]):
-        raise InputError(f"{name} = {quoted(text)} is not a grid: {_GRID_FORMS}")
+        doubt = "" if rest else f"; {name} is not an integer variable"
+        raise InputError(f"{name} = {quoted(text)} is not a grid: {_GRID_FORMS}{doubt}")
     count = read_integer(rest[0], f"the count of {name}")
     return grid(read_value(name, start), read_value(name, stop), count, log=bool(rest[1:]), integer=name.op == "int")
 
