@@ -78,5 +78,5 @@ def with_equal_atoms_merged(draft: Draft) -> Draft:
     normal = draft.goal.context.algebra.normal
     for atom in atoms_of(draft.goal.relation, *plain(draft.goal.context.hypotheses)):
         if (first := spellings.setdefault(as_term(normal(atom)), atom)) is not atom:
-            draft = draft.apply(Step("substitute", (atom, first)))[-1]
+            draft = replacing(draft, atom, first)
     return draft

@@ -34,7 +34,7 @@ def close_term(search: SumSearch, draft: Draft, index: Term, *, patient: bool = 
     for atom in atoms_of(draft.goal.relation):
         for known in draft.goal.context.hypotheses:
             if atom.op == "sum" and known.op == "==" and known.args[0] is atom and not known.args[1].indexed:
-                draft = draft.apply(Step("substitute", known.args))[-1]
+                draft = steps.replacing(draft, *known.args)
     if draft.goal.context.shows(draft.goal.relation):
         draft.close()
         return
@@ -152,7 +152,7 @@ class _Closer:
             return
         null = [y for y in self.entries if context.box.bounds(y).signs == {0}]
         for y in null:
-            draft = draft.apply(Step("substitute", (y, ZERO)))[-1]
+            draft = steps.replacing(draft, y, ZERO)
         if draft.goal.context.shows(draft.goal.relation):
             draft.close()
             return

@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.indices import for_all
-from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, body_at, negation, number, substitute, subterms
 from symbounds.prover.problems import sampled, variables_of
 from symbounds.prover.scalar import Stuck
@@ -108,7 +107,7 @@ class _Cut:
                 draft = Bound(frame, name, "==", {k: r for k, r in kept.items() if r is not ZERO}, value).learn(
                     search, draft
                 )
-                draft = draft.apply(Step("substitute", (frame.up(name), frame.up(value))))[-1]
+                draft = steps.replacing(draft, frame.up(name), frame.up(value))
         self._by_cases(search, draft, [(0, 1), (1, 0), (0, 0), (1, 1)])
 
     def _summed(self, search: SumSearch, draft: Draft, relation: Term) -> Draft:
@@ -154,7 +153,7 @@ class _Cut:
         frame, box = self.frame, draft.goal.context.box
         for chance in map(frame.up, self.chances):
             if (only := box.bounds(chance).only_value) is not None:
-                draft = draft.apply(Step("substitute", (chance, number(only))))[-1]
+                draft = steps.replacing(draft, chance, number(only))
         if draft.goal.context.shows(draft.goal.relation):
             draft.close()
             return

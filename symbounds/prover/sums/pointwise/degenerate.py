@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.indices import for_all, in_range
-from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import ZERO, Term, apply, body_at, difference
 from symbounds.prover.sums import routine, steps
 from symbounds.prover.sums.abstraction import atoms_of, connected, plain
@@ -78,7 +77,7 @@ def close(search: SumSearch, draft: Draft) -> None:
         draft = search.extend(draft, partial(with_null_sum, search=search, total=total))
     for total in totals:
         if total in atoms_of(draft.goal.relation) and draft.goal.context.box.bounds(total).only_value == 0:
-            draft = draft.apply(Step("substitute", (total, ZERO)))[-1]
+            draft = steps.replacing(draft, total, ZERO)
     search.require(draft, fully=True)
 
 

@@ -6,8 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from symbounds.export.tree import Draft
-from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import ZERO, Term, apply
+from symbounds.prover.sums import steps
 from symbounds.prover.sums.pointwise.bounds import Bound
 from symbounds.prover.sums.pointwise.forms import grouped, plainest
 from symbounds.prover.sums.pointwise.frames import Frame
@@ -38,4 +38,4 @@ def with_inner_sums_expanded(search: SumSearch, draft: Draft, ends: tuple[Term, 
 
 
 def _replaced(draft: Draft, search: SumSearch, bound: Bound) -> Draft:
-    return bound.learn(search, draft).apply(Step("substitute", bound.frame.up(bound.relation).args))[-1]
+    return steps.replacing(bound.learn(search, draft), *bound.frame.up(bound.relation).args)

@@ -10,7 +10,6 @@ from symbounds.export.forms import slack, sum_of
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.indices import for_all, in_range, universal_range
 from symbounds.kernel.polynomials import Poly, as_term, monomial_term
-from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import Term, apply, body_at, difference, substitute, variable
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import routine, steps
@@ -70,18 +69,14 @@ def _knowing(draft: Draft, relation: Term) -> Draft:
     return draft.claim(relation)[1]
 
 
-def _after(draft: Draft, step: Step) -> Draft:
-    return draft.apply(step)[-1]
-
-
 def _without_parameters(search: SumSearch, draft: Draft) -> Draft:
     """Eliminate a parameter that an equation fixes, as q is by 1/p + 1/q == 1."""
     for known in draft.goal.context.hypotheses:
         if known.op == "==" and not known.indexed:
             for x in sorted(known.variables & draft.goal.relation.variables, key=lambda x: x.name, reverse=True):
                 if x.op == "real" and len(found := roots(difference(known), x)) == 1:
-                    step = Step("substitute", (x, plainest(found[0], draft.goal.context)))
-                    draft = search.extend(draft, partial(_after, step=step))
+                    value = plainest(found[0], draft.goal.context)
+                    draft = search.extend(draft, partial(steps.replacing, old=x, new=value))
                     break
     return draft
 
@@ -167,8 +162,8 @@ def _by_single_terms(search: SumSearch, draft: Draft) -> bool:
 
     def at_its_index(root: Draft, extremum: Term) -> None:
         index = steps.new_index(root)
-        attained = steps.extreme(root, extremum, index).apply(Step("substitute", (extremum, body_at(extremum, index))))
-        close_term(search, attained[-1], index)
+        attained = steps.replacing(steps.extreme(root, extremum, index), extremum, body_at(extremum, index))
+        close_term(search, attained, index)
 
     def attained(root: Draft) -> None:
         for extremum in extrema:

@@ -29,7 +29,7 @@ from symbounds.kernel.terms import (
     with_args,
 )
 from symbounds.prover.sums import routine, steps
-from symbounds.prover.sums.abstraction import atoms_of, connected, entries_of, plain, unknowns_of
+from symbounds.prover.sums.abstraction import atoms_of, connected, entries_of, plain, unknowns_of, with_atoms_replaced
 from symbounds.prover.sums.search import SumSearch
 
 _DEEP = 40
@@ -134,13 +134,7 @@ def replacements(context: Context, goal: Term, known: Term) -> Iterator[Replacem
         others = [side for side in known.args if atom not in atoms_of(side)]
         bound = others[0] if others and atom in known.args else as_term(normal(atom - difference(known) / theirs))
         relation = apply(goal.op if known.op == "==" else WEAK[goal.op] if known.op in "<>" else goal.op, *goal.args)
-        yield Replacement(_outside_bodies(relation, atom, bound), as_term(normal(ours / theirs)))
-
-
-def _outside_bodies(term: Term, old: Term, new: Term) -> Term:
-    if term is old or not term.indexed or term.op == "at" or term.op in BINDERS:
-        return new if term is old else term
-    return apply(term.op, *(_outside_bodies(arg, old, new) for arg in term.args))
+        yield Replacement(with_atoms_replaced(relation, {atom: bound}), as_term(normal(ours / theirs)))
 
 
 def _coefficient(context: Context, term: Term, atom: Term) -> Term | None:
