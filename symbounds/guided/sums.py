@@ -54,9 +54,9 @@ def with_last_terms(step: Draft, claim: Term, counter: Term) -> Draft:
 
 
 def one_term(draft: Draft, origin: str, total: Term, index: Term) -> Draft:
-    from symbounds.prover.sums.series import rearranging
+    from symbounds.prover.sums import routine
 
-    return rearranging.with_term(draft, binder(total, ("sum", "greatest", "least"), origin), index)
+    return routine.with_term(draft, binder(total, ("sum", "greatest", "least"), origin), index)
 
 
 def last_term(draft: Draft, origin: str, total: Term) -> Draft:

@@ -35,6 +35,10 @@ class Lemma:
         named = {name: values[name.name] for name in (*self.statement.variables, *self.statement.exists)}
         return steps.use(draft, self.statement, self.proof, named, Label.STANDARD)
 
+    def use_on(self, draft: Draft, binder: Term, **others: Term) -> Draft:
+        """The same, for a binder's terms and ends."""
+        return self.use(draft, a=steps.formula_of(binder), low=binder.args[0], high=binder.args[1], **others)
+
 
 def lemma(*hypotheses: Term, shows: Term) -> Callable[[Callable[[Draft], object]], Lemma]:
     return lambda script: Lemma(Statement(hypotheses, (shows,)), script)

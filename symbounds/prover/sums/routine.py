@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.domains import with_defined
-from symbounds.kernel.indices import for_all, in_range, instance_of, universal_range
+from symbounds.kernel.indices import in_range, instance_of, universal_range
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Goal
 from symbounds.kernel.terms import BINDERS, Term, apply, bind, body_at, fresh_index
@@ -131,10 +131,8 @@ def _with_sign(search: SumSearch, draft: Draft, binder: Term) -> Draft:
     sign = term_sign(search, draft, binder)
     if sign is None:
         return draft
-    low, high = binder.args
     if binder.op == "prod":
-        use = lemmas.PRODUCT_SIGNS[sign].use
-        return search.extend(draft, lambda root: use(root, a=steps.formula_of(binder), low=low, high=high))
+        return search.extend(draft, partial(lemmas.PRODUCT_SIGNS[sign].use_on, binder=binder))
 
     def learn(root: Draft, sign: str) -> Draft:
         proving, using = root.claim(apply(sign, binder, 0))
@@ -148,15 +146,21 @@ def _with_sign(search: SumSearch, draft: Draft, binder: Term) -> Draft:
     return draft if binder.op == "least" else _with_a_positive_term(search, draft, binder)
 
 
-def above_term(draft: Draft, binder: Term, index: Term) -> Draft:
-    """Learn that a maximum, or a sum of terms that are not negative, is at least its term at an index."""
+def with_term(draft: Draft, binder: Term, index: Term) -> Draft:
+    """Learn that the term at an index is bounded by a maximum, a minimum, or a sum of terms that are not negative."""
     if binder.op == "sum":
-        low, high = binder.args
-        return lemmas.term_below_sum.use(draft, a=steps.formula_of(binder), low=low, high=high, k=index)
-    bound = for_all(spare := fresh_index(binder), apply("<=", body_at(binder, spare), binder), *binder.args)
-    if bound not in draft.goal.context.hypotheses:
+        return lemmas.term_below_sum.use_on(draft, binder, k=index)
+    if (bound := steps.bound_on_terms(binder, binder)) not in draft.goal.context.hypotheses:
         draft = steps.extreme(draft, binder, steps.new_index(draft, binder, index))
     return steps.instance(draft, bound, index)
+
+
+def with_terms_below(draft: Draft, total: Term, limit: Term) -> Draft:
+    """Learn that no term of a sum exceeds a limit, since none is negative and the sum doesn't exceed it."""
+    index = steps.new_index(draft, total)
+    proving, using = draft.claim(steps.bound_on_terms(total, limit))
+    with_term(steps.every(proving, index), total, index)
+    return using
 
 
 def at_positive_term(draft: Draft, total: Term, index: Term) -> Draft:
@@ -178,10 +182,10 @@ def _with_a_positive_term(search: SumSearch, draft: Draft, binder: Term) -> Draf
         is_plain = not term.nesting or all(index not in atom.variables for atom in atoms_of(term) if atom.nesting)
         if is_plain and term.op in ("mul", "pow", "abs") and not search.level:  # a square would take long to fail
             proving.claim(apply(">", term, 0))[0].close()
-            above_term(proving.children[-1], binder, index)
+            with_term(proving.children[-1], binder, index)
             return using
         search.require(proving.claim(apply(">", body_at(binder, index), 0))[0])
-        above_term(proving.children[-1], binder, index)
+        with_term(proving.children[-1], binder, index)
         return using
 
     low = binder.args[0]

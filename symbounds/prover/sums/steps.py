@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from symbounds.export.tree import Draft
+from symbounds.kernel.indices import for_all
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Proof, Step
-from symbounds.kernel.terms import Statement, Term, bind, body_at, fresh_index, substitute
+from symbounds.kernel.terms import Statement, Term, apply, bind, body_at, fresh_index, substitute
 from symbounds.prover.sums.abstraction import atoms_of, plain
 
 
@@ -20,6 +21,12 @@ def formula_of(binder: Term) -> Term:
     """A binder's body, to put for the table of a lemma."""
     index = fresh_index(binder)
     return bind("formula", index, body_at(binder, index))
+
+
+def bound_on_terms(binder: Term, limit: Term) -> Term:
+    """That no term lies above a limit; or, for a least value, below it."""
+    index = fresh_index(binder, limit)
+    return for_all(index, apply(">=" if binder.op == "least" else "<=", body_at(binder, index), limit), *binder.args)
 
 
 def every(draft: Draft, index: Term | None = None) -> Draft:

@@ -98,9 +98,7 @@ def with_mass_above_chance(draft: Draft, group: Iterable[Term]) -> Draft:
     if total is CERTAINTY or fact in draft.goal.context.hypotheses:
         return draft
     proving, using = draft.claim(fact)
-    lemmas.term_below_sum.use(
-        steps.every(proving, outcome), a=steps.formula_of(total), low=ONE, high=OUTCOMES, k=outcome
-    )
+    lemmas.term_below_sum.use_on(steps.every(proving, outcome), total, k=outcome)
     return using
 
 

@@ -72,7 +72,7 @@ class Bound:
         draft = routine.at_positive_term(draft, self.frame.up(self.frame.units[0]), index)
         proving, draft = draft.claim(apply(">", gap, 0))
         close_term(search, proving, index)
-        routine.above_term(draft, total, index)
+        routine.with_term(draft, total, index)
 
 
 def bound_of(

@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING
 
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.errors import InputError, ProofError
-from symbounds.kernel.indices import for_all
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, body_at, negation, number, substitute, subterms
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, negation, number, substitute, subterms
 from symbounds.prover.problems import sampled, variables_of
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import routine, steps
@@ -136,15 +135,14 @@ class _Cut:
 
     def _with_null(self, search: SumSearch, draft: Draft, part: int, which: int) -> Draft:
         """A distribution that gives a part no chance is 0 all over it; the other may then have to be, too."""
-        frame, index = self.frame, steps.new_index(draft)
+        frame = self.frame
         totals = [frame.up(chance) for chance in self.chances]
         if part:
             bodies = [frame.up(apply("if", self.event, 0, x)) for x in self.entries]
             totals = [bind("sum", frame.index, body, *frame.ends) for body in bodies]
             whole = apply("<=", totals[which], frame.up(self.units[which] - self.chances[which]))
             draft = self._summed(search, draft, whole).have(apply("<=", totals[which], 0))
-        proving, draft = draft.claim(for_all(index, apply("<=", body_at(totals[which], index), 0), *frame.ends))
-        routine.above_term(steps.every(proving, index), totals[which], index)
+        draft = routine.with_terms_below(draft, totals[which], ZERO)
         other = self.chances[1 - which]
         none = apply(">=", other, self.units[1 - which]) if part else apply("<=", other, 0)
         return search.extend(draft, lambda root: self._summed(search, root, none))

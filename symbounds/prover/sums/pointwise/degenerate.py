@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
-from symbounds.kernel.indices import for_all, in_range
+from symbounds.kernel.indices import in_range
 from symbounds.kernel.terms import ZERO, Term, apply, body_at, difference
 from symbounds.prover.sums import routine, steps
 from symbounds.prover.sums.abstraction import atoms_of, connected, plain
@@ -72,7 +72,7 @@ def close(search: SumSearch, draft: Draft) -> None:
     totals = sums_in_play(draft)
     null = [total for total in totals if box.bounds(total).only_value == 0]
     for total in null:
-        draft = search.extend(draft, partial(with_null_terms, total=total))
+        draft = search.extend(draft, partial(routine.with_terms_below, total=total, limit=ZERO))
     for total in (total for total in totals if null and total not in null and box.bounds(total).only_value is None):
         draft = search.extend(draft, partial(with_null_sum, search=search, total=total))
     for total in totals:
@@ -85,11 +85,4 @@ def with_null_sum(draft: Draft, search: SumSearch, total: Term) -> Draft:
     index = steps.new_index(draft)
     pointwise, using = steps.summed(draft, apply("==", total, 0), total.args, index)
     close_term(search, pointwise, index, patient=False)
-    return using
-
-
-def with_null_terms(draft: Draft, total: Term) -> Draft:
-    index = steps.new_index(draft, total)
-    proving, using = draft.claim(for_all(index, apply("<=", body_at(total, index), 0), *total.args))
-    routine.above_term(steps.every(proving, index), total, index)
     return using

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from symbounds.export.forms import slack, sum_of
 from symbounds.export.tree import Draft, Script
-from symbounds.kernel.indices import for_all, in_range, universal_range
+from symbounds.kernel.indices import in_range, universal_range
 from symbounds.kernel.polynomials import Poly, as_term, monomial_term
 from symbounds.kernel.terms import Term, apply, body_at, difference, substitute, variable
 from symbounds.prover.scalar import Stuck
@@ -96,8 +96,7 @@ def _with_extrema(search: SumSearch, draft: Draft) -> Draft:
 
 
 def _bounding(draft: Draft, extremum: Term, limit: Term) -> Draft:
-    index, op = steps.new_index(draft), "<=" if extremum.op == "greatest" else ">="
-    bounds = for_all(index, apply(op, body_at(extremum, index), limit), *extremum.args)
+    bounds, op = steps.bound_on_terms(extremum, limit), "<=" if extremum.op == "greatest" else ">="
     if bounds in draft.goal.context.hypotheses or draft.goal.context.shows(apply(op[0], limit, extremum)):
         return draft
     proving, using = draft.claim(bounds)
@@ -155,7 +154,7 @@ def _by_single_terms(search: SumSearch, draft: Draft) -> bool:
     for total in sums_in_play(draft):
         index = steps.new_index(draft)
         if in_range(draft.goal.context, index, total.args).shows(apply(">=", body_at(total, index), 0)):
-            informed = search.extend(informed, partial(_above_each_term, total=total))
+            informed = search.extend(informed, partial(routine.with_terms_below, total=total, limit=total))
     relation = draft.goal.relation
     bearing = connected(plain(draft.goal.context.hypotheses), relation) if search.level else []
     extrema = [atom for atom in atoms_of(relation, *bearing) if atom.op in _EXTREMA]
@@ -175,10 +174,3 @@ def _by_single_terms(search: SumSearch, draft: Draft) -> bool:
     return bool(extrema and search.attempt(informed, attained)) or (
         informed is not draft and _by_bounds(search, informed)
     )
-
-
-def _above_each_term(draft: Draft, total: Term) -> Draft:
-    index = steps.new_index(draft)
-    proving, using = draft.claim(for_all(index, apply("<=", body_at(total, index), total), *total.args))
-    routine.above_term(steps.every(proving, index), total, index)
-    return using

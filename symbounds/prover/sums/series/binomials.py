@@ -175,7 +175,7 @@ def _tilt(draft: Draft, search: SumSearch, row: _Row, edge: Term, tilted: Term) 
         pointwise.have(apply("<=", (k - edge) * apply("log", x / tilted), 0)).close_as(
             scale * _term(n, k, tilted) * (ONE - apply("exp", (k - edge) * apply("log", x / tilted)))
         )
-    proving = ranges.use(ranges.part_below_sum, proving, whole, first=total.args[0], last=total.args[1])
+    proving = ranges.part_below_sum.use_on(proving, whole, first=total.args[0], last=total.args[1])
     binomial_theorem.use(proving, n=n, x=tilted).close_as(
         sum_of(scale * part - total, scale * (whole - part), scale * ((tilted + 1) ** n - whole))
     )

@@ -278,7 +278,7 @@ def _with_products_bounded(search: SumSearch, draft: Draft) -> Draft:
     for product in moves.binders_of(draft.goal.relation, ops=["prod"]):
         for fact in ranges.PRODUCTS_AND_ONE:
             if len(draft.goal.context.box.bounds(product - 1).signs) == 3:
-                draft = search.extend(draft, partial(ranges.use, fact, binder=product))
+                draft = search.extend(draft, partial(fact.use_on, binder=product))
     return draft
 
 

@@ -38,7 +38,7 @@ def logarithms(search: SumSearch, draft: Draft) -> Iterator[Script]:
         for product in products:
             if routine.term_sign(search, root, product) != ">":
                 root = _without_zero_factor(search, root, product)
-            root = ranges.rewritten(ranges.use(ranges.product_by_logarithms, root, product), product)
+            root = ranges.rewritten(ranges.product_by_logarithms.use_on(root, product), product)
         root = routine.with_signs(search, root, root.goal.relation)
         for known in plain(root.goal.context.hypotheses)[len(plain(goal.context.hypotheses)) :]:
             if _has_exponential_sum(known) and not moves.binders_of(known, ops=["prod"]):
@@ -87,7 +87,7 @@ def _without_zero_factor(search: SumSearch, draft: Draft, product: Term) -> Draf
     k = steps.new_index(draft)
     least = bind("least", k, body_at(product, k), *product.args)
     zero, positive = steps.extreme(draft, least, k).split(apply("<=", body_at(product, k), 0))
-    search.require(ranges.rewritten(ranges.use(ranges.zero_factor, zero, product, k=k), product))
+    search.require(ranges.rewritten(ranges.zero_factor.use_on(zero, product, k=k), product))
     return positive
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from symbounds.export.tree import Draft
 from symbounds.kernel.indices import for_all
-from symbounds.kernel.terms import Term, apply, bind, body_at, fresh_index, rewrite, variable, with_args
+from symbounds.kernel.terms import Term, apply, bind, body_at, rewrite, variable, with_args
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.lemmas import Lemma, a, at, each, first, high, i, j, k, last, lemma, low, m, total
 from symbounds.prover.sums.series import moves
@@ -109,7 +109,7 @@ _part = _over("sum", i, first, last)
 def part_below_sum(draft: Draft) -> None:
     empty, some = draft.split(apply("<", last, first))
     steps.unroll(empty, _part, empty=True)
-    some = use(CUT["sum"], use(CUT["sum"], some, total(high), k=last), total(last), k=first - 1)
+    some = CUT["sum"].use_on(CUT["sum"].use_on(some, total(high), k=last), total(last), k=first - 1)
     for outside in (total(first - 1), _over("sum", i, last + 1, high)):
         _, some = steps.summed(some, apply(">=", outside, 0), outside.args)
 
@@ -137,11 +137,6 @@ LAST_OF = {op: _last_of(op) for op in ("greatest", "least")}
 ONLY_OF = {op: _only_of(op) for op in ("greatest", "least")}
 
 
-def use(fact: Lemma, draft: Draft, binder: Term, **others: Term) -> Draft:
-    """Go on with a lemma known of a binder's terms and ends."""
-    return fact.use(draft, a=steps.formula_of(binder), low=binder.args[0], high=binder.args[1], **others)
-
-
 def rewritten(draft: Draft, binder: Term) -> Draft:
     """Put for a binder what the latest hypothesis says that it equals."""
     return steps.replacing(draft, *moves.equation_for(draft, binder).args)
@@ -149,7 +144,7 @@ def rewritten(draft: Draft, binder: Term) -> Draft:
 
 def restated(draft: Draft, fact: Lemma, binder: Term, **others: Term) -> Draft:
     """Put for a binder what a lemma says that it equals, with its indices and ends plainly written."""
-    draft = use(fact, draft, binder, **others)
+    draft = fact.use_on(draft, binder, **others)
     value = moves.equation_for(draft, binder).args[1]
     draft = steps.replacing(draft, binder, value)
     for part in moves.binders_of(value):
@@ -168,7 +163,7 @@ def _with_plain_indices(term: Term) -> Term:
 
 
 def with_last_term(draft: Draft, binder: Term) -> Draft:
-    known = use(LAST_OF[binder.op], draft, binder) if binder.op in LAST_OF else steps.unroll(draft, binder)
+    known = LAST_OF[binder.op].use_on(draft, binder) if binder.op in LAST_OF else steps.unroll(draft, binder)
     return (
         steps.replacing(known, binder, moves.unrolled(binder))
         if known.goal.context.shows(apply("==", binder, moves.unrolled(binder)))
@@ -181,12 +176,7 @@ def extremum_written_out(draft: Draft, binder: Term, count: int) -> Draft:
         return with_last_term(draft, binder)
     single = moves.up_to(binder, binder.args[0])
     return steps.replacing(
-        steps.replacing(use(ONLY_OF[binder.op], draft, binder), binder, single), single, body_at(binder, binder.args[0])
+        steps.replacing(ONLY_OF[binder.op].use_on(draft, binder), binder, single),
+        single,
+        body_at(binder, binder.args[0]),
     )
-
-
-def bound_by(extremum: Term) -> Term:
-    """That a greatest or least value bounds each of its terms, as the rule ``extreme`` says it."""
-    index = fresh_index(extremum)
-    op = "<=" if extremum.op == "greatest" else ">="
-    return for_all(index, apply(op, body_at(extremum, index), extremum), *extremum.args)

@@ -20,15 +20,6 @@ from symbounds.prover.sums.series.antidifferences import by_shape
 _MOST_PAIRS = 6
 
 
-def with_term(draft: Draft, binder: Term, index: Term) -> Draft:
-    """Learn how the term at an index compares with a sum, a maximum or a minimum."""
-    if binder.op != "least":
-        return routine.above_term(draft, binder, index)
-    if ranges.bound_by(binder) not in draft.goal.context.hypotheses:
-        draft = steps.extreme(draft, binder, steps.new_index(draft, binder, index))
-    return steps.instance(draft, ranges.bound_by(binder), index)
-
-
 def single_terms(search: SumSearch, draft: Draft) -> Iterator[Script]:
     """Name where each extreme is attained, and compare every sum and extreme with its terms at the indices in play."""
     relation = draft.goal.relation
@@ -44,7 +35,7 @@ def single_terms(search: SumSearch, draft: Draft) -> Iterator[Script]:
         for binder in binders:
             for index in indices:
                 if binder.op != "prod":
-                    root = search.extend(root, partial(with_term, binder=binder, index=index))
+                    root = search.extend(root, partial(routine.with_term, binder=binder, index=index))
         if search.settle(root):
             return
         for extremum in extremes:
@@ -135,7 +126,7 @@ def swap_sums(search: SumSearch, draft: Draft) -> Iterator[Script]:
             for case, signed in zip(proving.split(apply(">=", binder, 0)), (binder, -binder), strict=True):
                 search.require(steps.termwise(steps.replacing(case, part, signed), binder.args))
         else:
-            search.require(routine.above_term(steps.extreme(proving, part, j), inner, j))
+            search.require(routine.with_term(steps.extreme(proving, part, j), inner, j))
         swap(rest, larger)
 
     for total in moves.binders_of(relation, ops=["sum"]):
@@ -180,7 +171,7 @@ def align(search: SumSearch, draft: Draft) -> Iterator[Script]:
 
 
 def _part_of(draft: Draft, whole: Term, part: Term) -> None:
-    ranges.use(ranges.part_below_sum, draft, whole, first=part.args[0], last=part.args[1])
+    ranges.part_below_sum.use_on(draft, whole, first=part.args[0], last=part.args[1])
 
 
 def _mirror(total: Term) -> Term:
@@ -205,7 +196,7 @@ def backwards(search: SumSearch, draft: Draft) -> Iterator[Script]:
         return any(monomial_term(shape).variables & total.args[1].variables for shape in shapes)
 
     def script(root: Draft, total: Term, mirror: Term) -> None:
-        root = ranges.use(ranges.reverse, root, total)
+        root = ranges.reverse.use_on(root, total)
         reversed_sum, plainer = moves.equation_for(root, total).args[1], bind("sum", k, mirror, *total.args)
         root = steps.summed(ranges.rewritten(root, total), apply("==", reversed_sum, plainer), total.args)[1]
         search.require(steps.replacing(root, reversed_sum, plainer), fully=True)
