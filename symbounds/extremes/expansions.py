@@ -38,6 +38,7 @@ from symbounds.kernel.terms import (
     subterms,
     variable,
 )
+from symbounds.numerics.folding import rate_of
 
 EFFORT = 1_500_000  # for one expansion, in the kernel's units
 ORDERS = (5, 11)  # how many terms are kept: the second where the first all cancel
@@ -304,7 +305,7 @@ def _taylor_series(function: Term, order: int) -> list[Term]:
             weight = reduce(times, (tidy((rate - j) / (j + 1)) for j in range(k)))
             series.append(weight * _Y ** tidy(rate - k))
         else:
-            series.append(tidy(derivative(smoothed(series[-1], _Y), _Y) / k))
+            series.append(tidy(rate_of(series[-1], _Y) / k))
     return series
 
 

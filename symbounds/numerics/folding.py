@@ -2,7 +2,8 @@
 
 from flint import fmpq
 
-from symbounds.kernel.terms import ONE, ZERO, E, Term, apply, number
+from symbounds.kernel.calculus import derivative, smoothed
+from symbounds.kernel.terms import ONE, ZERO, E, Term, apply, number, substitute, variable
 
 
 def add(*terms: Term) -> Term:
@@ -37,3 +38,11 @@ def log(term: Term) -> Term:
 
 def exp(term: Term) -> Term:
     return ONE if term is ZERO else E if term is ONE else term.args[0] if term.op == "log" else apply("exp", term)
+
+
+def rate_of(term: Term, x: Term) -> Term:
+    """The derivative, with an integer variable taken as real."""
+    if x.op == "real":
+        return derivative(smoothed(term, x), x)
+    real = variable(f"real {x.name}")
+    return substitute(rate_of(substitute(term, {x: real}), real), {real: x})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, lru_cache
 from random import Random
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, constant_value, product_term, scaled
-from symbounds.kernel.terms import RELATIONS, Term, apply, difference, number, subterms
+from symbounds.kernel.terms import RELATIONS, Term, apply, difference, number, substitute, subterms
 from symbounds.numerics.operations import TRANSCENDENTAL
 from symbounds.sampling.points import sample_domain
 from symbounds.sampling.roots import roots
@@ -199,6 +199,10 @@ class Problem:
     def claim_of(self, term: Term) -> Term:
         """That a term is positive, as strictly as the goal asks."""
         return sign_fact(term, strict=self.strict)
+
+    def at(self, term: Term, point: Mapping[Term, Term]) -> Term:
+        """The normal form of a term at a point."""
+        return as_term(self.normal(substitute(term, point)))
 
     def direction(self, term: Term) -> int:
         """1 or -1 if a term seems to keep that sign, else 0."""

@@ -10,7 +10,6 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.definitions import DEFINITIONS
 from symbounds.kernel.domains import conditions
@@ -28,6 +27,7 @@ from symbounds.kernel.terms import (
     subterms,
     variable,
 )
+from symbounds.numerics.folding import rate_of
 from symbounds.simplify.forms import Simplifier
 from symbounds.simplify.scales import Scales
 from symbounds.simplify.series import NoExpansionError, NoValueError, OpenSignError, Series, choose
@@ -269,9 +269,7 @@ def _derivative(function: Term, order: int) -> Term:
     if order == 0:
         return function
     is_gamma = any(part.op in ("log", "loggamma", "polygamma") for part in subterms(function))
-    return Simplifier([apply(">", _U, 0)] * is_gamma).normal(
-        derivative(smoothed(_derivative(function, order - 1), _U), _U)
-    )
+    return Simplifier([apply(">", _U, 0)] * is_gamma).normal(rate_of(_derivative(function, order - 1), _U))
 
 
 def _gamma_order(function: Term) -> int:

@@ -35,7 +35,7 @@ def opposed_branches(problem: Problem) -> Iterator[Script]:
 def _both_signs(draft: Draft, problem: Problem, size: Term) -> None:
     """|u| <= b is u <= b and -u <= b. Neither needs the sign of u, which would be a hard hypothesis to use."""
     inner = size.args[0]
-    forms = [as_term(problem.normal(substitute(problem.term, {size: value}))) for value in (inner, -inner)]
+    forms = [problem.at(problem.term, {size: value}) for value in (inner, -inner)]
     cases = draft.have(*map(problem.claim_of, forms)).split(apply(">=", inner, 0))
     for case, form in zip(cases, forms, strict=True):
         case.close_as(form)

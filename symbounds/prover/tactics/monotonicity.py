@@ -17,8 +17,9 @@ from symbounds.kernel.limits import limit
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, difference, number, substitute
+from symbounds.numerics.folding import rate_of
 from symbounds.prover.problems import Edge, Problem
-from symbounds.prover.tactics.slopes import Slope, complexity, rate_of, simplest, slope_of, slopes
+from symbounds.prover.tactics.slopes import Slope, complexity, simplest, slope_of, slopes
 
 
 def simple_monotone(problem: Problem) -> Iterator[Script]:
@@ -241,9 +242,7 @@ def concave_in(problem: Problem, x: Term) -> Iterator[Script]:
     if low is None or high is None:
         return
     slope = slope_of(problem, x, ONE)
-    if problem.evidence.direction(slope.derivative) or 1 in problem.evidence.signs(
-        rate_of(problem, slope.derivative, x)
-    ):
+    if problem.evidence.direction(slope.derivative) or 1 in problem.evidence.signs(rate_of(slope.derivative, x)):
         return
     ends = [_value_at(problem, slope, edge, edge.side) for edge in (low, high)]
     if all(end is not None and problem.evidence.allows(problem.claim_of(end[0])) for end in ends):

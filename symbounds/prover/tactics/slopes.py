@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import lru_cache
 
-from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.polynomials import Poly, as_term, atoms, monomial_term, product_term
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, substitute, subterms
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, subterms
+from symbounds.numerics.folding import rate_of
 from symbounds.numerics.operations import WEIGHTS
 from symbounds.prover.problems import Problem, by_power
 
@@ -70,12 +70,6 @@ def _common_coefficient(problem: Problem, x: Term, functions: list[Term]) -> Ter
     return product_term({atom: e for atom, e in least.items() if e > 0 and x in atom.variables})
 
 
-def rate_of(problem: Problem, term: Term, x: Term) -> Term:
-    """The derivative, with an integer variable taken as real."""
-    s = problem.draft.fresh(x.name)
-    return substitute(derivative(smoothed(substitute(term, {x: s}), s), s), {s: x})
-
-
 def open_factors(problem: Problem, poly: Poly) -> tuple[Term, ...]:
     """The factors that bear on the sign, and whose own signs are not evident."""
     powers = {} if problem.algebra.is_zero(poly) else problem.algebra.factor(poly)[1]
@@ -84,7 +78,7 @@ def open_factors(problem: Problem, poly: Poly) -> tuple[Term, ...]:
 
 def slope_of(problem: Problem, x: Term, divisor: Term) -> Slope:
     function = problem.term if divisor is ONE else _quotient(problem, divisor)
-    rate = problem.normal(rate_of(problem, function, x))
+    rate = problem.normal(rate_of(function, x))
     factors = open_factors(problem, rate)
     polys = [problem.normal(factor) for factor in factors]
     spread = sum(any(WEIGHTS.get(atom.op, 0) > 3 and atom.variables for atom, _ in m) for m in rate) if polys else 0

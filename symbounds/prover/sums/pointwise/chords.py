@@ -12,11 +12,12 @@ from symbounds.export.tree import Draft, Script
 from symbounds.kernel.polynomials import monomial_term
 from symbounds.kernel.rules import Proof
 from symbounds.kernel.terms import Statement, Term, apply, substitute
+from symbounds.numerics.folding import rate_of
 from symbounds.prover.problems import Problem
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.abstraction import connected
-from symbounds.prover.sums.pointwise.forms import branch_gaps, grouped, slope
+from symbounds.prover.sums.pointwise.forms import branch_gaps, grouped
 
 Prover = Callable[[Statement], Proof | None]
 
@@ -39,7 +40,7 @@ def _by_chord(
     draft: Draft, prove: Prover, x: Term, ends: tuple[Term, Term], curve: Term, side: int, scale: Term
 ) -> None:
     context, u = draft.goal.context, draft.fresh("u")
-    claim = apply("<=" if side > 0 else ">=", curve, substitute(curve + slope(curve, x) * (u - x), {x: u, u: x}))
+    claim = apply("<=" if side > 0 else ">=", curve, substitute(curve + rate_of(curve, x) * (u - x), {x: u, u: x}))
     positive = [apply(">", y, 0) for y in (x, u) if context.box.bounds(ends[0]).signs == {1}]
     others = connected([h for h in context.hypotheses if x not in h.variables], claim)
     statement = Statement((*others, *positive), (claim,))

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, negation, number, substitute, subterms
+from symbounds.numerics.folding import rate_of
 from symbounds.prover.problems import sampled, variables_of
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import routine, steps
@@ -21,7 +22,7 @@ from symbounds.prover.sums.pointwise.bounds import Bound
 from symbounds.prover.sums.pointwise.closing import close_term
 from symbounds.prover.sums.pointwise.degenerate import with_scalar_fact
 from symbounds.prover.sums.pointwise.finishing import finish
-from symbounds.prover.sums.pointwise.forms import BRANCHING, branch_gap, plainest, resolved, slope
+from symbounds.prover.sums.pointwise.forms import BRANCHING, branch_gap, plainest, resolved
 from symbounds.prover.sums.pointwise.frames import Frame, ranges_of
 
 if TYPE_CHECKING:
@@ -62,11 +63,11 @@ class _Cut:
         self.curved: dict[Term, str] = {}
         for name in frame.free:
             shapes = [plainest(resolved(frame.terms[name], side.algebra.signs), side) for side in self.sides]
-            rates = [[plainest(slope(shape, x), frame.context) for x in (P, Q)] for shape in shapes]
+            rates = [[plainest(rate_of(shape, x), frame.context) for x in (P, Q)] for shape in shapes]
             if not any(frame.entries_of(rate) for pair in rates for rate in pair):
                 self.linear[name] = self._multipliers(rates)
             elif set(frame.entries_of(frame.terms[name])) == {P, Q}:
-                bend = frame.evidence.direction(slope(slope(frame.generic(frame.terms[name]), P), P))
+                bend = frame.evidence.direction(rate_of(rate_of(frame.generic(frame.terms[name]), P), P))
                 self.curved |= {name: ">=" if bend > 0 else "<="} if bend else {}
 
     def _multipliers(self, rates: Sequence[Sequence[Term]]) -> dict[Term, Term]:
@@ -176,6 +177,6 @@ class _Cut:
         """Those of the tangent plane at a part's chances; if one chance is 0, the term itself is linear there."""
         term, at = self.frame.terms[name], dict(zip(self.entries, part, strict=True))
         if ZERO not in part:
-            return [substitute(slope(self.frame.generic(term), x), at) for x in self.entries]
+            return [substitute(rate_of(self.frame.generic(term), x), at) for x in self.entries]
         edge = {x: ZERO if chance is ZERO else ONE for x, chance in at.items()}
         return [ZERO if value is ZERO else substitute(term, edge) for value in edge.values()]

@@ -14,17 +14,10 @@ from typing import NamedTuple
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.polynomials import UNIT
 from symbounds.kernel.terms import ONE, ZERO, Term, difference, substitute, subterms
+from symbounds.numerics.folding import rate_of
 from symbounds.prover.problems import is_algebraic
 from symbounds.prover.sums.pointwise.bounds import Bound, bound_of
-from symbounds.prover.sums.pointwise.forms import (
-    branch_gaps,
-    determinant,
-    grouped,
-    plainest,
-    resolved,
-    slope,
-    solution,
-)
+from symbounds.prover.sums.pointwise.forms import branch_gaps, determinant, grouped, plainest, resolved, solution
 from symbounds.prover.sums.pointwise.frames import Frame
 from symbounds.sampling.roots import roots
 
@@ -70,13 +63,13 @@ class Line:
         def signs(gap: Term) -> set[int]:
             found = self.frame.evidence.signs(substitute(gap, at))
             if found <= {0} and contact.side:
-                rising = slope(resolved(gap, signs), self.x)
+                rising = rate_of(resolved(gap, signs), self.x)
                 return {contact.side * sign for sign in self.frame.evidence.signs(substitute(rising, at))}
             return found
 
         shape = resolved(shape, signs)
         for _ in range(order):
-            shape = slope(shape, self.x)
+            shape = rate_of(shape, self.x)
         return plainest(substitute(shape, at), self.frame.context)
 
     def at_infinity(self) -> Row:

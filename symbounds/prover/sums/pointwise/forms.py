@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 
-from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.polynomials import Monomial, Poly, as_term, product_term
 from symbounds.kernel.terms import ONE, RELATIONS, ZERO, Term, difference, number, rewrite, subterms
@@ -65,10 +64,6 @@ def resolved(term: Term, signs: Callable[[Term], set[int]]) -> Term:
         return part.args[(-1 in found) == (part.op == "max")]
 
     return rewrite(term, change)
-
-
-def slope(term: Term, x: Term) -> Term:
-    return derivative(smoothed(term, x), x)
 
 
 def determinant(rows: Sequence[Sequence[Term]]) -> Term:

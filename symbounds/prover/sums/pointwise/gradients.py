@@ -13,8 +13,9 @@ from itertools import combinations
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.polynomials import monomial_term
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, difference, number, substitute
+from symbounds.numerics.folding import rate_of
 from symbounds.prover.sums.pointwise.bounds import Bound, bound_of
-from symbounds.prover.sums.pointwise.forms import grouped, plainest, resolved, slope, solution
+from symbounds.prover.sums.pointwise.forms import grouped, plainest, resolved, solution
 from symbounds.prover.sums.pointwise.frames import Frame
 from symbounds.sampling.roots import roots
 
@@ -74,7 +75,7 @@ def geometric_means(frame: Frame) -> Iterator[Bound]:
 
 def _linearised(frame: Frame, target: Term, value: Term, senses: tuple[str, ...]) -> Iterator[Bound]:
     others = [name for name in frame.free if name in value.variables]
-    gradient = {name: slope(frame.generic(value), name) for name in others}
+    gradient = {name: rate_of(frame.generic(value), name) for name in others}
     constant = plainest(apply("add", value, *(-(gradient[name] * name) for name in others), 0), frame.context)
     units: list[Term | None] = [*frame.units] or [None]
     choices = [choice for unit in units for choice in _completed(frame, target, gradient, constant, unit)]
@@ -139,4 +140,4 @@ def _touching(frame: Frame, gap: Term, nulls: Mapping[Term, Term]) -> dict[Term,
                 moving[name] = x
                 break
     smooth = resolved(gap, lambda branch: frame.evidence.signs(substitute(branch, point)))
-    return {name: -substitute(slope(smooth, x) / slope(nulls[name], x), point) for name, x in moving.items()}
+    return {name: -substitute(rate_of(smooth, x) / rate_of(nulls[name], x), point) for name, x in moving.items()}

@@ -6,30 +6,24 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from symbounds.kernel.algebra import Algebra
-from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.errors import InputError, ProofError
 from symbounds.kernel.polynomials import Monomial, Poly, as_term, atoms, minus, monomial_term, total
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, substitute, subterms, variable
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, substitute, subterms
+from symbounds.numerics.folding import rate_of
 
 _MOST_PARTS = 12
 _MOST_FOR_SYMPY = 40  # parts of a term; SymPy can't be stopped, and is quick on these
 _HYPERGEOMETRIC = {"num", "int", "add", "mul", "neg", "div", "pow", "factorial", "binomial"}
 
 
-def slope(term: Term, k: Term) -> Term:
-    """The derivative, as if the index were real."""
-    x = variable(f"real {k.name}")
-    return substitute(derivative(smoothed(substitute(term, {k: x}), x), x), {x: k})
-
-
 def antiderivative(algebra: Algebra, term: Term, k: Term) -> Term | None:
     def guesses(part: Term, factors: list[Term]) -> Iterator[Term]:
         yield from (part * k, part)
         for factor in factors:
-            yield part * factor / slope(factor, k)
-            yield part * factor * apply("log", factor) / slope(factor, k)
+            yield part * factor / rate_of(factor, k)
+            yield part * factor * apply("log", factor) / rate_of(factor, k)
 
-    return _inverted(algebra, term, k, lambda guess: slope(guess, k), guesses)
+    return _inverted(algebra, term, k, lambda guess: rate_of(guess, k), guesses)
 
 
 def antidifference(algebra: Algebra, term: Term, k: Term) -> Term | None:

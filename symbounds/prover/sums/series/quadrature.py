@@ -13,9 +13,10 @@ from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, substitute, variable
+from symbounds.numerics.folding import rate_of
 from symbounds.prover.sums.search import SumSearch
 from symbounds.prover.sums.series import moves
-from symbounds.prover.sums.series.antidifferences import antiderivative, slope
+from symbounds.prover.sums.series.antidifferences import antiderivative
 
 _WIDTH = variable("the width")
 
@@ -71,7 +72,7 @@ def quadratures(algebra: Algebra, term: Term, k: Term) -> Iterator[Quadrature]:
         return substitute(function, {k: place})
 
     def derived(function: Term) -> Term:
-        return as_term(algebra.normal(slope(function, k)))
+        return as_term(algebra.normal(rate_of(function, k)))
 
     first, behind = derived(term), integral - at(integral, k - h)
     yield Quadrature(integral, k, behind - h * term, 2, -first, (-1, 0))

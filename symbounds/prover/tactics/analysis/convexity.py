@@ -10,7 +10,7 @@ from symbounds.kernel.polynomials import Exponent, Poly, as_term, product_term, 
 from symbounds.kernel.terms import ONE, Term, apply, substitute
 from symbounds.prover.problems import Problem, by_power, is_algebraic
 from symbounds.prover.tactics.analysis.estimates import Estimate, U, V, by_estimates, fact, remainder
-from symbounds.prover.tactics.analysis.places import at, derivatives, sign_changes, vanishes_at
+from symbounds.prover.tactics.analysis.places import derivatives, sign_changes, vanishes_at
 from symbounds.prover.tactics.monotonicity import concave_in, likely_places
 
 _MOST_VALUES = 6
@@ -44,10 +44,10 @@ def stationary(problem: Problem) -> Iterator[Script]:
             places = (*likely_places(problem, x), *sign_changes(problem, rate, x))
             place = next((place for place in places if vanishes_at(problem, rate, x, place)), None)
             if place is not None and is_algebraic(place) and problem.evidence.is_defined(place, share=1):
-                estimates = [_tangent(problem, f, w, at(problem, f.args[0], x, place)) for f, w in weights.items()]
+                estimates = [_tangent(problem, f, w, problem.at(f.args[0], {x: place})) for f, w in weights.items()]
                 rest = as_term(problem.algebra.reduced(problem.normal(remainder(problem, estimates))))
                 if x not in rest.variables or _is_constant_in(problem, rest, x, place):
-                    yield from by_estimates(problem, estimates, at(problem, problem.term, x, place))
+                    yield from by_estimates(problem, estimates, problem.at(problem.term, {x: place}))
 
 
 def _is_constant_in(problem: Problem, term: Term, x: Term, place: Term) -> bool:

@@ -11,9 +11,9 @@ from symbounds.export.tree import Draft, Script
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import ONE, Statement, Term, apply, difference, number, substitute, subterms
+from symbounds.numerics.folding import rate_of
 from symbounds.prover.problems import Problem, by_power, is_algebraic
 from symbounds.prover.tactics.monotonicity import by_monotonicity
-from symbounds.prover.tactics.slopes import rate_of
 
 _GAMMAS = ("loggamma", "polygamma")
 
@@ -37,7 +37,7 @@ def mean_value(problem: Problem) -> Iterator[Script]:
         s = problem.draft.fresh("s")
         gradient = as_term(problem.algebra.reduced(problem.normal(rest / (a - b))))
         function = (weight * apply(f.op, *f.args[:-1], s) + gradient * s) * side
-        rate = rate_of(problem, function, s)
+        rate = rate_of(function, s)
         if all(problem.evidence.direction(substitute(rate, {s: place})) > 0 for place in (a, b, (a + b) / 2)):
             if problem.evidence.is_defined(gradient, share=1):
                 yield partial(_between, function=function, s=s, ends=(b, a)[::side])

@@ -6,12 +6,9 @@ from collections.abc import Iterator
 
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.terms import Term, substitute
+from symbounds.numerics.folding import rate_of
 from symbounds.prover.problems import Problem
-from symbounds.prover.tactics.slopes import open_factors, rate_of
-
-
-def at(problem: Problem, term: Term, x: Term, place: Term) -> Term:
-    return as_term(problem.normal(substitute(term, {x: place})))
+from symbounds.prover.tactics.slopes import open_factors
 
 
 def vanishes_at(problem: Problem, term: Term, x: Term, place: Term) -> bool:
@@ -23,7 +20,7 @@ def derivatives(problem: Problem, x: Term, most: int, room: int = 60) -> Iterato
     term = problem.term
     for _ in range(most):
         problem.check_time()
-        poly = problem.normal(rate_of(problem, term, x))
+        poly = problem.normal(rate_of(term, x))
         if len(poly) > room or not poly:
             return
         yield (term := as_term(poly))

@@ -13,10 +13,11 @@ from symbounds.export.forms import sign_fact, slack, sum_of
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.polynomials import as_term, scaled
 from symbounds.kernel.terms import ONE, Term, apply, number, substitute
+from symbounds.numerics.folding import rate_of
 from symbounds.prover.problems import Edge, Problem, is_algebraic
-from symbounds.prover.tactics.analysis.places import at, derivatives, sign_changes, vanishes_at
+from symbounds.prover.tactics.analysis.places import derivatives, sign_changes, vanishes_at
 from symbounds.prover.tactics.monotonicity import by_monotonicity, conclude_from_end, keeps_sign, likely_places
-from symbounds.prover.tactics.slopes import complexity, open_factors, rate_of
+from symbounds.prover.tactics.slopes import complexity, open_factors
 from symbounds.prover.tactics.subdividing import before_turning
 
 _HIGHEST_ORDER = 16  # of a touch in one variable
@@ -137,7 +138,7 @@ def taylor_polynomial(problem: Problem) -> Iterator[Script]:
     x, y = problem.variables
     if not vanishes_at(problem, problem.term, x, y):
         return
-    bends = [at(problem, rate, x, y) for rate in derivatives(problem, x, 2)]
+    bends = [problem.at(rate, {x: y}) for rate in derivatives(problem, x, 2)]
     if len(bends) < 2 or not problem.evidence.vanishes(bends[0]) or problem.evidence.vanishes(bends[1]):
         return
     centres = [place for place in likely_places(problem, y) if not place.variables]
@@ -158,9 +159,9 @@ def _expansion(problem: Problem, term: Term, variables: tuple[Term, ...], centre
     x, parts = variables[0], []
     for power in range(degree + 1):
         problem.check_time()
-        coefficient = _expansion(problem, at(problem, term, x, centre), variables[1:], centre, degree - power)
+        coefficient = _expansion(problem, problem.at(term, {x: centre}), variables[1:], centre, degree - power)
         parts.append(scaled(problem.normal(coefficient * (x - centre) ** power), fmpq(1, math.factorial(power))))
-        term = as_term(problem.normal(rate_of(problem, term, x))) if power < degree else term
+        term = as_term(problem.normal(rate_of(term, x))) if power < degree else term
     return as_term(problem.normal(apply("add", *map(as_term, parts), 0)))
 
 

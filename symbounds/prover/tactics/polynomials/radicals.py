@@ -16,9 +16,9 @@ from flint import fmpq
 
 from symbounds.export.forms import multiple, product_of, sign_fact, slack, sum_of
 from symbounds.export.tree import Draft, Script
-from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.polynomials import Monomial, Poly, as_term, minus, product_term, scaled
 from symbounds.kernel.terms import ONE, ZERO, Statement, Term, apply, number, substitute, variable
+from symbounds.numerics.folding import rate_of
 from symbounds.prover.problems import Problem, is_algebraic
 from symbounds.prover.tactics.polynomials.orderings import open_lemma
 from symbounds.prover.tactics.polynomials.systems import power_term
@@ -145,11 +145,10 @@ def _touching_guesses(problem: Problem, terms: list[Term]) -> Iterator[list[Term
     if (point := landscape(problem).touching_point(problem.term)) is None:
         return
 
-    def at_point(term: Term) -> Term:
-        return as_term(problem.normal(substitute(term, point)))
+    at_point = partial(problem.at, point=point)
 
     def plane(term: Term) -> Term:
-        rises = (at_point(derivative(smoothed(term, x), x)) * (x - point[x]) for x in problem.variables)
+        rises = (at_point(rate_of(term, x)) * (x - point[x]) for x in problem.variables)
         return as_term(problem.normal(apply("add", at_point(term), *rises)))
 
     yield list(map(at_point, terms))
@@ -192,7 +191,7 @@ def _permutations(problem: Problem, terms: list[Term]) -> list[dict[Term, Term]]
     found: dict[Term, dict[Term, Term]] = {}
     for order in dict.fromkeys([*rotations, *permutations(names)]):
         image = dict(zip(names, order, strict=True))
-        found.setdefault(as_term(problem.normal(substitute(terms[0], image))), image)
+        found.setdefault(problem.at(terms[0], image), image)
         if all(as_term(problem.normal(term)) in found for term in terms):
             return [found[as_term(problem.normal(term))] for term in terms]
     return None

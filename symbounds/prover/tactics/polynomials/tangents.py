@@ -5,9 +5,9 @@ from functools import partial
 
 from symbounds.export.forms import sign_fact, slack, sum_of
 from symbounds.export.tree import Draft, Script
-from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.polynomials import Poly, as_term, monomial_term
-from symbounds.kernel.terms import ZERO, Statement, Term, apply, substitute
+from symbounds.kernel.terms import ZERO, Statement, Term, apply
+from symbounds.numerics.folding import rate_of
 from symbounds.prover.problems import Problem, sampled, variables_of
 from symbounds.prover.tactics.polynomials.touching import landscape
 from symbounds.prover.tactics.restating import ranges, renamed
@@ -22,11 +22,10 @@ def tangents(problem: Problem) -> Iterator[Script]:
     if not gaps or (point := landscape(problem).touching_point(problem.term)) is None:
         return
 
-    def at_point(term: Term) -> Term:
-        return as_term(problem.normal(substitute(term, point)))
+    at_point = partial(problem.at, point=point)
 
     def rate(term: Term, x: Term) -> Term:
-        return at_point(derivative(smoothed(term, x), x))
+        return at_point(rate_of(term, x))
 
     for gap in gaps:
         levels = {x: part for own, part in _by_variables(problem.normal(gap)).items() for x in own}
