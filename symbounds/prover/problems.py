@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, lru_cache
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flint import arb, fmpq
 
@@ -14,13 +14,14 @@ from symbounds.export.forms import sign_fact, slack
 from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.errors import LimitError, UndefinedError
-from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, constant_value, product_term, scaled
+from symbounds.kernel.polynomials import Exponent, Monomial, Poly, as_term, atoms, constant_value, product_term, scaled
 from symbounds.kernel.terms import RELATIONS, Term, apply, difference, number, substitute, subterms
 from symbounds.numerics.operations import TRANSCENDENTAL
 from symbounds.sampling.points import sample_domain
 from symbounds.sampling.roots import roots
 from symbounds.sampling.signs import Evidence, Point, grid, ground_value, scatter, simplest_between
 
+Key = TypeVar("Key")
 _SAMPLES = 48
 _RIM_SAMPLES = 6
 _PLAIN = ("add", "mul", "neg", "div", "sqrt", "abs", "min", "max", "if", "floor", "ceil", *RELATIONS)
@@ -39,6 +40,25 @@ class Edge(NamedTuple):
 
     def relation(self, atom: Term) -> Term:
         return apply("<" if self.strict else "<=", *(self.place, atom)[:: self.side])
+
+
+def parts_by(poly: Poly, key: Callable[[Monomial], Key]) -> dict[Key, Poly]:
+    """The parts that add up to a normal form, one for each value of the key."""
+    groups: dict[Key, Poly] = {}
+    for monomial, weight in poly.items():
+        groups.setdefault(key(monomial), {})[monomial] = weight
+    return groups
+
+
+def by_factors(poly: Poly, is_chosen: Callable[[Term, Exponent], bool]) -> dict[Monomial, Poly]:
+    """The coefficient of each product of the chosen powers."""
+    parts = parts_by(poly, lambda monomial: frozenset(pair for pair in monomial if is_chosen(*pair)))
+    return {own: {monomial - own: weight for monomial, weight in part.items()} for own, part in parts.items()}
+
+
+def by_shape(poly: Poly, *moving: Term) -> dict[Monomial, Poly]:
+    """The coefficient of each way in which a normal form depends on some variables."""
+    return by_factors(poly, lambda atom, _: not atom.variables.isdisjoint(moving))
 
 
 def by_power(poly: Poly, atom: Term) -> dict[Exponent, Poly]:

@@ -58,14 +58,19 @@ def _sign_change(problem: Problem, factor: Term) -> Term:
 
 def dominant_term(problem: Problem) -> Iterator[Script]:
     """Divide by one monomial, so that intervals see it outweigh the rest."""
+    for form in led_by(problem, lambda size, weight: problem.box.bounds(size).signs == {1 if weight > 0 else -1}):
+        if _is_evident(problem, form):
+            yield partial(Draft.close_as, term=form)
+            return
+
+
+def led_by(problem: Problem, may_lead: Callable[[Term, fmpq], bool]) -> Iterator[Term]:
+    """The slack as one of its monomials times the quotient, for a few that may lead."""
     for monomial in sorted(problem.poly, key=lambda m: monomial_term(m).order)[:12]:
         size = monomial_term(monomial)
-        if size.variables and problem.box.bounds(size).signs == {1 if problem.poly[monomial] > 0 else -1}:
+        if size.variables and may_lead(size, problem.poly[monomial]):
             inverse = problem.algebra.power({monomial: fmpq(1)}, -1)
-            form = size * as_term(problem.algebra.times(problem.poly, inverse))
-            if _is_evident(problem, form):
-                yield partial(Draft.close_as, term=form)
-                return
+            yield size * as_term(problem.algebra.times(problem.poly, inverse))
 
 
 def _is_evident(problem: Problem, form: Term) -> bool:

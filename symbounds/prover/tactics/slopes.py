@@ -10,7 +10,7 @@ from symbounds.kernel.polynomials import Poly, as_term, atoms, monomial_term, pr
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, subterms
 from symbounds.numerics.folding import rate_of
 from symbounds.numerics.operations import WEIGHTS
-from symbounds.prover.problems import Problem, by_power
+from symbounds.prover.problems import Problem, by_power, parts_by
 
 _MAX_MONOMIALS = 60
 
@@ -89,10 +89,7 @@ def slope_of(problem: Problem, x: Term, divisor: Term) -> Slope:
 def _quotient(problem: Problem, divisor: Term) -> Term:
     """The slack over a divisor, cancelled within the coefficient of each product of functions."""
     inverse = problem.normal(ONE / divisor)
-    groups: dict[Term, Poly] = {}
-    for monomial, weight in problem.poly.items():
-        key = monomial_term(frozenset(pair for pair in monomial if pair[0].op in WEIGHTS and pair[0].op != "exp"))
-        groups.setdefault(key, {})[monomial] = weight
+    groups = parts_by(problem.poly, lambda m: frozenset(p for p in m if p[0].op in WEIGHTS and p[0].op != "exp"))
     parts = [as_term(problem.algebra.reduced(problem.algebra.times(group, inverse))) for group in groups.values()]
     whole = problem.normal(apply("add", *parts, ZERO))
     for atom in atoms(whole):

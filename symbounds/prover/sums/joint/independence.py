@@ -7,8 +7,9 @@ from itertools import count
 
 from symbounds.export.forms import product_of, sum_of
 from symbounds.export.tree import Draft, Script
-from symbounds.kernel.polynomials import Exponent, Monomial, Poly, as_term, monomial_term, product_term, total
+from symbounds.kernel.polynomials import Exponent, Monomial, as_term, monomial_term, product_term
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, body_at, is_integer, rewrite, substitute, variable
+from symbounds.prover.problems import by_shape
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.abstraction import atoms_of, plain, with_atoms_replaced
@@ -108,12 +109,8 @@ class _Moments:
         return self._values[atom]
 
     def _expanded(self, atom: Term, quantity: Term) -> Term:
-        weights: dict[Monomial, Poly] = {}
-        for monomial, weight in self.draft.goal.context.algebra.normal(
-            rewrite(quantity, _with_indicators_apart)
-        ).items():
-            varying = frozenset(pair for pair in monomial if OUTCOME in pair[0].variables)
-            weights[varying] = total([weights.get(varying, {}), {monomial - varying: weight}])
+        normal = self.draft.goal.context.algebra.normal
+        weights = by_shape(normal(rewrite(quantity, _with_indicators_apart)), OUTCOME)
         moments = {varying: expectation(monomial_term(varying)) if varying else CERTAINTY for varying in weights}
         if list(moments.values()) == [atom]:
             return self._factored(next(iter(moments)), atom)

@@ -8,6 +8,7 @@ from symbounds.kernel.contexts import Context
 from symbounds.kernel.polynomials import Monomial, Poly, as_term, product_term
 from symbounds.kernel.terms import ONE, RELATIONS, ZERO, Term, difference, number, rewrite, subterms
 from symbounds.numerics.folding import add, multiply, negate
+from symbounds.prover.problems import by_shape
 
 BRANCHING = ("if", "abs", "min", "max")
 
@@ -29,11 +30,7 @@ def factored(term: Term, context: Context) -> Term:
 
 def grouped(poly: Poly, moving: Collection[Term]) -> dict[Monomial, Term]:
     """The coefficient of each monomial in the moving variables."""
-    groups: dict[Monomial, Poly] = {}
-    for monomial, weight in poly.items():
-        own = frozenset(pair for pair in monomial if not pair[0].variables.isdisjoint(moving))
-        groups.setdefault(own, {})[monomial - own] = weight
-    return {monomial: as_term(coefficient) for monomial, coefficient in groups.items()}
+    return {monomial: as_term(coefficient) for monomial, coefficient in by_shape(poly, *moving).items()}
 
 
 def branch_gap(part: Term) -> Term:

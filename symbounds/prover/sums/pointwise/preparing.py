@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from symbounds.export.forms import slack, sum_of
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.indices import in_range, universal_range
-from symbounds.kernel.polynomials import Poly, as_term, monomial_term
+from symbounds.kernel.polynomials import as_term, monomial_term
 from symbounds.kernel.terms import Term, apply, body_at, difference, substitute, variable
+from symbounds.prover.problems import parts_by
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import routine, steps
 from symbounds.prover.sums.abstraction import atoms_of, connected, plain
@@ -132,10 +133,8 @@ def _by_branches(search: SumSearch, draft: Draft) -> None:
 
 def _range_by_range(draft: Draft, search: SumSearch) -> None:
     """A goal that is a sum of parts, each over a range of its own, holds if each part does."""
-    parts: dict[frozenset[tuple[Term, ...]], Poly] = {}
-    for monomial, weight in draft.goal.context.algebra.normal(slack(draft.goal.relation)).items():
-        ranges = frozenset(atom.args for atom in atoms_of(monomial_term(monomial)) if atom.nesting)
-        parts.setdefault(ranges, {})[monomial] = weight
+    poly = draft.goal.context.algebra.normal(slack(draft.goal.relation))
+    parts = parts_by(poly, lambda m: frozenset(atom.args for atom in atoms_of(monomial_term(m)) if atom.nesting))
     if len(parts) < 2 or any(len(ranges) != 1 for ranges in parts):
         raise Stuck(draft.goal)
     for part in parts.values():

@@ -7,9 +7,10 @@ from contextlib import suppress
 
 from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.errors import InputError, ProofError
-from symbounds.kernel.polynomials import Monomial, Poly, as_term, atoms, minus, monomial_term, total
+from symbounds.kernel.polynomials import Poly, as_term, atoms, minus, monomial_term, total
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, substitute, subterms
 from symbounds.numerics.folding import rate_of
+from symbounds.prover.problems import by_shape
 
 _MOST_PARTS = 12
 _MOST_FOR_SYMPY = 40  # parts of a term; SymPy can't be stopped, and is quick on these
@@ -112,12 +113,3 @@ def _inverted(
         found.append(best[1])
         left = minus(left, best[2])
     return None
-
-
-def by_shape(poly: Poly, k: Term) -> dict[Monomial, Poly]:
-    """The coefficient of each way in which a polynomial depends on k."""
-    groups: dict[Monomial, Poly] = {}
-    for monomial, weight in poly.items():
-        shape = frozenset(pair for pair in monomial if k in pair[0].variables)
-        groups.setdefault(shape, {})[monomial - shape] = weight
-    return groups

@@ -12,11 +12,11 @@ from symbounds.kernel.contexts import Context
 from symbounds.kernel.indices import in_range
 from symbounds.kernel.polynomials import as_term, minus
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, body_at, difference, substitute, subterms, variable
+from symbounds.prover.problems import by_shape
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.lemmas import Lemma, i, lemma, m
 from symbounds.prover.sums.search import SumSearch
 from symbounds.prover.sums.series import moves, ranges
-from symbounds.prover.sums.series.antidifferences import by_shape
 
 _n, _d, _x = variable("n", integer=True), variable("d", integer=True), variable("x")
 

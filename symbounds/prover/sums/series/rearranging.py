@@ -11,11 +11,11 @@ from symbounds.export.tree import Draft, Script
 from symbounds.kernel.indices import in_range, instance_of, universal_range
 from symbounds.kernel.polynomials import as_term, monomial_term
 from symbounds.kernel.terms import ONE, Term, apply, bind, body_at, substitute, subterms, with_args
+from symbounds.prover.problems import by_shape
 from symbounds.prover.sums import lemmas, routine, steps
 from symbounds.prover.sums.abstraction import atoms_of, plain
 from symbounds.prover.sums.search import SumSearch
 from symbounds.prover.sums.series import moves, ranges
-from symbounds.prover.sums.series.antidifferences import by_shape
 
 _MOST_PAIRS = 6
 

@@ -11,11 +11,12 @@ from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.polynomials import as_term, monomial_term
 from symbounds.kernel.terms import ZERO, Term, apply, bind, body_at, substitute
+from symbounds.prover.problems import by_shape
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.abstraction import atoms_of
 from symbounds.prover.sums.search import SumSearch
 from symbounds.prover.sums.series import moves, ranges
-from symbounds.prover.sums.series.antidifferences import antiderivative, by_shape
+from symbounds.prover.sums.series.antidifferences import antiderivative
 from symbounds.prover.sums.series.telescoping import Comparison, telescoped
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import product
 
 from symbounds.export.tree import Script
-from symbounds.kernel.polynomials import Exponent, Poly, as_term, product_term, scaled, total
+from symbounds.kernel.polynomials import Exponent, as_term, product_term, scaled, total
 from symbounds.kernel.terms import ONE, Term, apply, substitute
-from symbounds.prover.problems import Problem, by_power, is_algebraic
+from symbounds.prover.problems import Problem, by_factors, by_power, is_algebraic
 from symbounds.prover.tactics.analysis.estimates import Estimate, U, V, by_estimates, fact, remainder
 from symbounds.prover.tactics.analysis.places import derivatives, sign_changes, vanishes_at
 from symbounds.prover.tactics.monotonicity import concave_in, likely_places
@@ -101,14 +101,10 @@ def _weights(problem: Problem, wanted: list[Term]) -> dict[Term, Term]:
         for atom in chosen
     ):
         return {}
-    groups: dict[Term, Poly] = {}
-    for monomial, weight in problem.poly.items():
-        powers = {atom: e for atom, e in monomial if atom in chosen}
-        if len(powers) > 1 and any(atom.op != "exp" for atom in powers):
-            return {}
-        if powers:
-            groups.setdefault(_as_one(problem, powers), {})[monomial.difference(powers.items())] = weight
-    return {f: as_term(weight) for f, weight in groups.items()}
+    groups = by_factors(problem.poly, lambda atom, _: atom in chosen)
+    if any(len(powers) > 1 and any(atom.op != "exp" for atom, _ in powers) for powers in groups):
+        return {}
+    return {_as_one(problem, dict(powers)): as_term(weight) for powers, weight in groups.items() if powers}
 
 
 def _as_one(problem: Problem, powers: dict[Term, Exponent]) -> Term:

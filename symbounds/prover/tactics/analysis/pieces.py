@@ -11,11 +11,12 @@ from symbounds.export.forms import slack
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.boxes import Box
 from symbounds.kernel.intervals import Interval
-from symbounds.kernel.polynomials import as_term, monomial_term
+from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.terms import ZERO, Statement, Term, apply, number, substitute
 from symbounds.prover.problems import Edge, Problem, is_algebraic
 from symbounds.prover.tactics.analysis.places import derivatives, vanishes_at
 from symbounds.prover.tactics.analysis.trigonometry import has_waves, without_waves
+from symbounds.prover.tactics.factoring import led_by
 from symbounds.prover.tactics.restating import irredundant
 
 _CUTS = (1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 256, 1024)
@@ -65,12 +66,7 @@ def tail(problem: Problem) -> Iterator[Script]:
 
 
 def _far_enough(problem: Problem, x: Term, cuts: list[int], side: int) -> int | None:
-    forms = [problem.term]
-    for monomial in sorted(problem.poly, key=lambda m: monomial_term(m).order)[:12]:
-        size = monomial_term(monomial)
-        if size.variables and not has_waves(size):
-            inverse = problem.algebra.power({monomial: fmpq(1)}, -1)
-            forms.append(size * as_term(problem.algebra.times(problem.poly, inverse)))
+    forms = [problem.term, *led_by(problem, lambda size, _: not has_waves(size))]
     for cut in cuts:
         box = Box([(x, Interval(*((0, fmpq(cut), 0), (side, fmpq(0), -side))[::side]))])
         if any(box.bounds(form).signs == {1} for form in forms) and abs(cut) <= 16:

@@ -9,7 +9,7 @@ from itertools import product
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.polynomials import Poly, as_term, atoms, total
 from symbounds.kernel.terms import ONE, PI, Statement, Term, apply, rewrite, subterms
-from symbounds.prover.problems import Problem, by_power
+from symbounds.prover.problems import Problem, by_factors, by_power
 from symbounds.prover.tactics.analysis.estimates import Estimate, U, by_estimates, fact, remainder
 from symbounds.prover.tactics.slopes import open_factors
 
@@ -43,10 +43,7 @@ def has_waves(term: Term) -> bool:
 
 def without_waves(problem: Problem) -> Term:
     """A lower bound on the slack, in which each product of sines and cosines is at its worst."""
-    groups: dict[frozenset[object], Poly] = {}
-    for monomial, weight in problem.poly.items():
-        waves = frozenset(pair for pair in monomial if pair[0].op in ("sin", "cos") and pair[1] > 0)
-        groups.setdefault(waves, {})[monomial - waves] = weight
+    groups = by_factors(problem.poly, lambda atom, exponent: atom.op in ("sin", "cos") and exponent > 0)
     return apply("add", *(-apply("abs", as_term(p)) if waves else as_term(p) for waves, p in groups.items()), 0)
 
 

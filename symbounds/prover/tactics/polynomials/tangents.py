@@ -8,7 +8,7 @@ from symbounds.export.tree import Draft, Script
 from symbounds.kernel.polynomials import Poly, as_term, monomial_term
 from symbounds.kernel.terms import ZERO, Statement, Term, apply
 from symbounds.numerics.folding import rate_of
-from symbounds.prover.problems import Problem, sampled, variables_of
+from symbounds.prover.problems import Problem, parts_by, sampled, variables_of
 from symbounds.prover.tactics.polynomials.touching import landscape
 from symbounds.prover.tactics.restating import ranges, renamed
 
@@ -51,9 +51,7 @@ def tangents(problem: Problem) -> Iterator[Script]:
 
 def _by_variables(poly: Poly) -> dict[tuple[Term, ...], Term]:
     """The summands that vary, gathered by their variables."""
-    groups: dict[tuple[Term, ...], Poly] = {}
-    for monomial, weight in poly.items():
-        groups.setdefault(variables_of([monomial_term(monomial)]), {})[monomial] = weight
+    groups = parts_by(poly, lambda monomial: variables_of([monomial_term(monomial)]))
     return {own: as_term(part) for own, part in groups.items() if own}
 
 
