@@ -113,12 +113,13 @@ def simpler_neighbours(value: fmpq) -> Iterator[fmpq]:
         yield from (value - int(int(value.p) / 2**halving) for halving in range(1, 14))
 
 
-def _small_rational(ball: arb) -> fmpq | None:
-    value = float(ball)
-    if not abs(value) < 1e6:
-        return None
-    near = Fraction(value).limit_denominator(3000)
-    return fmpq(near.numerator, near.denominator) if abs(near - value) <= 1e-11 * (1 + abs(value)) else None
+def plain_fraction(value: float, error: float, largest: int = 1000) -> fmpq | None:
+    """A fraction with a small denominator, within an error of a value."""
+    for limit in (1, 4, 12, 60, 250, 1000, 10_000) if math.isfinite(value) else ():
+        near = Fraction(value).limit_denominator(min(limit, largest))
+        if abs(near - value) <= error:
+            return fmpq(near.numerator, near.denominator)
+    return None
 
 
 def _multiple(ratio: fmpq, constant: Term) -> Term:
@@ -145,7 +146,8 @@ def closed_form(value: fmpq) -> Term | None:
     """A short formula that agrees with a value to eleven digits or so."""
     with working_precision(128):
         for undo, form in _FORMS:
-            ratio = _small_rational(undo(arb(value)))
+            near = float(undo(arb(value)))
+            ratio = plain_fraction(near, 1e-11 * (1 + abs(near)), 3000) if abs(near) < 1e6 else None
             if ratio is not None and (ratio != 0 or form is number):
                 return form(ratio)
     return _quadratic_root(value)

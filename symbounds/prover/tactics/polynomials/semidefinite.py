@@ -12,7 +12,8 @@ from typing import TypeAlias, TypeVar
 from flint import fmpq, fmpq_mat
 
 from symbounds.numerics.floats import to_float
-from symbounds.prover.tactics.polynomials.touching import Floats, plain_fraction
+from symbounds.prover.tactics.polynomials.touching import Floats
+from symbounds.sampling.simple_numbers import plain_fraction
 
 Column: TypeAlias = Mapping[tuple[int, ...], fmpq]
 Number = TypeVar("Number", float, fmpq)

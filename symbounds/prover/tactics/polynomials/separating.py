@@ -12,7 +12,8 @@ from symbounds.kernel.boxes import summands_of
 from symbounds.kernel.polynomials import as_term, atoms, product_term
 from symbounds.kernel.terms import ONE, ZERO, Statement, Term, apply, number, substitute, subterms
 from symbounds.prover.problems import Problem, sampled, variables_of
-from symbounds.prover.tactics.polynomials.touching import TOLERANCE, connected, landscape, landscape_of, plain_number
+from symbounds.prover.sums.abstraction import connected
+from symbounds.prover.tactics.polynomials.touching import TOLERANCE, landscape, landscape_of, plain_number
 from symbounds.prover.tactics.restating import irredundant, ranges
 
 _MAX_SUMMANDS = 14
@@ -72,12 +73,12 @@ def _unlinked_factors(problem: Problem, larger: Term, smaller: Term) -> Iterator
 def _linked(problem: Problem, terms: Sequence[Term]) -> list[frozenset[Term]]:
     """The goal's variables, in groups that no hypothesis and none of the terms joins."""
     links = (*problem.given, *terms, *problem.variables)
-    groups = (frozenset(variables_of(connected(links, x.variables))) for x in problem.variables)
+    groups = (frozenset(variables_of(connected(links, x))) for x in problem.variables)
     return list(dict.fromkeys(groups))
 
 
 def _least(problem: Problem, term: Term) -> Term | None:
-    hypotheses = connected(problem.given, term.variables)
+    hypotheses = tuple(connected(problem.given, term))
     lowest = landscape_of(hypotheses, variables_of((*hypotheses, term))).lowest(term)
     return None if lowest is None else plain_number(lowest[0], 1e-7)
 
@@ -189,4 +190,4 @@ def _on_its_own(draft: Draft, problem: Problem, relation: Term) -> Draft:
         evidence = landscape_of(hypotheses, variables)
         if evidence.allows(slack(relation), ZERO) and sampled(hypotheses, variables).is_defined(slack(relation), 1):
             return draft.lemma(Statement(hypotheses, (relation,)), {})
-    return draft.lemma(Statement(connected(problem.given, relation.variables), (relation,)), {})
+    return draft.lemma(Statement(tuple(connected(problem.given, relation)), (relation,)), {})

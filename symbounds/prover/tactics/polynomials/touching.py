@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -16,6 +15,7 @@ from symbounds.kernel.terms import Term, apply, number
 from symbounds.numerics.floats import FloatFunction, compile_float, to_float
 from symbounds.prover.problems import Problem, variables_of
 from symbounds.sampling.points import sample_domain
+from symbounds.sampling.simple_numbers import plain_fraction
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -23,15 +23,6 @@ if TYPE_CHECKING:
 Floats: TypeAlias = "NDArray[Any]"
 TOLERANCE = 1e-9
 _MAX_KEPT = 2000
-
-
-def plain_fraction(value: float, error: float, largest: int = 1000) -> fmpq | None:
-    """A fraction with a small denominator, within an error of a value."""
-    for limit in (1, 4, 12, 60, 250, 1000, 10_000) if math.isfinite(value) else ():
-        near = Fraction(value).limit_denominator(min(limit, largest))
-        if abs(near - value) <= error:
-            return fmpq(near.numerator, near.denominator)
-    return None
 
 
 def plain_number(value: float, error: float = 1e-5) -> Term | None:
@@ -80,13 +71,6 @@ def inner_zero(form: fmpq_mpoly) -> list[fmpq] | None:
     guesses = [plain_fraction(value, 1e-6 * value) for value in np.exp(place)]
     point = [fmpq(1), *(guess for guess in guesses if guess)]
     return point if len(point) == count and form(*point) == 0 else None
-
-
-def connected(hypotheses: Sequence[Term], variables: frozenset[Term]) -> tuple[Term, ...]:
-    """The hypotheses that bear on some variables, directly or through others."""
-    while (wider := variables.union(*(h.variables for h in hypotheses if h.variables & variables))) != variables:
-        variables = wider
-    return tuple(h for h in hypotheses if h.variables & variables)
 
 
 class Landscape:
