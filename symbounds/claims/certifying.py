@@ -13,10 +13,9 @@ from symbounds.claims.replaying import read_certificate
 from symbounds.claims.verdict import Verdict
 from symbounds.claims.wording import verdict_of
 from symbounds.export.premises import concluded, taken_as_given
-from symbounds.export.tree import Draft
 from symbounds.kernel.certificates import Certificate, denial, replay
 from symbounds.kernel.errors import InputError, ProofError
-from symbounds.kernel.rules import Step, opening
+from symbounds.kernel.rules import opening
 from symbounds.kernel.terms import Statement
 from symbounds.support.files import write_atomically
 from symbounds.support.records import within
@@ -136,8 +135,12 @@ class Certifier:
             )
         if reading.proof is not None:
             return self._prove(key, statement)
-        has_values = statement.exists and len(reading.take) == len(statement.exists)
-        return self._prove_by_taking(reading) if has_values and not self.premises(key) else None
+        if not statement.exists or len(reading.take) < len(statement.exists) or self.premises(key):
+            return None
+        from symbounds.prover.search import prove_by_taking
+
+        values = [reading.take[name] for name in statement.exists]
+        return Certificate(statement, "proved", prove_by_taking(opening(statement), values, timeout=self._timeout))
 
     def _prove(self, key: str, statement: Statement) -> Certificate:
         from symbounds.guided.proof import prove_guided
@@ -148,15 +151,6 @@ class Certifier:
             return prove_statement(statement, timeout=self._timeout)
         lemmas = _Lemmas(self, self.premises(key))
         return concluded(prove_guided(statement, reading.proof, lemmas=lemmas, names=reading.names).proof, statement)
-
-    def _prove_by_taking(self, reading: Reading) -> Certificate:
-        from symbounds.prover.search import prove_goal
-
-        statement = reading.statement
-        root = Draft(opening(statement))
-        for part in root.apply(Step("witness", tuple(reading.take[name] for name in statement.exists))):
-            part.subproof = prove_goal(part.goal, timeout=self._timeout)
-        return Certificate(statement, "proved", root.proof())
 
     def _replayed(self, key: str, certificate: Certificate) -> Verdict:
         if certificate.statement != self.reading(key).statement:

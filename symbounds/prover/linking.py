@@ -24,7 +24,7 @@ from symbounds.kernel.terms import (
     table,
     variable,
 )
-from symbounds.prover.search import Stuck, prove_goal
+from symbounds.prover.search import Stuck, prove_by_taking, prove_goal
 
 Values = dict[Term, Term]
 _INSTANCES = (1, 3, 8)  # of each premise, in each attempt
@@ -50,22 +50,18 @@ def prove_from(
         seconds = (deadline - time.monotonic()) / (1 if place + 1 == len(_INSTANCES) else 2)
         namesakes = {name: obtained[name.name] for name in statement.exists if name.name in obtained}
         try:
-            _finish(draft, statement, {**namesakes, **take}, seconds)
+            draft.subproof = _proof(draft.goal, statement, {**namesakes, **take}, seconds)
             return concluded(root.proof(), statement)
         except Stuck as error:
             stuck = error
     raise stuck
 
 
-def _finish(draft: Draft, statement: Statement, take: Mapping[Term, Term], seconds: float) -> None:
+def _proof(goal: Goal, statement: Statement, take: Mapping[Term, Term], seconds: float) -> Proof:
     if statement.exists and len(take) == len(statement.exists):
-        trial = Draft(draft.goal)
         with suppress(ProofError, InputError):
-            for part in trial.apply(Step("witness", tuple(take[name] for name in statement.exists))):
-                part.subproof = prove_goal(part.goal, timeout=seconds / 2)
-            draft.subproof = trial.proof()
-            return
-    draft.subproof = prove_goal(draft.goal, timeout=seconds)
+            return prove_by_taking(goal, (take[name] for name in statement.exists), timeout=seconds / 2)
+    return prove_goal(goal, timeout=seconds)
 
 
 def _with_instance(

@@ -1,8 +1,11 @@
 """The automatic prover. A goal with sums or sequences has a search of its own, which ends in scalar goals."""
 
+from collections.abc import Iterable
+
+from symbounds.export.tree import Draft
 from symbounds.kernel.certificates import Certificate
-from symbounds.kernel.rules import Goal, Proof, opening
-from symbounds.kernel.terms import Statement
+from symbounds.kernel.rules import Goal, Proof, Step, opening
+from symbounds.kernel.terms import Statement, Term
 from symbounds.prover.scalar import ScalarSearch
 from symbounds.prover.scalar import Stuck as Stuck
 from symbounds.prover.sums.abstraction import is_indexed
@@ -18,6 +21,14 @@ def prove_statement(statement: Statement, *, timeout: float = 10) -> Certificate
 def prove_goal(goal: Goal, *, timeout: float = 10, tactic: str | None = None) -> Proof:
     """The steps that close a goal, or ``Stuck``. Given the name of a tactic, the proof starts with that one."""
     return Search(goal, tactic).run(timeout)
+
+
+def prove_by_taking(goal: Goal, values: Iterable[Term], *, timeout: float) -> Proof:
+    """A proof of a statement at the given values of what it says exists. Each subgoal gets the timeout."""
+    root = Draft(goal)
+    for part in root.apply(Step("witness", tuple(values))):
+        part.subproof = prove_goal(part.goal, timeout=timeout)
+    return root.proof()
 
 
 class Search:
