@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import reduce
 
 from symbounds.kernel.errors import InputError, LimitError, SymboundsError
 from symbounds.kernel.points import evaluate
-from symbounds.kernel.terms import TABLES, ZERO, Term, apply, body_at, number, rewrite, substitute, variable
+from symbounds.kernel.terms import TABLES, Term, apply, body_at, number, rewrite, substitute, variable
 from symbounds.numerics.binders import whole
 from symbounds.support.messages import quoted
+from symbounds.syntax.indices import joined
 from symbounds.syntax.names import canonical_name
 
 MAX_WRITTEN_TERMS = 1000  # of a sum that is searched over
@@ -76,15 +76,7 @@ def written_out(term: Term, point: Mapping[Term, Term]) -> Term:
             if part.variables:
                 raise LimitError(f"a sum that is searched over may have {MAX_WRITTEN_TERMS} terms, at most")
             return part
-        return _joined(part, [rewrite(body_at(part, number(k)), change) for k in range(places[0], places[1] + 1)])
+        terms = [rewrite(body_at(part, number(k)), change) for k in range(places[0], places[1] + 1)]
+        return joined(part.op, terms, part)
 
     return rewrite(substitute(term, {name: value for name, value in point.items() if name.name}), change)
-
-
-def _joined(binder: Term, terms: list[Term]) -> Term:
-    if len(terms) < 2:
-        return terms[0] if terms else {"sum": ZERO, "prod": number(1)}.get(binder.op, binder)
-    if binder.op in ("sum", "prod"):
-        return apply("add" if binder.op == "sum" else "mul", *terms)
-    halves = (_joined(binder, half) for half in (terms[: len(terms) // 2], terms[len(terms) // 2 :]))
-    return reduce(lambda a, b: apply("max" if binder.op == "greatest" else "min", a, b), halves)

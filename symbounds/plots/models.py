@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.terms import ONE, Statement, Term, apply, number, variable
 from symbounds.sampling.models.grounding import all_parts, entry_name
-from symbounds.sampling.models.outlines import Outline, innermost
+from symbounds.sampling.models.outlines import Outline
+from symbounds.syntax.indices import innermost
 
 Point = Mapping[Term, Term]
 _MOST_VALUES = 200  # in a model that is drawn, where each place on the curve is a model to work out

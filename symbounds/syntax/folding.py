@@ -242,16 +242,6 @@ def _at_outcomes(terms: Iterable[Term], outcomes: frozenset[Term]) -> Iterator[T
             yield from _at_outcomes([body_at(part, index)], inner)
 
 
-def entropies_in(*terms: Term) -> dict[Term, tuple[Term, ...]]:
-    """Each joint entropy outside the bodies of binders, with its quantities. The term is minus a sum."""
-    folds = ((part, fold(part)) for part in subterms(*terms) if part.op == "neg")
-    return {
-        part: folded.groups[0]
-        for part, folded in folds
-        if folded and folded.name == "H" and folded.groups[0][0].op not in TABLES
-    }
-
-
 def mixes_units(relations: Sequence[Term]) -> bool:
     """Whether an entropy or a divergence stands in nats, beside a logarithm to base 2 or as a power of 2."""
     parts, two = list(subterms(*relations)), number(2)

@@ -3,11 +3,26 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from symbounds.kernel.terms import ONE, RELATIONS, Term, apply, is_integer, number, substitute, variable, with_args
+from symbounds.kernel.indices import instance_of, universal_range
+from symbounds.kernel.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    apply,
+    fresh_index,
+    is_integer,
+    number,
+    substitute,
+    variable,
+    with_args,
+)
 
 MAX_NESTED_SUMS = 6  # with products, maxima, expectations and "for all", inside one another
+NEUTRAL = {"sum": ZERO, "prod": ONE}
+JOINED_BY = {"sum": "add", "prod": "mul", "greatest": "max", "least": "min"}
 _REMEMBERED = 4096
 # Equal sums are one term, whatever their indices were called. So the name is kept here, for printing only.
 _names: OrderedDict[int, str] = OrderedDict()
@@ -57,3 +72,19 @@ def put(term: Term, values: Mapping[Term, Term]) -> Term:
     if term.indexed:
         values = {old: as_integer(new) if old.op == "int" else new for old, new in values.items()}
     return substitute(term, values)
+
+
+def joined(op: str, terms: Sequence[Term], otherwise: Term) -> Term:
+    """A binder's terms written out. The greatest or least of none is ``otherwise``."""
+    if len(terms) < 2:
+        return terms[0] if terms else NEUTRAL.get(op, otherwise)
+    if op not in NEUTRAL:  # in halves, so that the term stays shallow
+        terms = [joined(op, half, otherwise) for half in (terms[: len(terms) // 2], terms[len(terms) // 2 :])]
+    return apply(JOINED_BY[op], *terms)
+
+
+def innermost(relation: Term) -> Term:
+    """What a relation says once every "for all" is taken off."""
+    while universal_range(relation):
+        relation = instance_of(relation, fresh_index(relation))
+    return relation

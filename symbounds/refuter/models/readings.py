@@ -10,8 +10,8 @@ import numpy as np
 from symbounds.kernel.terms import ONE, Statement, Term, subterms
 from symbounds.refuter.trail import Trail
 from symbounds.sampling.models.arrays import Array, Evaluation
-from symbounds.sampling.models.outlines import innermost
 from symbounds.sampling.models.spaces import Space
+from symbounds.syntax.indices import innermost
 
 _OUTSIDE = 1e4  # above the logarithm of any float
 _TIE = 1e-12

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import reduce
 
 from flint import fmpq
 
 from symbounds.kernel.errors import LimitError
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import evaluate
-from symbounds.kernel.terms import ONE, ZERO, Statement, Term, apply, body_at, number, substitute, subterms, variable
+from symbounds.kernel.terms import Statement, Term, apply, body_at, number, substitute, subterms, variable
+from symbounds.syntax.conditionals import NO_VALUE
+from symbounds.syntax.indices import joined
 
 
 def all_parts(*terms: Term) -> Iterator[Term]:
@@ -59,12 +60,7 @@ class Grounding:
             return name
         if term.body is None:
             return apply(term.op, *map(self.term, term.args)) if term.args else term
-        parts = [self.term(body_at(term, index)) for index in self._range(*term.args)]
-        if not parts:
-            return {"sum": ZERO, "prod": ONE}.get(term.op, ZERO / ZERO)
-        if term.op in ("sum", "prod"):
-            return apply("add" if term.op == "sum" else "mul", *parts) if parts[1:] else parts[0]
-        return reduce(lambda a, b: apply("max" if term.op == "greatest" else "min", a, b), parts)
+        return joined(term.op, [self.term(body_at(term, index)) for index in self._range(*term.args)], NO_VALUE)
 
     def _range(self, low: Term, high: Term) -> Iterator[Term]:
         return map(number, range(self._whole(low), self._whole(high) + 1))

@@ -13,7 +13,8 @@ import numpy as np
 
 from symbounds.kernel.terms import Term
 from symbounds.sampling.models.arrays import Array, Evaluation, Extent, TooLarge
-from symbounds.sampling.models.outlines import Outline, innermost
+from symbounds.sampling.models.outlines import Outline
+from symbounds.syntax.indices import innermost
 
 _MOST_OUTCOMES = 18  # past this, each variable takes two values only
 

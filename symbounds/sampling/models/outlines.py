@@ -8,7 +8,6 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
 
-from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import MAX_TERMS
 from symbounds.kernel.terms import Statement, Term, body_at, fresh_index, kind, number
 from symbounds.sampling.models.grounding import all_parts
@@ -20,13 +19,6 @@ Sizes = tuple[Fraction, ...]
 _SMALL = (1, 2, 3, 0, 4, 5, 6, -1, 7, 8, 9, 10, 11, 12)
 _SIZES_TRIED = 3000
 LARGEST = MAX_TERMS - 2
-
-
-def innermost(relation: Term) -> Term:
-    """What a relation says once every "for all" is taken off."""
-    while universal_range(relation) is not None:
-        relation = instance_of(relation, fresh_index(relation))
-    return relation
 
 
 class Outline:

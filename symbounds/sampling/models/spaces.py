@@ -24,10 +24,11 @@ from symbounds.kernel.terms import ONE, Term, apply, body_at, difference, is_int
 from symbounds.sampling.models.arrays import Array, Evaluation, Extent, Survey, TooLarge
 from symbounds.sampling.models.grounding import Grounding, all_parts
 from symbounds.sampling.models.networks import Network
-from symbounds.sampling.models.outlines import Outline, Sizes, innermost
+from symbounds.sampling.models.outlines import Outline, Sizes
 from symbounds.sampling.roots import roots
 from symbounds.sampling.strategies import simplest
 from symbounds.support.rationals import as_fraction
+from symbounds.syntax.indices import innermost
 
 _MOST_CELLS = 450_000  # parts of terms that the kernel would work out, for one model
 _MOST_SOLVED = 70  # the longest table whose equalities are written out and solved

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 
 from symbounds.kernel.errors import InputError
-from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.terms import ONE, Term, apply, bind, body_at, fresh_index, negation, rewrite, subterms, variable
 from symbounds.syntax.conditionals import integer_subject, mirrored
 from symbounds.syntax.folding import fold
-from symbounds.syntax.indices import remember_index, remembered_index, shifted
+from symbounds.syntax.indices import innermost, remember_index, remembered_index, shifted
 from symbounds.syntax.write.text import to_text
 
 ONE_STATEMENT = "Join claims with 'and' before 'for', and conditions with 'and' after it; or check each claim alone"
@@ -26,13 +25,6 @@ def mentions(term: Term, name: str) -> bool:
     return any(part.name == name for part in term.variables)
 
 
-def _pointwise(relation: Term) -> Term:
-    """What a relation says at each index."""
-    while universal_range(relation):
-        relation = instance_of(relation, fresh_index(relation))
-    return relation
-
-
 def _is_setting(relation: Term) -> bool:
     """Whether a relation normalises a sequence, or is a notation such as X -> Y -> Z."""
     left, right = relation.args
@@ -44,7 +36,7 @@ def is_range(relations: Iterable[Term]) -> bool:
     """Whether each relation only bounds a variable, or gives it a type, as nearly all conditions do."""
     return all(
         integer_subject(relation) is not None or any(_bounds(*form.args) for form in (relation, mirrored(relation)))
-        for relation in (_pointwise(relation) for relation in relations if not _is_setting(relation))
+        for relation in (innermost(relation) for relation in relations if not _is_setting(relation))
     )
 
 
@@ -62,7 +54,7 @@ def resembles_claim(relations: Sequence[Term], conclusions: Iterable[Term]) -> b
     sides = {side for conclusion in conclusions for side in conclusion.args if side.args and side.variables}
     return any(
         part in sides or (part.args and part.variables and part.op not in _ARITHMETIC)
-        for part in subterms(*(side for relation in relations for side in _pointwise(relation).args))
+        for part in subterms(*(side for relation in relations for side in innermost(relation).args))
     )
 
 

@@ -29,6 +29,7 @@ from symbounds.prover.sums.search import SumSearch
 from symbounds.prover.sums.series import moves, ranges
 from symbounds.prover.sums.series.moves import shifted
 from symbounds.prover.sums.series.samples import Run, parameters
+from symbounds.syntax.indices import NEUTRAL
 
 _MOST_WRITTEN_OUT = 300  # terms
 _MOST_BASES = 16
@@ -79,7 +80,7 @@ def expanded(draft: Draft, most: int = _MOST_BASES + _MOST_NEW_TERMS) -> Draft:
         if binder.op in ("greatest", "least"):
             draft = ranges.extremum_written_out(draft, binder, count)
         elif not count:
-            draft = steps.replacing(steps.unroll(draft, binder, empty=True), binder, moves.NEUTRAL[binder.op])
+            draft = steps.replacing(steps.unroll(draft, binder, empty=True), binder, NEUTRAL[binder.op])
         else:
             draft, value = moves.valued(draft, binder, count)
             draft = steps.replacing(draft, binder, value)

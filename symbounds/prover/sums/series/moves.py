@@ -16,7 +16,6 @@ from symbounds.kernel.polynomials import as_term, constant_value
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import (
     BINDERS,
-    ONE,
     ZERO,
     Statement,
     Term,
@@ -31,11 +30,10 @@ from symbounds.kernel.terms import (
 from symbounds.prover.sums import routine, steps
 from symbounds.prover.sums.abstraction import atoms_of, connected, entries_of, plain, unknowns_of, with_atoms_replaced
 from symbounds.prover.sums.search import SumSearch
+from symbounds.syntax.indices import JOINED_BY, NEUTRAL
 
 _DEEP = 40
 WEAK = {"<": "<=", ">": ">=", "<=": "<=", ">=": ">=", "==": "=="}
-NEUTRAL = {"sum": ZERO, "prod": ONE}
-JOINED_BY = {"sum": "add", "prod": "mul", "greatest": "max", "least": "min"}
 
 
 def binders_of(*terms: Term, ops: Sequence[str] = BINDERS) -> list[Term]:

@@ -10,6 +10,7 @@ from symbounds.kernel.terms import Term, apply, bind, body_at, rewrite, variable
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.lemmas import Lemma, a, at, each, first, high, i, j, k, last, lemma, low, m, total
 from symbounds.prover.sums.series import moves
+from symbounds.syntax.indices import JOINED_BY, NEUTRAL
 
 by = variable("by", integer=True)
 
@@ -32,7 +33,7 @@ def _by_induction(draft: Draft, claim: Callable[[Term], Term], start: Term) -> N
 
 def _cut(op: str) -> Lemma:
     def claim(end: Term) -> Term:
-        return apply("==", total(end, op), apply(moves.JOINED_BY[op], total(k, op), _over(op, i, k + 1, end)))
+        return apply("==", total(end, op), apply(JOINED_BY[op], total(k, op), _over(op, i, k + 1, end)))
 
     @lemma(apply("<=", low - 1, k), apply("<=", k, high), shows=claim(high))
     def cut(draft: Draft) -> None:
@@ -77,7 +78,7 @@ def _logs(end: Term) -> Term:
 def product_by_logarithms(draft: Draft) -> None:
     empty, some = draft.split(apply("<", high, low))
     for binder in moves.binders_of(_logs(high)):
-        empty = steps.replacing(steps.unroll(empty, binder, empty=True), binder, moves.NEUTRAL[binder.op])
+        empty = steps.replacing(steps.unroll(empty, binder, empty=True), binder, NEUTRAL[binder.op])
     _by_induction(some, _logs, low - 1)
 
 
@@ -117,7 +118,7 @@ def part_below_sum(draft: Draft) -> None:
 def _last_of(op: str) -> Lemma:
     whole, rest = total(high, op), total(high - 1, op)
 
-    @lemma(apply("<", low, high), shows=apply("==", whole, apply(moves.JOINED_BY[op], rest, at(a, high))))
+    @lemma(apply("<", low, high), shows=apply("==", whole, apply(JOINED_BY[op], rest, at(a, high))))
     def last_of_extremum(draft: Draft) -> None:
         draft = steps.extreme(steps.extreme(draft, rest, j), whole, k)
         steps.replacing(draft.split(apply("<", k, high))[1], k, high)
