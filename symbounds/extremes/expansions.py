@@ -276,16 +276,31 @@ class Expander:
         if term.op == "erfc" and self.truth(apply("<", z, 0)):
             return self.of(number(2) - apply("erfc", -z))
         if term.op == "erfc":
-            front = apply("exp", -(z**2)) / apply("sqrt", PI)
-            weights = [fmpq(math.prod(range(1, 2 * k, 2)), (-2) ** k) for k in range(_SERIES_TERMS + 1)]
-            *series, last = (front * weight / z ** (2 * k + 1) for k, weight in enumerate(weights))
+            *series, last = (gaussian_tail(z) * mills_weight(n) / z**n for n in range(0, 2 * _SERIES_TERMS + 1, 2))
         elif term.op in ("loggamma", "polygamma"):
-            start = (_Y - fmpq(1, 2)) * apply("log", _Y) - _Y + apply("log", PI * 2) / 2
-            later = [_Y ** (1 - k) * (fmpq.bernoulli(k) / (k * k - k)) for k in range(2, 2 * _SERIES_TERMS + 3, 2)]
-            *series, last = (_like(term, part) for part in (start, *later))
+            later = [_Y**-n * stirling_weight(n) for n in range(1, 2 * _SERIES_TERMS + 2, 2)]
+            *series, last = (_like(term, part) for part in (stirling_start(_Y), *later))
         else:
             return None
         return self._sum(*map(self.of, series), self._some_of(self.of(last), _SHARE))
+
+
+def stirling_start(u: Term) -> Term:
+    return (u - fmpq(1, 2)) * apply("log", u) - u + apply("log", number(2) * PI) / 2
+
+
+def stirling_weight(n: int) -> fmpq:
+    """That of u^-n in log Γ(u), beyond the start."""
+    return fmpq.bernoulli(n + 1) / (n * (n + 1)) if n % 2 else fmpq(0)
+
+
+def gaussian_tail(u: Term) -> Term:
+    return apply("exp", -(u**2)) / (u * apply("sqrt", PI))
+
+
+def mills_weight(n: int) -> fmpq:
+    """That of u^-n in erfc(u) over the Gaussian tail."""
+    return fmpq(0) if n % 2 else fmpq(math.prod(range(1, n, 2)), (-2) ** (n // 2))
 
 
 def _like(gamma: Term, part: Term) -> Term:

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from flint import fmpq
 
+from symbounds.extremes.expansions import gaussian_tail, mills_weight, stirling_start, stirling_weight
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.definitions import DEFINITIONS
 from symbounds.kernel.domains import conditions
@@ -36,8 +37,6 @@ from symbounds.syntax.write.text import to_text
 
 _LONGEST_PRODUCT = 12  # a binomial coefficient with more factors is expanded by Stirling's series
 _U = variable("(u)")
-_STIRLING = (_U - Fraction(1, 2)) * apply("log", _U) - _U + apply("log", number(2) * PI) / 2
-_GAUSSIAN_TAIL = apply("exp", -(_U**2)) / (_U * apply("sqrt", PI))
 
 
 @dataclass(frozen=True)
@@ -200,7 +199,8 @@ class Germs(Scales):
         if op == "erfc" and sign < 0:
             return self._at(number(2) - apply("erfc", -_U), germ)
         if op == "erfc":
-            return self._at(_GAUSSIAN_TAIL, germ) * self._asymptotic(function / _GAUSSIAN_TAIL, germ, _mills)
+            tail = gaussian_tail(_U)
+            return self._at(tail, germ) * self._asymptotic(function / tail, germ, lambda n: number(mills_weight(n)))
         if op not in ("loggamma", "polygamma"):
             raise NoExpansionError(f"no series is known for {op} at infinity")
         if sign < 0:
@@ -208,9 +208,10 @@ class Germs(Scales):
         order = _gamma_order(function)
 
         def coefficient(n: int) -> Term:  # of Stirling's series, differentiated
-            return _stirling(n - order) * ((-1) ** order * math.prod(range(n - order, n))) if n > order else ZERO
+            weight = stirling_weight(n - order) if n > order else fmpq(0)
+            return number(weight * (-1) ** order * math.prod(range(n - order, n)))
 
-        main = _derivative(_STIRLING, order)
+        main = _derivative(stirling_start(_U), order)
         return self._at(main, germ) + self._asymptotic(function - main, germ, coefficient)
 
     def _asymptotic(self, function: Term, germ: Term, coefficient: Callable[[int], Term]) -> Term:
@@ -277,14 +278,6 @@ def _gamma_order(function: Term) -> int:
     return 0 if function.op == "loggamma" else int(function.args[0].value.p) + 1
 
 
-def _stirling(n: int) -> Term:
-    return number(fmpq.bernoulli(n + 1) / (n * (n + 1))) if n % 2 else ZERO
-
-
-def _mills(n: int) -> Term:
-    return ZERO if n % 2 else number(math.prod(range(1, n, 2)) * Fraction(-1, 2) ** (n // 2))
-
-
 def _binomial(top: Term, bottom: Term) -> Term:
     if bottom.op == "num" and bottom.value.q == 1 and 0 <= bottom.value <= _LONGEST_PRODUCT:
         return choose(top, int(bottom.value.p))
@@ -302,7 +295,6 @@ def _logarithm(term: Term) -> Term:
 _IN_SIMPLER_TERMS: dict[str, Callable[..., Term]] = {
     **DEFINITIONS,
     "binomial": _binomial,
-    "tan": lambda u: apply("sin", u) / apply("cos", u),
     "asin": lambda u: apply("atan", u / (ONE + apply("sqrt", ONE - u**2))) * 2,  # this holds at the ends too
     "acos": lambda u: PI / 2 - apply("asin", u),
 }

@@ -29,7 +29,7 @@ def test_a_wrong_simplification_is_not_printed(monkeypatch):
 
 
 def test_a_wrong_series_is_not_printed(monkeypatch):
-    monkeypatch.setattr(germs, "_stirling", lambda n: ZERO)
+    monkeypatch.setattr(germs, "stirling_weight", lambda n: ZERO.value)
     with pytest.raises(ProofError, match="fail a check"):
         Bound("mine", "loggamma(x)", domain="x > 0").latex(limit="x=oo", terms=5)
 
