@@ -29,11 +29,17 @@ def read_formula(written: Any, known: Iterable[Term]) -> tuple[Any, Formula]:
         written = _unnested(written)
     except RecursionError:
         raise LimitError(f"an expression may be nested {MAX_DEPTH} deep, at most") from None
-    stand_ins = {total: sympy.Symbol(f"sum{place}'") for place, total in enumerate(written.atoms(sympy.Sum))}
+    outline, totals = outlined(written, "a formula")
+    return written, Formula(outline, {name: compile_sum(total) for name, total in totals.items()})
+
+
+def outlined(expression: Any, owner: str) -> tuple[Term, dict[Term, Any]]:
+    """The term for a SymPy expression with a new variable for each sum, and the sum that each stands for."""
+    totals = sorted(expression.atoms(sympy.Sum), key=sympy.default_sort_key)
+    symbols = {total: sympy.Symbol(f"sum {place} of {owner}") for place, total in enumerate(totals)}
     with sympy.evaluate(False):
-        outline = written.xreplace(stand_ins)
-    computed = {from_sympy(symbol): _compile_sum(total) for total, symbol in stand_ins.items()}
-    return written, Formula(from_sympy(outline), computed)
+        outline = expression.xreplace(symbols)
+    return from_sympy(outline), {from_sympy(symbol): total for total, symbol in symbols.items()}
 
 
 def _unnested(expression: Any) -> Any:
@@ -82,7 +88,7 @@ def unpack(make: Callable[..., Any], packed: bytes) -> Any:
     return make(**record)
 
 
-def _compile_sum(total: Any) -> Compiled:
+def compile_sum(total: Any) -> Compiled:
     if len(total.limits) != 1 or total.function.has(sympy.Sum):
         raise InputError("a sum within a sum is not supported")
     index, first, last = total.limits[0]

@@ -1,4 +1,4 @@
-"""Sums of variable length. The kernel has no term for one, so in print a variable stands in for each."""
+"""A sum of the catalogue, for which a variable stands in: it keeps its quick evaluator, and its known series."""
 
 from __future__ import annotations
 
