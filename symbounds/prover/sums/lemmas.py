@@ -52,8 +52,8 @@ def total(end: Term, op: str = "sum") -> Term:
     return bind(op, i, at(a, i), low, end)
 
 
-def each(sign: str) -> Term:
-    return for_all(i, apply(sign, at(a, i), 0), low, high)
+def each(sign: str, level: int = 0) -> Term:
+    return for_all(i, apply(sign, at(a, i), level), low, high)
 
 
 @lemma(each(">="), apply("<=", low, k), apply("<=", k, high), shows=apply("<=", at(a, k), total(high)))
@@ -63,19 +63,25 @@ def term_below_sum(draft: Draft) -> None:
     steps.unroll(step, total(m + 1))
 
 
-def _product_keeps(sign: str) -> Lemma:
-    @lemma(each(sign), shows=apply(sign, total(high, "prod"), 0))
-    def product_sign(draft: Draft) -> None:
+def _product_keeps(*bounds: tuple[str, int]) -> Lemma:
+    """A product keeps the first of the bounds that all its factors have."""
+
+    def claim(end: Term) -> Term:
+        return apply(bounds[0][0], total(end, "prod"), bounds[0][1])
+
+    @lemma(*(each(*bound) for bound in bounds), shows=claim(high))
+    def product_bound(draft: Draft) -> None:
         empty, some = draft.split(apply("<", high, low))
         steps.unroll(empty, total(high, "prod"), empty=True)
-        base, step, _ = steps.induct(some, apply(sign, total(m, "prod"), 0), m, low - 1, high)
+        base, step, _ = steps.induct(some, claim(m), m, low - 1, high)
         steps.unroll(base, total(low - 1, "prod"), empty=True)
         steps.unroll(step, total(m + 1, "prod"))
 
-    return product_sign
+    return product_bound
 
 
-PRODUCT_SIGNS = {sign: _product_keeps(sign) for sign in (">", ">=")}
+PRODUCT_SIGNS = {sign: _product_keeps((sign, 0)) for sign in (">", ">=")}
+PRODUCTS_AND_ONE = (_product_keeps(("<=", 1), (">=", 0)), _product_keeps((">=", 1)))
 
 
 def _by_rows(end: Term) -> Term:

@@ -9,6 +9,7 @@ from functools import cached_property
 from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.indices import in_range, instance_of, universal_range
+from symbounds.kernel.sums import Summands
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, bind, body_at, difference, substitute, subterms, variable
 from symbounds.prover.problems import sampled, variables_of
 from symbounds.prover.sums import steps
@@ -76,7 +77,7 @@ class Frame:
         self.given = tuple(h for h in map(self.down, given) if h.op != "==" and h.variables)
         self._within = in_range(context, self.index, ends)
         if not any(self.is_weighted_by(self.terms[unit]) for unit in self.units):
-            self.terms[self.count], self.values[self.count] = ONE, length_of(ends)
+            self.terms[self.count], self.values[self.count] = ONE, Summands(self.index, *ends).length
 
     def down(self, term: Term) -> Term:
         return substitute(substitute(term, self._names), self._fixed)
@@ -161,11 +162,6 @@ class Frame:
     def combination(self, multipliers: Mapping[Term, Term]) -> Term:
         """The term of a linear combination of the sums."""
         return apply("add", *(multiplier * self.terms[name] for name, multiplier in multipliers.items()), 0, 0)
-
-
-def length_of(ends: tuple[Term, ...]) -> Term:
-    low, high = ends
-    return high if low is ONE else high + 1 if low is ZERO else high - low + 1
 
 
 def _fixed(hypotheses: list[Term], sums: list[Term], entries: list[Term]) -> dict[Term, Term]:

@@ -23,7 +23,7 @@ from symbounds.kernel.terms import (
     substitute,
     subterms,
 )
-from symbounds.prover.sums import steps
+from symbounds.prover.sums import lemmas, steps
 from symbounds.prover.sums.abstraction import atoms_of, entries_of, plain
 from symbounds.prover.sums.search import SumSearch
 from symbounds.prover.sums.series import moves, ranges
@@ -277,7 +277,7 @@ def _take_step(search: SumSearch, draft: Draft, claim: Term) -> None:
 def _with_products_bounded(search: SumSearch, draft: Draft) -> Draft:
     """Learn which products are at most 1, or at least 1."""
     for product in moves.binders_of(draft.goal.relation, ops=["prod"]):
-        for fact in ranges.PRODUCTS_AND_ONE:
+        for fact in lemmas.PRODUCTS_AND_ONE:
             if len(draft.goal.context.box.bounds(product - 1).signs) == 3:
                 draft = search.extend(draft, partial(fact.use_on, binder=product))
     return draft

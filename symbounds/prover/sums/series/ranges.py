@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from symbounds.export.tree import Draft
-from symbounds.kernel.indices import for_all
 from symbounds.kernel.terms import Term, apply, bind, body_at, rewrite, variable, with_args
 from symbounds.prover.sums import steps
 from symbounds.prover.sums.lemmas import Lemma, a, at, each, first, high, i, j, k, last, lemma, low, m, total
@@ -89,20 +88,6 @@ def zero_factor(draft: Draft) -> None:
     steps.unroll(step, total(m + 1, "prod"))
 
 
-def _product_keeps(*signs: tuple[str, int]) -> Lemma:
-    def claim(end: Term) -> Term:
-        return apply(signs[0][0], total(end, "prod"), 1)
-
-    @lemma(*(for_all(i, apply(op, at(a, i), level), low, high) for op, level in signs), shows=claim(high))
-    def product_and_one(draft: Draft) -> None:
-        empty, some = draft.split(apply("<", high, low))
-        steps.unroll(empty, total(high, "prod"), empty=True)
-        _by_induction(some, claim, low - 1)
-
-    return product_and_one
-
-
-PRODUCTS_AND_ONE = (_product_keeps(("<=", 1), (">=", 0)), _product_keeps((">=", 1)))
 _part = _over("sum", i, first, last)
 
 
