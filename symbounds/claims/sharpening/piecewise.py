@@ -7,9 +7,10 @@ from collections.abc import Mapping
 
 from symbounds.claims.verdict import Verdict
 from symbounds.claims.wording import verdict_of
+from symbounds.export.tree import Draft
 from symbounds.kernel.certificates import Certificate, replay
 from symbounds.kernel.errors import LimitError, ProofError
-from symbounds.kernel.rules import Goal, Step, opening, reduce
+from symbounds.kernel.rules import opening
 from symbounds.kernel.terms import Statement, Term, apply
 from symbounds.prover.search import prove_goal
 from symbounds.sampling.simple_numbers import roundings
@@ -28,17 +29,17 @@ def prove_in_pieces(statement: Statement, delicate: Mapping[Term, Term], timeout
         for x, place in places[:_MOST_VARIABLES]
         for cut in sorted(roundings(end, 2)[0] for end in (place / _REACH, place * _REACH))
     ]
-    deadline = time.monotonic() + timeout
-
-    def steps(goal: Goal, left: list[Term]) -> list[Step]:
-        if not left or goal.context.box.is_empty or goal.conclusion != statement:
-            return list(prove_goal(goal, timeout=deadline - time.monotonic()))
-        step = Step("split", (left[0],))
-        return [step, *(later for case in reduce(goal, step) for later in steps(case, left[1:]))]
-
     if not splits:
         return None
+    deadline, root = time.monotonic() + timeout, Draft(opening(statement))
+    cases = [root]
     try:
-        return verdict_of(replay(Certificate(statement, "proved", tuple(steps(opening(statement), splits)))))
+        for split in splits:
+            cases = [
+                part for case in cases for part in ([case] if case.goal.context.box.is_empty else case.split(split))
+            ]
+        for case in cases:
+            case.subproof = prove_goal(case.goal, timeout=deadline - time.monotonic())
+        return verdict_of(replay(Certificate(statement, "proved", root.proof())))
     except (ProofError, LimitError):
         return None
