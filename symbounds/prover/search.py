@@ -1,9 +1,11 @@
 """The automatic prover. A goal with sums or sequences has a search of its own, which ends in scalar goals."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from symbounds.export.tree import Draft
-from symbounds.kernel.certificates import Certificate
+from symbounds.kernel.certificates import Certificate, Checked, replay
+from symbounds.kernel.errors import SymboundsError
 from symbounds.kernel.rules import Goal, Proof, Step, opening
 from symbounds.kernel.terms import Statement, Term
 from symbounds.prover.scalar import ScalarSearch
@@ -16,6 +18,13 @@ from symbounds.prover.sums.strategy import METHODS
 def prove_statement(statement: Statement, *, timeout: float = 10) -> Certificate:
     """A certificate for the kernel to replay, or ``Stuck``."""
     return Certificate(statement, "proved", prove_goal(opening(statement), timeout=timeout))
+
+
+def proof_within(statement: Statement, seconds: float) -> Checked | None:
+    """The kernel's word on a statement, if a proof is found in time."""
+    with suppress(SymboundsError):
+        return replay(prove_statement(statement, timeout=seconds))
+    return None
 
 
 def prove_goal(goal: Goal, *, timeout: float = 10, tactic: str | None = None) -> Proof:

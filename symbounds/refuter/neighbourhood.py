@@ -9,10 +9,8 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from symbounds.kernel.certificates import replay
-from symbounds.kernel.errors import SymboundsError
 from symbounds.kernel.terms import Statement, Term, apply, negation
-from symbounds.prover.search import prove_statement
+from symbounds.prover.search import proof_within
 from symbounds.sampling.charts import Chart
 from symbounds.sampling.probe import Meter, OutOfWork, Probe, State
 from symbounds.sampling.simple_numbers import approximate, complexity, exponent_of
@@ -46,16 +44,9 @@ def failing_interval(
             lower, upper = (_tidy_end(fails, centre, reach) for reach in narrowed)
             inside = (apply(">=", name, lower), apply("<=", name, upper))
             failure = Statement(inside, (*statement.hypotheses, negation(broken)))
-            if lower < upper and _provable(failure, min(seconds, deadline - time.monotonic())):
+            if lower < upper and proof_within(failure, min(seconds, deadline - time.monotonic())):
                 return lower, upper
     return None
-
-
-def _provable(statement: Statement, seconds: float) -> bool:
-    try:
-        return replay(prove_statement(statement, timeout=seconds)).statement == statement
-    except SymboundsError:
-        return False
 
 
 def _reach(fails: Callable[[fmpq], bool], centre: fmpq, direction: int, integer: bool) -> fmpq:

@@ -11,10 +11,10 @@ from flint import arb
 
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.errors import InputError, LimitError, ProofError, UndecidedError
-from symbounds.kernel.points import holds
 from symbounds.kernel.terms import Term, apply, number, rewrite, substitute, subterms
 from symbounds.numerics.compiled import Formula, Point, size_in_bits
 from symbounds.numerics.values import describe
+from symbounds.sampling.deciding import all_hold
 from symbounds.sampling.points import sample_domain
 from symbounds.simplify.forms import requirements
 from symbounds.simplify.germs import Approach
@@ -37,7 +37,7 @@ def sample_points(conditions: Sequence[Term], variables: Iterable[Term], count: 
         rounded = [Fraction(value).limit_denominator(_LARGEST_SAMPLE) for value in sample]
         for values in (rounded, map(Fraction, sample)):
             point = dict(zip(names, map(number, values), strict=True))
-            if _inside(conditions, point):
+            if all_hold(conditions, point):
                 points.append(point)
                 break
     return sorted(points, key=lambda point: size_in_bits(point) > 16 * len(names))[:count]
@@ -49,12 +49,6 @@ def points_of(term: Term, conditions: Sequence[Term], count: int = _POINTS) -> l
     needs = requirements(usual)
     defined = sample_points([*conditions, *needs], term.variables, count) if needs else []
     return defined + ([] if defined and usual is term else sample_points(conditions, term.variables, count))
-
-
-def _inside(conditions: Iterable[Term], point: Point) -> bool:
-    with suppress(InputError, UndecidedError):
-        return all(holds(condition, point) for condition in conditions)
-    return False
 
 
 def check_equal(original: Formula, simplified: Formula, points: Iterable[Point]) -> None:

@@ -16,7 +16,7 @@ from symbounds.guided.proof import GuidedProof, prove_guided
 from symbounds.kernel.certificates import Checked, replay
 from symbounds.kernel.errors import SymboundsError
 from symbounds.kernel.terms import Statement, Term, apply, number
-from symbounds.prover.search import prove_statement
+from symbounds.prover.search import proof_within
 from symbounds.refuter.choice import refuter_for
 from symbounds.sampling.charts import Chart
 from symbounds.sampling.deciding import all_hold
@@ -117,19 +117,12 @@ def _divided(statement: Statement, name: Term, seconds: float) -> Division:
         for piece in halves:
             division.proofs.pop(whole, None)
             left = min(seconds * _ATTEMPT_SHARE, deadline - time.monotonic())
-            division.proofs[piece] = proof = _proof(piece.restricting(statement), left)
+            division.proofs[piece] = proof = proof_within(piece.restricting(statement), left) if left > 0 else None
             if proof is None and depth < _DEEPEST:
                 waiting.append((piece, depth + 1))
             elif proof is not None and (division.share or _has_a_point(proof.statement, deadline + seconds / 8)):
                 division.share += 2.0**-depth
     return division
-
-
-def _proof(statement: Statement, seconds: float) -> Checked | None:
-    with suppress(SymboundsError):
-        if seconds > 0:
-            return replay(prove_statement(statement, timeout=seconds))
-    return None
 
 
 def _has_a_point(statement: Statement, deadline: float) -> bool:

@@ -58,8 +58,8 @@ def test_an_unknown_verdict_has_the_findings_and_stays_false(monkeypatch):
     prove = checking._Check._prove
     monkeypatch.setattr(checking._Check, "_prove", lambda *given: prove(*given[:2], 1e-9))
     monkeypatch.setattr(checking._Check, "_refute", lambda *_: None)
-    proof = pieces._proof
-    monkeypatch.setattr(pieces, "_proof", lambda part, s: proof(part, s) if "x > " in repr(part) else None)
+    proof = pieces.proof_within
+    monkeypatch.setattr(pieces, "proof_within", lambda part, s: proof(part, s) if "x > " in repr(part) else None)
     verdict = checking.check_statement(read_statement("exp(x) >= 1 + x"), timeout=600)
     found = verdict.to_json()["findings"]
     assert (verdict.verdict, bool(verdict), verdict.certificate) == ("unknown", False, None)

@@ -53,6 +53,16 @@ def close_term(search: SumSearch, draft: Draft, index: Term, *, patient: bool = 
     raise Stuck(draft.goal)
 
 
+def with_summed(
+    draft: Draft, search: SumSearch, relation: Term, ends: tuple[Term, ...], *, patient: bool = True
+) -> Draft:
+    """Go on with a relation between sums known, which holds of their terms."""
+    index = steps.new_index(draft)
+    pointwise, using = steps.summed(draft, relation, ends, index)
+    close_term(search, pointwise, index, patient=patient)
+    return using
+
+
 def _seems_true(statement: Statement) -> bool:
     if any(hypothesis.op == "==" for hypothesis in statement.hypotheses):
         return True  # points only come near an equation

@@ -19,7 +19,7 @@ from symbounds.prover.problems import sampled, variables_of
 from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import routine, steps
 from symbounds.prover.sums.pointwise.bounds import Bound
-from symbounds.prover.sums.pointwise.closing import close_term
+from symbounds.prover.sums.pointwise.closing import with_summed
 from symbounds.prover.sums.pointwise.degenerate import with_scalar_fact
 from symbounds.prover.sums.pointwise.finishing import finish
 from symbounds.prover.sums.pointwise.forms import BRANCHING, branch_gap, plainest, resolved
@@ -99,7 +99,7 @@ class _Cut:
             draft = Bound(frame, chance, ">=", {}, ZERO).learn(search, draft)
             draft = Bound(frame, chance, "<=", {unit: ONE}, ONE).learn(search, draft)
         for order in self.order:
-            draft = self._summed(search, draft, order)
+            draft = with_summed(draft, search, frame.up(order), frame.ends)
         for name, multipliers in self.linear.items():
             if name not in self.chances:
                 value = self._linear_value(name)
@@ -109,12 +109,6 @@ class _Cut:
                 )
                 draft = steps.replacing(draft, frame.up(name), frame.up(value))
         self._by_cases(search, draft, [(0, 1), (1, 0), (0, 0), (1, 1)])
-
-    def _summed(self, search: SumSearch, draft: Draft, relation: Term) -> Draft:
-        index = steps.new_index(draft)
-        pointwise, using = steps.summed(draft, self.frame.up(relation), self.frame.ends, index)
-        close_term(search, pointwise, index)
-        return using
 
     def _by_cases(self, search: SumSearch, draft: Draft, places: Sequence[tuple[int, int]]) -> None:
         """Decide which of the four chances are 0."""
@@ -142,11 +136,11 @@ class _Cut:
             bodies = [frame.up(apply("if", self.event, 0, x)) for x in self.entries]
             totals = [bind("sum", frame.index, body, *frame.ends) for body in bodies]
             whole = apply("<=", totals[which], frame.up(self.units[which] - self.chances[which]))
-            draft = self._summed(search, draft, whole).have(apply("<=", totals[which], 0))
+            draft = with_summed(draft, search, frame.up(whole), frame.ends).have(apply("<=", totals[which], 0))
         draft = routine.with_terms_below(draft, totals[which], ZERO)
         other = self.chances[1 - which]
         none = apply(">=", other, self.units[1 - which]) if part else apply("<=", other, 0)
-        return search.extend(draft, lambda root: self._summed(search, root, none))
+        return search.extend(draft, lambda root: with_summed(root, search, frame.up(none), frame.ends))
 
     def _conclude(self, search: SumSearch, draft: Draft) -> None:
         frame, box = self.frame, draft.goal.context.box

@@ -11,7 +11,7 @@ from symbounds.kernel.indices import in_range
 from symbounds.kernel.terms import ZERO, Term, apply, body_at, difference
 from symbounds.prover.sums import routine, steps
 from symbounds.prover.sums.abstraction import atoms_of, connected, plain
-from symbounds.prover.sums.pointwise.closing import close_term
+from symbounds.prover.sums.pointwise.closing import with_summed
 from symbounds.prover.sums.pointwise.frames import sums_in_play
 
 if TYPE_CHECKING:
@@ -74,15 +74,9 @@ def close(search: SumSearch, draft: Draft) -> None:
     for total in null:
         draft = search.extend(draft, partial(routine.with_terms_below, total=total, limit=ZERO))
     for total in (total for total in totals if null and total not in null and box.bounds(total).only_value is None):
-        draft = search.extend(draft, partial(with_null_sum, search=search, total=total))
+        zero = apply("==", total, 0)
+        draft = search.extend(draft, partial(with_summed, search=search, relation=zero, ends=total.args, patient=False))
     for total in totals:
         if total in atoms_of(draft.goal.relation) and draft.goal.context.box.bounds(total).only_value == 0:
             draft = steps.replacing(draft, total, ZERO)
     search.require(draft, fully=True)
-
-
-def with_null_sum(draft: Draft, search: SumSearch, total: Term) -> Draft:
-    index = steps.new_index(draft)
-    pointwise, using = steps.summed(draft, apply("==", total, 0), total.args, index)
-    close_term(search, pointwise, index, patient=False)
-    return using
