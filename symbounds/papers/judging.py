@@ -109,9 +109,8 @@ class _Judge:
         """The problem with all that the step may lean on, if that is any more."""
         problem = self.problems[step]
         earlier = [other.link for other in step.earlier if other.sign.text in EXACT and not self.is_settled(other)]
-        facts = [
-            fact for fact in (*step.soft, *earlier) if fact.kind in ("relation", "integer", "definition", "independent")
-        ]
+        kinds = ("relation", "integer", "definition", "independent")
+        facts = [fact for fact in (*step.soft, *earlier) if fact.kind in kinds and fact.left]
         facts = _binding([fact for fact in facts if fact.meaning != step.link.meaning], problem.letters, step.facts)
         wider = posed(step, self.conventions, facts) if facts else problem
         if isinstance(wider, str):
@@ -124,8 +123,11 @@ class _Judge:
         return None if is_same else wider
 
     def is_settled(self, step: Step) -> bool:
-        """A step that is proved adds nothing to the conditions, and nor should one that is wrong."""
-        return step in self.wrong or (step in self.problems and self.answer(step).verdict == "proved")
+        """A step that fails nowhere adds nothing to the conditions, and nor should one that is wrong."""
+        if step not in self.problems:
+            return False
+        problem, verdict = self.problems[step], self.answer(step).verdict
+        return step in self.wrong or verdict == "proved" or (verdict == "unknown" and not self.excuses(problem))
 
     def verdict(self, step: Step, wider: Problem | None) -> ScannedStep:
         sign = step.sign
@@ -143,7 +145,7 @@ class _Judge:
         if answer.verdict not in _FAILED:
             return result
         if problem.is_lopsided or (problem.unknowns and answer.verdict == "undefined" and not answer.repair):
-            about = _listed([f"${latex}$" for latex in problem.unknowns.values()])
+            about = _listed([f"${latex}$" for latex in problem.unknowns.values()]) or "the law of a random variable"
             return replace(result, verdict="unknown", witness=None, details=(), reason=f"it depends on {about}")
         excuses = self.excuses(problem)
         if wider is not None:

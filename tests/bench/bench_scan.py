@@ -64,7 +64,7 @@ def score(main):
 
 
 def main():
-    met = [score("draft/main.tex"), score("second_draft/paper.tex")]
+    met = [score("draft/main.tex"), score("drafts/amplification/paper.tex")]
     with tempfile.TemporaryDirectory() as folder:
         short = paper(folder, 200)
         first, second = timed(short), timed(short)

@@ -91,7 +91,7 @@ def marked(step):
     return found and found[1]
 
 
-@pytest.mark.parametrize("main", ["draft/main.tex", "second_draft/paper.tex"])
+@pytest.mark.parametrize("main", ["draft/main.tex", "drafts/amplification/paper.tex"])
 def test_every_step_of_the_drafts_is_read_with_its_conditions(tmp_path, main):
     """The benchmark runs the prover on them."""
     shutil.copytree((CASES / main).parent, tmp_path / "draft")

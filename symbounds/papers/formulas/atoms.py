@@ -19,6 +19,7 @@ from symbounds.papers.formulas.groups import (
     spell,
     split_at,
 )
+from symbounds.papers.formulas.limits import is_series, is_supremum
 from symbounds.papers.formulas.meanings import Meanings
 from symbounds.papers.formulas.nodes import Node, UnreadableError, bound_letters, parse, readable
 from symbounds.papers.formulas.quantities import Quantities, Quantity
@@ -45,7 +46,7 @@ class Findings:
     outside: set[str] = field(default_factory=set)  # names that stand outside every expectation
     random: set[str] = field(default_factory=set)
     integers: set[str] = field(default_factory=set)
-    passes_to_limits: bool = False  # so that what holds over all finite sets holds for a supremum or a series
+    passes_to_limits: bool = False  # so that what holds for a maximum over any finite set holds for a supremum
     has_distributions: bool = False
     measure: str | None = None  # the subscript of the expectations that are read
 
@@ -94,20 +95,23 @@ class AtomTranslator:
         if _has_asymptotics(items):
             raise UnreadableError("it is asymptotic")
         text = self.atom(node, exact=False)
-        if (
-            node.name in ("nonnegative", "Pr", "Var")
-            or (node.name == "E" and self._is_evidently_nonnegative(node))
-            or node.op == "indicator"
-        ):
+        if self._is_evidently_nonnegative(node):
             self.for_all(f"{text} >= 0")
         if node.name == "Pr" or node.op == "indicator":
             self.for_all(f"{text} <= 1")
         return text
 
-    def _is_evidently_nonnegative(self, moment: Node) -> bool:
-        body = moment.args[0]
-        is_square = body.op == "pow" and body.args[1].spelling == "2" and not self.meanings.is_shaped(body)
-        return (is_square and body.args[0].op != "apply") or body.name in ("nonnegative", "abs", "exp")
+    def _is_evidently_nonnegative(self, node: Node) -> bool:
+        if node.op == "moment" and node.name == "E":
+            body = readable(split_at(node.args[0].items, "|", r"\mid")[0])
+            return body is not None and self._is_evidently_nonnegative(body)
+        if node.op in ("binder", "bracket"):
+            return self._is_evidently_nonnegative(node.args[0])
+        if node.op in ("pow", "call") and any(map(self.meanings.is_shaped, node.args)):
+            return False
+        if node.op == "pow":  # n(x + 1)^2 may be a product
+            return node.args[1].spelling == "2" and node.args[0].op != "apply"
+        return node.name in ("nonnegative", "Pr", "Var", "abs", "exp") or node.op == "indicator"
 
     def for_all(self, relation: str) -> None:
         """Note a condition on something that may depend on the open indices."""
@@ -155,7 +159,7 @@ class AtomTranslator:
             return True
         if node.spelling in self.findings.integers:
             return False
-        if meanings.has(node.items, "chance"):
+        if meanings.has(node.items, "chance") or node.spelling.startswith((r"\hat", r"\bar", r"\tilde")):
             return True
         if self.findings.measure and node.items[0].text in letters_in(written(self.findings.measure)):
             return True
@@ -241,6 +245,8 @@ class AtomTranslator:
         """The letter of a binder's index, the ends, and the set that they stand for, if any."""
         lower, letters = node.lower, bound_letters(node.lower)
         is_pair = node.name in ("sum", "prod") and len(lower) == 3 and lower[1].text in ("<", r"\le", ">", r"\ge")
+        if len(lower) == 3 and lower[1].text == r"\ne" and len(letters & node.args[0].letters) == 1:
+            letters &= node.args[0].letters  # the other is not summed over, or the terms would mention it
         if len(letters) != 1 or (is_pair and is_letter(lower[2])):  # i < j may bind both
             raise UnknownError
         (letter,) = letters
@@ -256,20 +262,17 @@ class AtomTranslator:
         span = integer_range(parts[1]) if signs == [r"\in"] and len(parts[0]) == 1 else None
         if span and span[1] and not node.upper:
             return letter, self._end(span[0]), self._end(span[1]), ""
-        is_series = signs == ["="] and spell(node.upper) in (r"\infty", r"+\infty")
-        if (
-            (node.upper and not is_series)
-            or (signs == ["="] and not is_series)
-            or self.meanings.reach(letters_in(lower)) & self.indices.keys()
-        ):
+        if node.upper or signs == ["="] or self.meanings.reach(letters_in(lower)) & self.indices.keys():
             raise UnknownError
         region = spell(parts[1]) if signs == [r"\in"] and len(parts[0]) == 1 else ""
+        is_extreme = node.name not in ("sum", "prod")
+        if is_supremum(node) and not self.findings.passes_to_limits:
+            raise UnknownError
+        if not is_extreme and is_series(lower, self.meanings.conventions):
+            raise UnknownError
         if (len(lower) == 1 or (region and region in self.meanings.alphabets)) and is_weighted:
             return letter, "1", "alphabet", "alphabet"
-        is_extreme = node.name not in ("sum", "prod")
-        if (is_extreme or is_series) and not self.findings.passes_to_limits:
-            raise UnknownError
-        region = region or spell(lower + node.upper)
+        region = region or spell(lower)
         size = self.quantities.get(f"size {region}", rf"\#\{{{spell(lower)}\}}", frozenset(), exact=False)
         self.declared |= dict.fromkeys([f"{size} integer", f"{size} >= {int(is_extreme)}"])
         return letter, "1", str(size), region
@@ -289,9 +292,11 @@ class AtomTranslator:
         variable = self.quantities.get(f"index {letter}", letter, frozenset(), exact=True, indices=-1)
         self.indices[letter] = _Index(variable, region)
         self.open_ranges.append((low, high))
+        self.meanings.counters |= set() if region else {letter}
         try:
             yield variable
         finally:
+            self.meanings.counters.discard(letter)
             del self.indices[letter]
             self.open_ranges.pop()
 

@@ -52,6 +52,8 @@ class ChanceTranslator(AtomTranslator):
             written_order = written(order[1] if order[1].isdigit() else r"\alpha")
             if order[1].isdigit() or self.meanings.is_number(written_order):
                 return self._in_base(f"renyi({self.text(parse(written_order))}, {pair})")
+        if name == "H" and any(self.meanings.has(part, "continuous") for part in parts):
+            raise UnknownError  # a differential entropy may be negative
         if name == "H" and len(parts) == 1 and self.meanings.has(operand, "distribution"):
             return self._in_base(f"H({self._distribution(operand)})")
         is_random = all(is_symbol(part) and self.meanings.has(part, "random") for part in parts)

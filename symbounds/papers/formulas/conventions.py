@@ -7,13 +7,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from symbounds.papers.formulas.chains import ORDERS, Chain, Phrase
-from symbounds.papers.formulas.facts import is_symbol, name_of
-from symbounds.papers.formulas.groups import Group, Items, is_letter, spell, split_at
+from symbounds.papers.formulas.facts import is_symbol, name_of, subjects_of
+from symbounds.papers.formulas.groups import Group, Items, inside, is_letter, spell, split_at
 
 _LOGARITHM = re.compile(r"logarithm|\blogs?\b|\\log\b(?![(_{ ]\w*[({]?\w)|entrop|information")
 _BASE = re.compile(
     r"\bbase[- ](?:of )?(?:is )?\$?(2|two|10|ten|e)\b|\b(binary|natural) log|\bin (bits|nats)\b"
     r"|\\log_\{(2|10)\}(?:\$| =|$)"
+)
+_MATRICES = re.compile(r"matri[xc]|\boperators?\b|tensor|definite|hermitian|\^\{[^{}]*\\times|\\(?:succ|prec)")
+_CAPITAL = re.compile(r"(?:\\[a-z]+\{)?\\?[A-Z]")
+_COMPLEX = re.compile(
+    r"\bcomplex\b|imaginary|fourier|characteristic function|(?:e\^\{|\\exp\()-?(?:2\\pi )?i[A-Za-z\\]"
 )
 _BASES = {"two": "2", "binary": "2", "bits": "2", "ten": "10", "natural": "e", "nats": "e"}
 
@@ -25,7 +30,10 @@ class Conventions:
     base: str = "e"
     exp_has_base: bool = False
     has_normal_cdf: bool = False
+    has_complex_numbers: bool = False
     shaped: set[str] = field(default_factory=set)
+    matrices: set[str] = field(default_factory=set)  # capitals in a sentence that speaks of matrices
+    infinite: set[str] = field(default_factory=set)  # and in one that speaks of infinite sets
     said_bases: set[str] = field(default_factory=set)
 
     def note(self, phrases: Iterable[Phrase]) -> None:
@@ -39,8 +47,14 @@ class Conventions:
             self.has_normal_cdf = True
         if _LOGARITHM.search(text):
             self._note_base(text)
-        for chain in (phrase for phrase in phrases if isinstance(phrase, Chain)):
+        self.has_complex_numbers |= bool(_COMPLEX.search(text))
+        chains = [phrase for phrase in phrases if isinstance(phrase, Chain)]
+        for chain in chains:
             self._note_shapes(chain.items)
+        if _MATRICES.search(text):
+            self.matrices |= {name_of(symbol) for symbol in _capitals(chains)}
+        if re.search(r"\b(?:un)?countabl|\binfinite (?:\w+ )?(?:set|alphabet|domain|space|famil|class)", text):
+            self.infinite |= {symbol[0].text for symbol in _capitals(chains)}
 
     def _note_base(self, text: str) -> None:
         found = {_BASES.get(word, word) for match in _BASE.finditer(text) for word in match.groups() if word}
@@ -62,8 +76,21 @@ class Conventions:
                 is_traced = place > 0 and items[place - 1].text in (r"\operatorname{tr}", r"\det")
                 if item.text in (r"\langle", r"\lVert") or is_traced:
                     self.shaped |= {name_of(part) for part in split_at(item.items, "+", "-", ",") if is_symbol(part)}
-                if place > 1 and item.text == "{" and spell(item.items) == r"\top":
+                if place > 1 and item.text == "{" and _is_transpose(items, place):
                     start = place - 4 if place > 3 and items[place - 3].text == "_" else place - 2
                     self.shaped |= {name_of(items[k:]) for k in (start, place + 1) if items[k:] and is_letter(items[k])}
             elif item.text in ORDERS and place and is_letter(items[place - 1]):
                 self.shaped.add(items[place - 1].text)
+
+
+def _capitals(chains: list[Chain]) -> list[Items]:
+    symbols = (symbol for chain in chains if chain.items for symbol, _ in subjects_of(chain))
+    return [symbol for symbol in symbols if _CAPITAL.match(symbol[0].text)]
+
+
+def _is_transpose(items: Items, place: int) -> bool:
+    """As in x^T y, where the T is hardly a power."""
+    script = spell(inside(items[place]))
+    base = items[place - 4] if place > 3 and items[place - 3].text == "_" else items[place - 2]
+    is_between = items[place - 1].text == "^" and items[place + 1 :] and is_letter(items[place + 1]) and is_letter(base)
+    return script == r"\top" or (script == "T" and bool(is_between))

@@ -31,7 +31,8 @@ class Fact:
     """A relation or definition between ``left`` and ``right``, or something that the symbol ``left`` is.
 
     The other kinds are integer, real, random, distribution, independent, function, shaped (a vector, matrix or set),
-    chance (it may be random), own (the author's notation), range (of an index), and doubt (``text`` says why).
+    element (of a set that may not be of reals), chance (it may be random), law (its distribution is given), continuous,
+    own (the author's notation), and doubt (``text`` says why; with the sign ":=", a definition would settle it).
     """
 
     kind: str
@@ -198,6 +199,8 @@ def facts_of(chain: Chain) -> Iterator[Fact]:
             and right[1].text == ","
         ):
             yield from _membership(sign, left, (Group(r"\{", right, r"\}"),))
+        elif r"\dots" in (spell(left), spell(right)):
+            yield doubt(sign, chain.items, f"${chain}$ was not understood")
         elif sign.text in EXACT:
             for (low, over), (high, other) in ((a, b) for a in listed(left) for b in listed(right)):
                 yield Fact("relation", sign, low, sign.text, high, over=over or other)
@@ -221,7 +224,8 @@ def _other(chain: Chain, sign: Token, left: Items) -> Iterator[Fact]:
     kind = "random" if sign.text == r"\sim" else "shaped" if sign.text in ORDERS or "set" in sign.text else ""
     if sign.text in (r"\to", r"\mapsto") and len(parts := split_at(left, ":")) == 2:
         kind, left = "function", parts[0]
-    yield from (Fact(kind, sign, member) for member, _ in listed(left) if kind and is_symbol(member))
+    kinds = [kind, "law"] if kind == "random" else [kind]
+    yield from (Fact(each, sign, member) for each in kinds for member, _ in listed(left) if kind and is_symbol(member))
     yield doubt(sign, left if kind else chain.items, f"${chain}$ was not understood")
 
 
@@ -262,6 +266,8 @@ def _membership(sign: Token, member: Items, region: Items) -> Iterator[Fact]:
         elif re.match(r"\\Delta[(_]", spell(region)) and is_symbol(member) and isinstance(region[-1], Group):
             yield Fact("distribution", sign, member, right=region[-1].items)
             return
+        elif is_symbol(member) and not group.text:
+            yield Fact("element", sign, member)
         yield doubt(sign, member, f"${spell(member)} \\in {spell(region)}$ was not understood")
 
 

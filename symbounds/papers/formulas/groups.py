@@ -53,7 +53,10 @@ _LAYOUT = re.compile(
     r"|(?:begin|end) (?:split|aligned|gathered|multlined|align\*?|equation\*?)"
 )
 _UNSEEN = _commands("label hspace vspace phantom vphantom hphantom color footnote mspace")
-_TRANSPARENT = _commands("ensuremath mathop mathrel mathbin mathord mathclap mathllap mathrlap smash boxed lefteqn")
+_TRANSPARENT = _commands(
+    "ensuremath mathop mathrel mathbin mathord mathopen mathclose mathpunct mathinner mathclap mathllap mathrlap smash"
+    " boxed lefteqn shoveleft shoveright"
+)
 _WORDS = _commands("text textrm textup textnormal textit textsf textsc texttt textbf mbox hbox emph")
 _UPRIGHT = _commands("mathrm operatorname mathsf mathit mathtt")
 _DECORATIONS = _commands("mathcal mathbb mathbf mathscr mathfrak hat tilde bar vec dot ddot check underline")
@@ -166,7 +169,7 @@ def _braced(tokens: list[Token], depth: int) -> Group:
 def _argument(stream: Stream) -> list[Token]:
     """As TeX takes it, but a font or an accent brings its letter along."""
     stream.skip_spaces()
-    if _SPELLINGS.get(stream.peek(), stream.peek()) in _DECORATIONS | _UPRIGHT | _WORDS:
+    if _SPELLINGS.get(stream.peek(), stream.peek()) in _DECORATIONS | _UPRIGHT | _WORDS | _TRANSPARENT:
         return [stream.take(), Token("{"), *stream.argument(), Token("}")]
     if _SPELLINGS.get(stream.peek(), stream.peek()) in (r"\frac", r"\binom"):
         command, above, below = stream.take(), stream.argument(), stream.argument()

@@ -32,6 +32,7 @@ class Meanings:
         self.kinds: dict[str, set[str]] = defaultdict(set)
         self.definitions: dict[str, Fact] = {}
         self.alphabets: set[str] = set()
+        self.counters: set[str] = set()  # the letters that run over integers, in the part that is being read
         self.own: set[str] = set()  # the spellings of what the author has defined, which are then none of ours
         for fact in facts:
             self._learn(fact)
@@ -39,7 +40,7 @@ class Meanings:
         for fact in self.definitions.values():
             self.dependencies[fact.left[0].text] |= free_letters(fact)
         for fact in soft:
-            if fact.kind in ("random", "chance", "shaped", "function"):
+            if fact.kind in ("random", "chance", "shaped", "element", "function", "law", "continuous"):
                 self.kinds[fact.subject].add("chance" if fact.kind == "random" else fact.kind)
 
     def _learn(self, fact: Fact) -> None:
@@ -78,6 +79,8 @@ class Meanings:
     def is_shaped(self, node: Node, depth: int = 0) -> bool:
         """Whether it may be a vector, a matrix or a set, whose products don't commute."""
         if node.op == "symbol":
+            if node.spelling in self.counters:
+                return False
             if self.has(node.items, "shaped") or (
                 self.has(node.items[:1], "shaped") and node.items[1:2] and node.items[1].text == "^"
             ):
@@ -85,17 +88,25 @@ class Meanings:
             if (body := self.expansion(node)) is not None:
                 return depth > 8 or self.is_shaped(body, depth + 1)
             stem = node.items[0].text
-            return not self.is_number(node.items) and (
-                name_of(node.items) in self.conventions.shaped or stem.startswith((r"\mathbf", r"\vec"))
-            )
+            name, conventions = name_of(node.items), self.conventions
+            is_used_so = name in conventions.shaped or name in conventions.matrices or self.has(node.items, "element")
+            return not self.is_number(node.items) and (is_used_so or stem.startswith((r"\mathbf", r"\vec")))
         if node.op == "apply":
             inner = readable(node.lower)
             head = node.args[0]
+            if self.is_matrix(head) and not self.has(head.items, "function", "distribution"):
+                return True
             is_linear = self.is_number(head.items) or self.is_shaped(head, depth)
             return is_linear and inner is not None and self.is_shaped(inner, depth)
         if node.op in ("add", "neg", "mul", "bracket", "binder", "moment"):
             return any(self.is_shaped(arg, depth) for arg in node.args)
+        is_of_matrix = node.op in ("pow", "call") and node.name != "abs" and any(map(self.is_matrix, node.parts()))
+        if is_of_matrix and any(self.is_shaped(arg, depth) for arg in node.args):  # as its exponential is
+            return True
         return node.name == "shaped" or (node.op in ("pow", "div") and self.is_shaped(node.args[0], depth))
+
+    def is_matrix(self, node: Node) -> bool:
+        return node.op == "symbol" and name_of(node.items) in self.conventions.matrices and self.is_shaped(node)
 
     def reach(self, letters: frozenset[str]) -> frozenset[str]:
         """These letters, and all on which they depend by definition."""

@@ -184,11 +184,12 @@ class _Term:
         factors = [self.factor()]
         while self.peek():
             if self.peek() == "/":
+                above = self.since(0)
                 self.take()
                 below = self.factor()
                 if self.peek() not in ("", "/", r"\cdot", r"\times"):  # as in 1/2x
                     raise _UnclearError
-                factors = [Node("div", self.since(0), (self.joined(factors), below))]
+                factors = [Node("div", self.since(0), (self.joined(factors, above), below))]
                 continue
             if self.peek() in (r"\cdot", r"\times", "*"):
                 self.take()
@@ -197,11 +198,10 @@ class _Term:
             elif factors[-1].op == "number" and re.match(r"\\frac\{\d+\}\{\d+\}", spell(self.items[self.place :])):
                 raise _UnclearError  # a mixed number, or a product
             factors.append(self.factor())
-        return self.joined(factors)
+        return self.joined(factors, self.items)
 
     @staticmethod
-    def joined(factors: list[Node]) -> Node:
-        items = tuple(item for factor in factors for item in factor.items)
+    def joined(factors: list[Node], items: Items) -> Node:
         return factors[0] if len(factors) == 1 else Node("mul", items, tuple(factors))
 
     def factor(self) -> Node:
@@ -347,14 +347,14 @@ class _Term:
 
     def bare_argument(self) -> Node:
         r"""One factor, or a number and a letter as in \log 2n, with nothing after it that might belong to it."""
-        factors = [self.factor()]
+        start, factors = self.place, [self.factor()]
         if factors[0].op == "number" and self.peek() and is_letter(self.items[self.place]):
             factors.append(self.factor())
         name = self.peek(self.peek() == "/")[1:]
         is_function = name in FUNCTIONS and name not in ALSO_VARIABLES
         if not (self.peek() in ("", r"\cdot", r"\times", r"\sum") or is_function):
             raise _UnclearError
-        return self.joined(factors)
+        return self.joined(factors, self.since(start))
 
     def expectation(self, name: str, start: int) -> Node:
         lower, upper = self.scripts()

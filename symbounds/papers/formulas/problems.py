@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from symbounds.papers.formulas.atoms import Findings
 from symbounds.papers.formulas.chains import EXACT, ROUGH
 from symbounds.papers.formulas.conventions import Conventions
 from symbounds.papers.formulas.facts import Fact, name_of
 from symbounds.papers.formulas.groups import Group, spell, split_at
+from symbounds.papers.formulas.limits import passes_to_limits
 from symbounds.papers.formulas.meanings import Meanings
 from symbounds.papers.formulas.nodes import EXPECTATIONS, UnreadableError, parse
 from symbounds.papers.formulas.quantities import Quantity
@@ -19,6 +21,7 @@ from symbounds.papers.formulas.translation import Translator
 
 MAX_CONDITIONS = 40  # of one step; the latest are kept
 
+_NUMBER = re.compile(r"([0-9]{1,30}(?:\.[0-9]{1,30})?)|\((-?[0-9]{1,30}(?:/[1-9][0-9]{0,30})?)\)")
 _COUNTS = re.compile(r"[ijkmndKNT](?:_\w+)?'*")
 _SIZES = re.compile(r"(?:eps|delta|Delta|sigma|eta|rho|lambda|alpha|beta|gamma|[kmndKNTpq])(?:_\w+)?'*")
 
@@ -44,10 +47,7 @@ def pose(link: Fact, facts: Sequence[Fact], soft: Sequence[Fact], conventions: C
     """Raises UnreadableError. Of the ``soft`` facts, only doubts and warnings of what a symbol may be are heeded."""
     if link.sign not in EXACT:
         raise UnreadableError("it is asymptotic" if link.sign in ROUGH else "it compares matrices")
-    meanings, findings = (
-        Meanings(facts, soft, conventions),
-        Findings(passes_to_limits=link.sign in (r"\le", "=", r"\ge")),
-    )
+    meanings, findings = Meanings(facts, soft, conventions), Findings(passes_to_limits=passes_to_limits(link, facts))
     Translator(meanings, findings).relation(link.left, link.sign, link.right)
     for _ in range(2):  # each pass can use what the last has found
         findings.random.clear()
@@ -69,7 +69,7 @@ class _Posing:
         translator.is_claim = False
         stated, present = self.conditions(quantities.within(claim))
         self.doubts += translator.doubts
-        where = [*self.declarations(present), *self.tacit(stated), *stated.values()]
+        where = [*self.declarations(present), *self.tacit(stated), *_tightest(stated.values())]
         where += [text for text in translator.declared if self.is_among(text, present)]
         everything = quantities.within(claim, *where)
         quantities.christen(everything)
@@ -78,9 +78,14 @@ class _Posing:
             _said(fact)
             for fact in (*self.facts, *self.soft)
             if fact.kind == "doubt" and (not fact.letters or fact.letters & letters)
+            if not (fact.sign == ":=" and fact.subject in self.meanings.definitions)
         ]
+        if link.sign == "=" and not quantities.within(claim) and re.search(r"(?:^|= )[0-9]*\.[0-9]+(?: =|$)", claim):
+            self.doubts.append("the number may be rounded")
         unknown = [each for each in everything if not each.is_exact]
-        sides = [{each.number for each in quantities.within(side) if not each.is_exact} for side in (left, right)]
+        sides = [
+            {each.number for each in quantities.within(side) if self.is_particular(each)} for side in (left, right)
+        ]
         definitions = [self.meanings.definitions[name] for name in translator.used]
         return Problem(
             quantities.named(claim),
@@ -99,6 +104,11 @@ class _Posing:
             letters,
             sides[0] != sides[1],
         )
+
+    def is_particular(self, quantity: Quantity) -> bool:
+        """Whether it is one thing that we don't know, as a random variable is whose law the text has fixed."""
+        has_law = "law" in self.meanings.kinds.get(quantity.symbol, ()) or bool(self.translator.findings.measure)
+        return not quantity.is_exact or (quantity.number in self.translator.random and has_law)
 
     def customs(self, claimed: list[Quantity], stated: dict[Fact, str]) -> Iterator[str]:
         bounded_below = {fact.meaning[3] for fact in stated if fact.kind == "relation"}
@@ -270,6 +280,27 @@ class _Posing:
         for each in random:
             if each.number in present and each.is_exact and "random" not in self.meanings.kinds.get(each.symbol, ()):
                 self.doubts.append(f"${each.latex}$ is not said to be a random variable")
+
+
+def _tightest(conditions: Iterable[str]) -> list[str]:
+    """Without the numerical bounds on a variable that a tighter one implies."""
+    bounds = {text: _bound(text) for text in conditions}
+    least: dict[tuple[str, bool], tuple[Fraction, bool]] = {}
+    for side, slack in filter(None, bounds.values()):
+        least[side] = min(least.get(side, slack), slack)
+    return [text for text, bound in bounds.items() if bound is None or least[bound[0]] == bound[1]]
+
+
+def _bound(text: str) -> tuple[tuple[str, bool], tuple[Fraction, bool]] | None:
+    """The variable and whether this bounds it above; and a key by which the tighter bound comes first."""
+    parts = text.split(" ")
+    if len(parts) != 3 or parts[1] not in ("<", "<=", ">", ">="):
+        return None
+    for name, number, upward in ((parts[0], parts[2], "<"), (parts[2], parts[0], ">")):
+        if re.fullmatch("⟦[0-9]+⟧", name) and (found := _NUMBER.fullmatch(number)):
+            is_upper, value = upward in parts[1], Fraction(found[1] or found[2])
+            return (name, is_upper), (value if is_upper else -value, "=" in parts[1])
+    return None
 
 
 def _said(fact: Fact) -> str:

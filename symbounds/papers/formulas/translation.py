@@ -7,7 +7,7 @@ import re
 from symbounds.papers.formulas.atoms import ASYMPTOTIC, UnknownError
 from symbounds.papers.formulas.chance import DIVERGENCES, ChanceTranslator
 from symbounds.papers.formulas.facts import name_of
-from symbounds.papers.formulas.nodes import Node, parse, readable
+from symbounds.papers.formulas.nodes import Node, UnreadableError, parse, readable
 
 
 class Translator(ChanceTranslator):
@@ -29,11 +29,19 @@ class Translator(ChanceTranslator):
     def _mul(self, node: Node) -> str:
         factors = [part for arg in node.args for part in self._factors(arg)]
         shaped = [factor for factor in factors if self.meanings.is_shaped(factor)]
+        if any(factor.items[0].text.isupper() for factor in shaped):  # a capital beside a matrix may be one too
+            shaped = [factor for factor in factors if factor in shaped or self._is_bare_capital(factor)]
+        functions = [factor for factor in factors if self.meanings.has(factor.items, "function")]
+        if len(shaped + functions) > 1 and any(item.text in ("*", r"\times") for item in node.items):
+            raise UnknownError  # a convolution or a cross product
         if len(shaped) > 1:
             first, last = factors.index(shaped[0]), factors.index(shaped[-1])
             items = tuple(item for factor in factors[first : last + 1] for item in factor.items)
             factors[first : last + 1] = [Node("unknown", items)]
         return f"({'*'.join(map(self.text, factors))})"
+
+    def _is_bare_capital(self, node: Node) -> bool:
+        return node.op == "symbol" and node.items[0].text.isupper() and not self.meanings.is_number(node.items)
 
     def _factors(self, node: Node) -> list[Node]:
         """In n(x + 1)^2 the power is of the bracket alone, if n is a factor."""
@@ -85,7 +93,8 @@ class Translator(ChanceTranslator):
         if is_set and node.args[0].spelling in self.meanings.alphabets and self.findings.has_distributions:
             return "alphabet"
         if is_set or any(map(self.meanings.is_shaped, node.args)) or "\\" + node.name in self.meanings.own:
-            return self._unknown(Node("unknown", node.items, name="nonnegative" if node.name == "abs" else ""))
+            is_size = node.name == "abs" and not any(map(self.meanings.is_matrix, node.parts()))  # no determinant
+            return self._unknown(Node("unknown", node.items, name="nonnegative" if is_size else ""))
         args = [*map(self.text, node.args)]
         conventions = self.meanings.conventions
         if node.name == "root":
@@ -108,6 +117,8 @@ class Translator(ChanceTranslator):
             return str(self.indices[name].variable)
         if node.spelling in ("e", r"\pi") and self.meanings.is_ours(node.items):
             return node.spelling.lstrip("\\")
+        if name == "i" and self.meanings.conventions.has_complex_numbers and not self.meanings.is_number(node.items):
+            raise UnreadableError("it may have complex numbers")
         self.findings.alone.add(name)
         if (index := self.indices.get(self._entry(node))) is not None and index.region == "alphabet":
             return f"{self._distribution(node.items[:1])}[{index.variable}]"

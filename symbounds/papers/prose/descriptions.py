@@ -20,7 +20,7 @@ _KINDS = {
     "distribution": "distribution|pmf",
     "random": r"random|r\.v|rv",
     "function": "function|map|mapping|mechanism|algorithm",
-    "shaped": "vector|matrix|matrice|set|subset|operator|tensor|event|complex",
+    "shaped": "vector|matrix|matrice|set|subset|operator|tensor|event|complex|(?:semi-?)?definite|psd|hermitian",
 }
 # These say nothing of a value.
 _PLAIN = re.compile(
@@ -33,7 +33,7 @@ _PLAIN = re.compile(
 _RESTRICTING = re.compile(
     r"\w+(?:est|ible|ly|ing|ed|en)|odd|prime|large|small|big|optimal|m(?:in|ax)im\w+|unique|power|multiple|square|root|solution"
     r"|divisor|non\S*|not|suitable|appropriate|universal|absolute|certain|same|above|below|least|most|than|between"
-    r"|close|near|far|equal|dyadic|rational|irrational|mean|expectation|sum|such|from|\(ref\)|\$"
+    r"|close|near|far|equal|dyadic|rational|irrational|mean|expectation|sum|add|solve|divide|such|from|\(ref\)|\$"
 )
 _PREPOSITIONS = ("on", "over", "in", "of", "from", "between", "to", "for", "than")
 
@@ -49,6 +49,10 @@ def _is_known(word: str) -> bool:
 
 def is_plain(words: Sequence[str]) -> bool:
     return all(_is_known(_stem(word)) for word in words)
+
+
+def is_restricting(words: Sequence[str]) -> bool:
+    return any(_RESTRICTING.fullmatch(word) for word in words if not _is_known(_stem(word)))
 
 
 def is_plural(words: Sequence[str]) -> bool:
@@ -79,11 +83,7 @@ def describe(
     unknown = [word for word in stems if not _is_known(word) and word not in _PREPOSITIONS]
     if ("of" in stems[:4] and "number" in stems) or "than" in stems or "between" in stems:
         unknown.append("of")
-    if (
-        is_named
-        and len(unknown) <= 4
-        and not any(_RESTRICTING.fullmatch(word) for word in stems if not _is_known(word))
-    ):
+    if is_named and len(unknown) <= 4 and not is_restricting(stems):
         unknown = []
     for symbol, over in subjects:
         yield from (Fact(kind, place, symbol, over=over) for kind in sorted(kinds) if "not" not in stems)

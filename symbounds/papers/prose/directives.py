@@ -6,7 +6,8 @@ import re
 
 from symbounds.kernel.errors import InputError
 from symbounds.papers.formulas.chains import Phrase, read_chains
-from symbounds.papers.prose.sentences import Sentence, read_sentence
+from symbounds.papers.prose.said import Sentence
+from symbounds.papers.prose.sentences import read_sentence
 from symbounds.papers.source.pieces import Directive, Formula, read_pieces
 from symbounds.papers.source.tokens import tokenize
 from symbounds.syntax.names import GREEK

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from symbounds.papers.formulas.facts import Fact
+from symbounds.papers.formulas.meanings import free_letters
 
 MAX_FACTS = 300  # in force at once; the oldest give way
 
@@ -26,6 +27,8 @@ class Held:
     span: Span
     depth: int  # of the environment in which it was said
     is_firm: bool = True
+    is_for_section: bool = False  # so that it outlasts subsections, but not the section
+    is_carried: bool = False  # a definition that comes out of another theorem
 
 
 @dataclass
@@ -77,6 +80,18 @@ class Knowledge:
         """What was said here for no longer than this is no longer assumed."""
         self.soften(lambda old: old.span <= span and old.depth >= depth)
         self.held = [old for old in self.held if old.fact.kind != "doubt" or old.span > span or old.depth < depth]
+
+    def end_section(self) -> None:
+        self.held = [replace(old, span=min(old.span, Span.SCOPE)) if old.is_for_section else old for old in self.held]
+
+    def outlived(self, facts: Iterable[Fact], depth: int) -> list[str]:
+        """Symbols that were defined elsewhere, and that these bound with no word of what they were defined from."""
+        facts = list(facts)
+        bounded = {name for fact in facts if fact.kind == "relation" for name in fact.bounded}
+        firm = (old.fact for old in self.held if old.is_firm and old.fact.kind == "relation" and old.depth >= depth)
+        spoken_of = frozenset().union(*(fact.letters for fact in (*facts, *firm)))
+        definitions = (old.fact for old in self.held if old.fact.kind == "definition" and old.is_carried)
+        return [fact.subject for fact in definitions if fact.subject in bounded and not free_letters(fact) & spoken_of]
 
     def drop_doubts(self) -> None:
         self.held = [

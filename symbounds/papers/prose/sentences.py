@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from symbounds.papers.formulas.chains import DEFINING, STEPS, Chain, Phrase
 from symbounds.papers.formulas.facts import (
@@ -20,22 +21,24 @@ from symbounds.papers.formulas.facts import (
     written,
 )
 from symbounds.papers.formulas.groups import Group, letters_in, spell, tokens_in
-from symbounds.papers.prose.descriptions import Subject, describe, is_plain, is_plural
+from symbounds.papers.prose.descriptions import Subject, describe, is_plain, is_plural, is_restricting
 from symbounds.papers.prose.entries import generalised
+from symbounds.papers.prose.paraphrases import paraphrased
+from symbounds.papers.prose.qualms import Stance, qualify, stance_of
+from symbounds.papers.prose.said import Said, Sentence
 from symbounds.papers.prose.wording import (
     ASSUMING,
     BEFORE_ASSUMED_DISPLAY,
     CHANCE,
-    CITING,
-    HEDGES,
+    FILLERS,
     INTEGER_LETTERS,
     INTRODUCING,
-    LASTING_HEDGES,
     MERE_MENTION,
     MOOD,
     NEGATING,
     NEW_CLAUSE,
     NOUNS,
+    OWN_NOUNS,
     PREDICATES,
     QUALITIES,
 )
@@ -43,38 +46,9 @@ from symbounds.papers.source.pieces import REFERENCE
 from symbounds.papers.source.tokens import Token
 
 
-@dataclass
-class Said:
-    """A fact, with the mood in which it was said. Only a ``firm`` one may be assumed."""
-
-    fact: Fact
-    mood: str
-    claims_before: int
-    is_trailing: bool
-    is_firm: bool = True
-
-
-@dataclass
-class Sentence:
-    """``claims`` are in order. ``assumed`` are the displays that state a condition, and so are no steps."""
-
-    words: str
-    claims: list[Chain] = field(default_factory=list)
-    assumed: list[Chain] = field(default_factory=list)
-    said: list[Said] = field(default_factory=list)
-    introduced: list[tuple[str, str, int]] = field(default_factory=list)  # name, mood, and claims before it
-    defining: set[Chain] = field(default_factory=set)  # the claims whose first sign makes a definition
-    hedge: str = ""
-    lasting_hedge: str = ""
-    cites: bool = False
-
-
 def read_sentence(phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str = "claim") -> Sentence:
     """``is_known`` says whether a name has a meaning already, and ``mood`` is that at the start."""
-    cases = (
-        k for k in range(len(phrases)) if [*phrases[k : k + 2]] == ["with", "equality"]
-    )  # no step, nor a condition
-    return _Reader(phrases[: next(cases, None)], is_known, mood).read()
+    return _Reader(paraphrased(phrases), is_known, mood).read()
 
 
 class _Reader:
@@ -90,6 +64,7 @@ class _Reader:
             (k for k, phrase in enumerate(phrases) if isinstance(phrase, Chain) and phrase.signs), default=0
         )
         self.token = Token("")
+        self.stance = Stance.MEANT
         if self.words[:1] in (["every"], ["each"], ["any"], ["all"]):
             self.mood = "each"
 
@@ -107,9 +82,7 @@ class _Reader:
                 self.is_trailing &= not (phrase in NEW_CLAUSE and self.opens_clause(place))
                 place += 1
         self.loose_words()
-        sentence.hedge = hedge[0] if (hedge := HEDGES.search(sentence.words)) else ""
-        sentence.lasting_hedge = hedge[0] if (hedge := LASTING_HEDGES.search(sentence.words)) else ""
-        sentence.cites = bool(CITING.search(sentence.words))
+        qualify(sentence, self.phrases)
         for said in sentence.said:
             said.fact = generalised(
                 said.fact, [each.fact for each in sentence.said], sentence.introduced, self.is_known
@@ -127,7 +100,7 @@ class _Reader:
         self.loose_words()
         is_verb = words in ("satisfies", "satisfy")
         is_main_verb = is_verb and (
-            "," in self.gap
+            ("," in self.gap and "and" not in self.gap)
             or self.mood in ("each", "for")
             or (words == "satisfies" and self.mood not in ("assume", "if", "where"))
         )
@@ -158,7 +131,10 @@ class _Reader:
     def loose_words(self) -> None:
         """As in "with mean zero", which says something of the symbols before it."""
         words = [word for word in self.gap if word.isalpha()]
-        if self.is_continued and self.is_fresh and not is_plain(words):
+        is_predicate = self.mood in ("let", "assume") and not self.is_fresh and self.gap[:1] == words[:1] != ["and"]
+        if (self.is_continued and self.is_fresh and not is_plain(words)) or (
+            is_predicate and is_restricting(words[:1])
+        ):
             for symbol, _ in (subject for subjects in self.group for subject in subjects):
                 self.say(
                     doubt(self.token, symbol, f'"{" ".join(words)}", said of ${spell(symbol)}$, was not understood')
@@ -169,11 +145,16 @@ class _Reader:
     def say(self, fact: Fact, *, firm: bool = True) -> None:
         if fact.is_convention or self.mood == "exists":
             firm = fact.kind == "doubt"
+        if self.stance != Stance.MEANT and fact.kind in ("relation", "definition", "integer"):
+            firm = False
+            if self.stance == Stance.DISMISSED:
+                fact = doubt(fact.place, (*fact.left, *fact.right), f"the case ${fact}$ was set aside")
         self.sentence.said.append(Said(fact, self.mood, len(self.sentence.claims), self.is_trailing, firm))
 
     def formula(self, chain: Chain, place: int) -> int:
         """Read a formula and the words that describe it, and give the place after them."""
         self.token = next(tokens_in(chain.items), self.token)
+        self.stance = stance_of(self.words, place, self.stance, self.mood, is_trailing=self.is_trailing)
         if not chain.signs and chain.is_display:
             pass
         elif not chain.signs:
@@ -198,7 +179,7 @@ class _Reader:
                 if self.is_fresh and not self.is_continued
             ]
         self.sentence.claims.append(chain)
-        self.group, self.is_trailing = [], True
+        self.group, self.is_trailing, self.stance = [], True, Stance.MEANT
         self.mood = "claim" if self.mood != "since" or chain.is_display else "since"
 
     def is_definition(self, chain: Chain) -> bool:
@@ -245,7 +226,10 @@ class _Reader:
             follows = bool(self.sentence.claims) and set(self.gap) <= {",", "("} and is_range(chain)
             if follows and (chain.is_aside or not chain.is_display) and self.restricts(chain):
                 self.mood = "for"
-            is_named = bool(self.gap) and self.gap[-1] in NOUNS and not self.sentence.claims
+            is_glossed = re.match(
+                r"(?:is|denotes) (?:an?|the) |are (?:the |\w+ )?\w+s\b", " ".join(self.words[place + 1 :])
+            )
+            is_named = bool(is_glossed or (self.gap and self.gap[-1] in NOUNS)) and not self.sentence.claims
             if is_named and is_range(chain) and not chain.is_display and chain.signs[0].text != "=":
                 self.mood = "where"
             return self.mood != "claim"
@@ -303,9 +287,15 @@ class _Reader:
     def mention(self, chain: Chain, place: int) -> int:
         side, before = chain.sides[0], self.words[place - 1] if place else ""
         subjects = subjects_of(chain)
-        if self.group and self.mood in ASSUMING and self.completes(chain, place):
+        if self.mood not in ASSUMING and self.stance == Stance.MEANT:
+            self.stance = Stance.MENTIONED
+        if self.group and (self.mood in ASSUMING or before == "in") and self.completes(chain, place):
             self.gap, self.is_fresh = [], False
             return place + 1
+        if spell(side) in ("e", r"\pi") and OWN_NOUNS.fullmatch(before):
+            self.say(Fact("own", self.token, side))
+        if subjects and self.words[max(place - 2, 0) : place] in (["choice", "of"], ["definition", "of"]):
+            self.say(replace(doubt(self.token, side, f"how ${spell(side)}$ was chosen is not plain"), sign=":="))
         if not subjects and (head := head_of(side)) is not None and self.mood in ("let", "define", "where"):
             self.say(Fact("own", self.token, head[0].items, text=self.sentence.words))
         is_described = self.words[place + 1 : place + 2] in (["is"], ["are"], ["be"])
@@ -329,7 +319,8 @@ class _Reader:
         """Read the end of "numbers in [0, 1]", "distributions on X" or "with mean μ"."""
         side, subjects = chain.sides[0], [subject for subjects in self.group for subject in subjects]
         before, following = self.words[place - 1], self.words[place + 1 : place + 2]
-        is_placed = not {"on", "over"}.isdisjoint(self.words[max(place - 5, 0) : place]) and not self.gap
+        is_placed = not {"on", "over"}.isdisjoint(self.words[max(place - 5, 0) : place])
+        is_placed &= not self.gap or (self.gap[0] in ("on", "over") and is_plain(self.gap[1:-1]))
         is_interval = isinstance(side[0], Group) or side[0].text.startswith(r"\mathbb")
         kinds = {said.fact.kind for said in self.sentence.said if subjects and said.fact.left == subjects[-1][0]}
         if is_placed and "distribution" in kinds:
@@ -362,7 +353,7 @@ class _Reader:
     def described(self, subjects: list[Subject], place: int, *, is_bare: bool) -> int:
         sentence, stop = self.sentence, self.description_end(place + 1)
         after, before = self.words[place + 1 : stop], [word for word in self.gap if word not in (",", "and", "(", ")")]
-        before = [word for word in before if word not in ("in", "addition", "additionally", "instead", "paper")]
+        before = [word for word in before if word not in FILLERS]
         if self.is_continued and self.is_fresh and before:
             self.loose_words()
         is_listed = bool(self.group) and not before and not self.is_fresh

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from symbounds.papers.prose.knowledge import Held, Span
-from symbounds.papers.prose.sentences import Said, Sentence
+from symbounds.papers.prose.said import Said, Sentence
 from symbounds.papers.prose.wording import ADDING, REPLACING
 
 _STANDING = re.compile(
@@ -16,11 +16,15 @@ _INSTANCE = re.compile(r"\b(?:taking|plugging|substituting|setting|choosing) \$ 
 _CASES = ("assume", "if", "for")
 
 
+def is_for_section(sentence: Sentence) -> bool:
+    return bool(re.search(r"\b(?:this|of the) (?:sub)?(?:section|chapter|appendix)\b", sentence.words))
+
+
 def span_of(said: Said, sentence: Sentence, scope: str, is_known: Callable[[str], bool]) -> Span:
     """``scope`` is the kind of environment in which it is said."""
     fact, mood = said.fact, said.mood
     is_statement = scope in ("theorem", "assumption")
-    if scope == "text" and not sentence.claims and _STANDING.search(sentence.words):
+    if scope == "text" and not sentence.claims and (_STANDING.search(sentence.words) or is_for_section(sentence)):
         return Span.PAPER
     if fact.kind == "doubt" and not fact.letters and not is_statement:
         return Span.PARAGRAPH if mood == "if" or scope == "text" else Span.SCOPE
@@ -49,7 +53,7 @@ def has_ended(held: Held, sentence: Sentence, count: int, depth: int) -> bool:
     cases = [said for said in here if said.mood in _CASES and said.fact.kind == "relation"]
     is_rival = any(said.fact.names == fact.names for said in cases) and not ADDING.search(sentence.words)
     if own := next((said for said in sentence.said if said.fact is fact), None):
-        is_other_case = is_rival or bool(re.search(r"\b(?:otherwise|else|general)\b", sentence.words))
+        is_other_case = is_rival or bool(re.search(r"\b(?:otherwise|else|general|if not)\b", sentence.words))
         return (own.is_trailing and held.span < Span.SCOPE) or (
             own.mood in _CASES and own.mood != "assume" and is_other_case
         )

@@ -22,8 +22,9 @@ from symbounds.papers.formulas.facts import (
 from symbounds.papers.formulas.groups import spell
 from symbounds.papers.prose.directives import read_directive
 from symbounds.papers.prose.knowledge import Held, Knowledge, Span
-from symbounds.papers.prose.sentences import Said, Sentence, read_sentence
-from symbounds.papers.prose.spans import has_ended, is_superseded, span_of
+from symbounds.papers.prose.said import Said, Sentence
+from symbounds.papers.prose.sentences import read_sentence
+from symbounds.papers.prose.spans import has_ended, is_for_section, is_superseded, span_of
 from symbounds.papers.prose.wording import ADDING
 from symbounds.papers.source.expansion import Source
 from symbounds.papers.source.pieces import Directive, Footnote, Formula, Mark, Piece, body_of, read_pieces
@@ -36,7 +37,8 @@ _RECALLED = 40  # earlier steps that one may lean on
 
 _STANDARD = re.compile(r"TV|tv|KL|^[HID](?:_|$)|chi")
 _NEW_CASE = re.compile(
-    r"\b(?:otherwise|else|general|remaining|conversely|other (?:case|hand)|case|finally|next|now|instead|second)\b"
+    r"\b(?:otherwise|else|general|remaining|conversely|other (?:case|hand)|case|finally|next|now|instead|second"
+    r"|if not|drop\w*|remov\w+|relax\w*)\b"
 )
 _ELSEWHERE = re.compile(r"\b(?:otherwise|else|remaining|other case)\b")
 _LOOKING_BACK = re.compile(
@@ -145,6 +147,8 @@ class _Walk:
         elif mark.kind == "section":
             self.scopes, self.unproved = self.scopes if self.scope.kind == "proof" else self.scopes[:1], None
             if not self.depth:
+                if not mark.name.startswith("sub"):
+                    self.scope.knowledge.end_section()
                 self.scope.knowledge.expire(Span.SCOPE, 0)
                 self.scope.knowledge.drop_doubts()
                 self.scope.steps = []
@@ -163,6 +167,9 @@ class _Walk:
                 r"\b(?:assume|suppose|such that|satisf\w+)\b(?!.*\bthen\b)", lead.words
             )
             self.inherited_mood = "assume" if assumes else ""
+            if lead is not None and (hedge := re.search(r"equivalent|(?:one|either) of the", lead.words)):
+                why = doubt(Token(""), (), f'the list is opened by "{hedge[0]}"')
+                self.scope.knowledge.add(Held(why, Span.SCOPE if self.depth else Span.PARAGRAPH, self.depth))
             self.lists.append(self.scope.knowledge.copy())
         elif self.lists:
             self.next_item()
@@ -210,7 +217,8 @@ class _Walk:
             if held.depth > self.depth and (is_carried or ended.kind == "assumption"):
                 if is_carried:
                     self.scope.knowledge.forget([held.fact.subject], 0, wholly=True)
-                self.scope.knowledge.add(Held(held.fact, Span.PAPER, self.depth, held.is_firm and is_carried))
+                kept = Held(held.fact, Span.PAPER, self.depth, held.is_firm and is_carried)
+                self.scope.knowledge.add(replace(kept, is_carried=ended.kind == "theorem"))
 
     def settle(self, theorem: _Scope) -> None:
         """Its proof may assume what all of its claims assume, and none of those claims."""
@@ -302,6 +310,8 @@ class _Walk:
         introduced = [(name, mood) for name, mood, at in sentence.introduced if at == count]
         names = [name for name, mood in introduced if mood != "where" or (name in stated and not knowledge.knows(name))]
         names += [said.fact.subject for said in here if said.fact.kind == "definition" and said.fact.head]
+        if self.scope.kind == "theorem":
+            names += knowledge.outlived((said.fact for said in here), self.depth)
         spans = [span_of(said, sentence, self.scope.kind, knowledge.knows) for said in here]
         knowledge.forget(names, self.depth)
         if count == 0 and self.recent and ADDING.search(sentence.words) and self.scope.kind == "theorem":
@@ -313,7 +323,9 @@ class _Walk:
                 replace(held, is_firm=True) if is_added and held.fact in kept else held for held in knowledge.held
             ]
         for said, span in zip(here, spans, strict=True):
-            knowledge.add(Held(said.fact, span, self.depth, said.is_firm and not self.is_circular(said, sentence)))
+            is_firm = said.is_firm and not self.is_circular(said, sentence)
+            is_local = is_for_section(sentence) and said.fact.kind not in ("definition", "own")
+            knowledge.add(Held(said.fact, span, self.depth, is_firm, is_local))
         for directive in directives if count == 0 else ():
             self.obey(directive, knowledge)
 

@@ -35,22 +35,47 @@ HEDGES = re.compile(
     r"|otherwise|unless|except|with (?:high )?probability|w\.h\.p|event|exists?|for some|choice(?! (?:of )?\$)"
     r"|chosen|optimi[sz]\w+"
     r"|so that|induct\w+|(?:assumption|hypothesis|condition)s?(?= [(\d])|constraints?|regime"
-    r"|approximately|roughly)\b"
+    r"|approximately|roughly|mod|modulo|one of the following|(?:first|second|former|latter|other) case|updates?"
+    r"|derivative (?:\w+ )?(?:to zero|vanishes)|(?:attained|achieved|reached) (?:at|when|for|by)|until|stops|terminates"
+    r"|consider the (?:\w+ )?(?:in)?equa\w+)\b"
 )
 # These reach every later step of their theorem, proof or section.
 LASTING_HEDGES = re.compile(
     r"sufficiently \w+|(?:large|small) enough|contradiction|contrary|without loss|w\.?l\.?o\.?g|by symmetry"
     r"|\b(?:under|in|with|keep) (?:the )?(?:\w+ )?(?:assumptions?|conditions?|hypothes[ie]s|setting"
     r"|notation)|as (?:in|above|before)"
-    r"|\b(?:assume|suppose) (?:that )?(?:\w+ )?\(ref\)"
+    r"|\b(?:assume|suppose) (?:that )?(?:\w+ )?\(ref\)|\bwork modulo"
+    r"|\ball (?:\w+ )?(?:parameters|quantities|constants|numbers|values) (?:\w+ ){1,2}(?:at|than|by|between|in)\b"
 )
 NEGATING = re.compile(r"\b(?:not|never|cannot|\w+n't|neither|nor|false|fails?|unless|or|whether|iff|only if)\b")
 CITING = re.compile(
     r"\(ref\)|\( \d+ \)|\b(?:above|previous|earlier|combin\w+|plugging|substitut\w+|together|lemma|theorem)\b"
 )
 CHANCE = re.compile(
-    r"\b(?:random\w*|drawn?|sampled|samples|i\.i\.d|iid|distributed|gaussian|bernoulli|uniform\w*|noise)\b"
+    r"\b(?:random\w*|drawn?|sampled|samples|i\.i\.d|iid|distributed|gaussian|bernoulli|uniform\w*|noise"
+    r"|empirical|estimat\w+)\b"
 )
+CONTINUOUS = re.compile(
+    r"continuous|densit|gaussian|normal|laplac|differential|\\mathbb\{R\}|\\mathcal\{N\}|\\sim(?! ?[pqPQ]\b)"
+    r"|(?:on|over) \$[(\[][^$]*,"
+)
+# A condition is not assumed if the words before it disown it, make an example of it, or define a term by it,
+DISOWNING = re.compile(
+    r"\b(?:(?:not|\w+n't|never|no longer|without|unlike|except|than|instead of|al|works?)(?: \w+)?(?: the)?"
+    r" (?:assum|suppos|requir|case|when|if|for)\w*(?: that)?|(?:one|some) of|(?:call\w*|say|said)\b.* if)$"
+)
+EXEMPLIFYING = re.compile(r"\b(?:e\.g|for example|for instance|typically|think|usually|often|ideally|in practice)\b")
+# nor if those after it dismiss the case.
+DISMISSING = re.compile(
+    r"nothing to|\bare done|\b(?:is|are|being) (?:\w+ )?(?:trivial|obvious|immediate|clear|easy|similar|analogous"
+    r"|vacuous|symmetric|handled|treated)\b(?! that| to)|(?:holds|follows) (?:trivially|vacuously)"
+)
+# Between a claim and a range, these say where it is tight or of use, and not where it holds.
+COMMENTING = re.compile(
+    r"\b(?:tight\w*|sharp\w*|use(?:ful|less)|equality|strict\w*|particular\w*|especially|even|both|attained|achieved"
+    r"|better|worse|improv\w+|vacuous|\w*trivial|meaningful|interesting|informative|(?:max|min)imi[sz]ed)\b"
+)
+FILLERS = ("in", "addition", "additionally", "instead", "this", "paper", "section", "chapter", "what", "sequel")
 MERE_MENTION = ("on", "in", "to", "of", "over", "by", "than")
 NEW_CLAUSE = ("and", ";", "while", "whereas", "but", "then", "so", "hence", "thus")
 INTEGER_LETTERS = frozenset("ijklmndKMNT")
@@ -62,6 +87,7 @@ PREDICATES = re.compile(
     r"is|are|be|has|have|must|should|exceeds?|divides?|lies?|equals?|grows?|tends?|stays?|remains?|large|small"
 )
 QUALITIES = re.compile(r"large|small|even|odd|prime|positive|nonnegative|integer|such|these|this|those|optimal|same")
+OWN_NOUNS = re.compile(r"policy|prior|permutation|edge|error|distribution|measure|vector|element|event|residual")
 NOUNS = (
     "parameter",
     "parameters",

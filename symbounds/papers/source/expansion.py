@@ -5,7 +5,8 @@ from __future__ import annotations
 import operator
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from symbounds.kernel.errors import LimitError
@@ -31,6 +32,8 @@ _KEPT = re.compile(
 )
 _CONDITIONALS = re.compile(r"\\if(?:true|false|num|dim|x|defined|mmode|odd|case|csname|cat|[hv]mode|pdf|inner)?")
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
+_FRACTIONS = re.compile(r"\\(?:[tdc]?frac|nicefrac|sfrac|[td]?binom)")
+_ONE_ARGUMENT = re.compile(r"\\(?:sqrt|(?:wide)?(?:hat|tilde)|bar|overline|vec|math(?:rm|bf|sf|it|cal|bb)|text)")
 _TESTS = {r"\IfBoolean": r"\BooleanTrue", r"\IfNoValue": r"\NoValue", r"\IfValue": r"\NoValue"}
 _TEST = re.compile(r"(\\If(?:Boolean|NoValue|Value))(TF|T|F)")
 
@@ -100,7 +103,11 @@ class _Expander:
         elif name in DEFINERS:
             for defined, macro in DEFINERS[name](stream):
                 if "provide" not in name.lower() or defined not in self.macros:
-                    self.define(defined, macro, everywhere=name in (r"\gdef", r"\xdef"))
+                    meant = self.written_out(macro) if name in (r"\edef", r"\xdef") else macro
+                    self.define(defined, meant, everywhere=name in (r"\gdef", r"\xdef"))
+            self.emit(token.respelled(" "))  # or a formula that only defines macros would read as $$
+        elif name in (r"\begingroup", r"\endgroup"):
+            self.group(name == r"\begingroup", name == r"\endgroup")
         elif name == r"\let":
             self.let()
         elif name in (r"\begin", r"\end"):
@@ -134,7 +141,30 @@ class _Expander:
             )
         if self.in_all > MAX_TOKENS:
             raise LimitError(f"{call.file}:{call.line}: macros may become {MAX_TOKENS} tokens in all, at most")
-        self.stream.push(tokens)
+        if not macro.parameters and self.awaits_argument():
+            tokens = [call.respelled("{"), *tokens, call.respelled("}")]
+        self.stream.push(tokens or [call.respelled(" ")])
+
+    def awaits_argument(self) -> bool:
+        r"""Whether a command would take the next macro whole, as \frac takes \n in \frac\n2."""
+        earlier = (token.text for token in islice(reversed(self.source.tokens), 200) if token.text != " ")
+        last = next(earlier, "")
+        if _FRACTIONS.fullmatch(last) or _ONE_ARGUMENT.fullmatch(last):
+            return True
+        depth = int(last == "}")
+        while depth and (text := next(earlier, "")):
+            depth += (text == "}") - (text == "{")
+        return last != "{" and bool(_FRACTIONS.fullmatch(next(earlier, "")))
+
+    def written_out(self, macro: Macro) -> Macro:
+        """With the macros in it as they are now, so that it keeps its meaning when they change."""
+        body: list[Token] = []
+        for token in macro.body:
+            inner = self.macros.get(token.text)
+            body += [token] if inner is None or inner.parameters else inner.body
+            if len(body) > MAX_EXPANSION:
+                raise LimitError(f"{token.file}:{token.line}: a macro may become {MAX_EXPANSION} tokens at most")
+        return replace(macro, body=tuple(body))
 
     def define(self, name: str, macro: Macro, *, everywhere: bool = False) -> None:
         if _KEPT.fullmatch(name):

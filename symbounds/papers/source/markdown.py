@@ -47,7 +47,7 @@ def as_tex(text: str) -> str:
         if match["kind"]:
             return closing(match["kind"].lower())
         if match["heading"] or match["end"]:
-            return closing() + (r"\section{}" if match["heading"] else "")
+            return closing() + ("" if match["end"] else r"\subsection{}" if match[0][:3] == "###" else r"\section{}")
         if (match["comment"] or "").strip().startswith("symbounds") and not lines:
             is_last = not match.string[match.end() : match.end() + 80].partition("\n")[0].strip()
             return f"%{match['comment']}" if is_last else ""

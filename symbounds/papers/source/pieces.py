@@ -39,7 +39,7 @@ class Formula:
 
 @dataclass(frozen=True)
 class Mark:
-    """``kind`` is begin, end, section, paragraph, item or label. ``name`` is the kind of environment, or the label."""
+    """``kind`` is begin, end, section, paragraph, item or label. ``name`` is the label, or says of what kind."""
 
     kind: str
     name: str = ""
@@ -97,8 +97,15 @@ def read_pieces(tokens: list[Token], theorems: Mapping[str, str] | None = None) 
             yield Directive(token, tuple(stream.argument()))
         elif text.startswith(("begin ", "end ")):
             yield from _environment(text, stream, theorems or {})
-        elif text.startswith("\\"):
+        elif text.startswith("\\") and not (text == PARAGRAPH and _goes_on(stream, follows_display)):
             yield from _command(text, stream)
+
+
+def _goes_on(stream: Stream, follows_display: bool) -> bool:
+    """Blank lines around a display don't end its sentence."""
+    following = [token.text for token in stream.waiting[:-6:-1] if token.text not in (" ", PARAGRAPH)] + [""]
+    is_display = following[0] == r"\[" or following[:2] == ["$", "$"] or bool(_DISPLAY.fullmatch(following[0]))
+    return is_display or (follows_display and len(following[0]) == 1 and following[0].islower())
 
 
 def _word(word: str, stream: Stream) -> str:
@@ -125,7 +132,7 @@ def _command(name: str, stream: Stream) -> Iterator[Piece]:
     elif _SECTIONS.fullmatch(name):
         stream.accept("*")
         stream.optional()
-        yield Mark("section", title=tuple(stream.argument()))
+        yield Mark("section", name[1:], tuple(stream.argument()))
     elif name == r"\label":
         yield Mark("label", text_of(stream.argument()))
     elif _REFERENCES.fullmatch(name):

@@ -1,0 +1,76 @@
+"""Ways to put a thing, rewritten as the one that the reader of sentences knows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from symbounds.papers.formulas.chains import Chain, Phrase
+from symbounds.papers.formulas.facts import written
+from symbounds.papers.formulas.groups import Group, Items, spell
+from symbounds.papers.source.tokens import Token
+
+_NUMBERS = {"zero": "0", "one": "1", "two": "2", "three": "3"}
+_COMPARED = re.compile(r"be|is|are|(?:number|integer|real|constant|parameter)s?")
+_COMPARISON = re.compile(
+    r"(?:strictly )?(?:(?P<at_most>at most|(?:no|not) (?:more|greater|larger) than|(?:less|smaller) than or equal to)"
+    r"|(?P<at_least>at least|(?:no|not) (?:less|smaller) than|(?:greater|larger) than or equal to)"
+    r"|(?P<below>(?:less|smaller) than)|(?P<above>(?:greater|larger|bigger) than)) \$"
+    r"|strictly (?P<within>between \$ and \$)"
+)
+_SHAPES = re.compile(r"(?:[\w-]+ ){0,3}(?:matri|vector|tensor)")
+
+
+def paraphrased(phrases: Sequence[Phrase]) -> list[Phrase]:
+    result: list[Phrase] = []
+    place = 0
+    while place < len(phrases) and [*phrases[place : place + 2]] != ["with", "equality"]:  # no step, nor a condition
+        ahead, last = phrases[place : place + 8], result[-1] if result else ""
+        if isinstance(last, str) and _COMPARED.fullmatch(last) and (found := _interval(ahead)):
+            result += ["in", found[0]]
+            place += found[1]
+            continue
+        if _is_implication(ahead) and last != "implies":
+            result += ["if", ahead[0], "then"]
+            place += 1
+        elif not _is_size(ahead):
+            result.append(ahead[0])
+        place += 1
+    return result
+
+
+def _words(phrases: Sequence[Phrase]) -> str:
+    return " ".join(phrase if isinstance(phrase, str) else "$" for phrase in phrases)
+
+
+def _value(phrase: Phrase) -> Items:
+    if isinstance(phrase, Chain):
+        return () if phrase.signs or phrase.is_display else phrase.sides[0]
+    return written(_NUMBERS.get(phrase, phrase)) if phrase in _NUMBERS or phrase.isdecimal() else ()
+
+
+def _interval(phrases: Sequence[Phrase]) -> tuple[Chain, int] | None:
+    """What "at most 1" or "strictly between 0 and 1" means, and how many phrases say it."""
+    match = _COMPARISON.match(" ".join("$" if _value(each) else _words([each]).strip("$") for each in phrases))
+    if match is None:
+        return None
+    count = len(match[0].split())
+    if re.match(r"times|plus|minus|half|of|over", _words(phrases[count:])):
+        return None
+    ends = [value for value in map(_value, phrases[:count]) if value]
+    kind, endless = match.lastgroup, written(r"\infty")
+    low, high = ends if kind == "within" else [endless, *ends] if kind in ("at_most", "below") else [*ends, endless]
+    interval = Group("[" if kind == "at_least" else "(", (*low, Token(","), *high), "]" if kind == "at_most" else ")")
+    return Chain([(interval,)], [], is_display=False), count
+
+
+def _is_implication(phrases: Sequence[Phrase]) -> bool:
+    first = phrases[0]
+    return isinstance(first, Chain) and len(first.signs) == 1 and _words(phrases[:3]) == "$ implies $"
+
+
+def _is_size(phrases: Sequence[Phrase]) -> bool:
+    """As the n × n of "n × n matrices"."""
+    first = phrases[0]
+    is_product = isinstance(first, Chain) and not first.signs and r"\times" in spell(first.items)
+    return is_product and bool(_SHAPES.match(_words(phrases[1:])))

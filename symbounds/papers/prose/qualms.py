@@ -1,0 +1,77 @@
+"""Words that keep a condition from being assumed, or a claim from being taken at its face."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from symbounds.papers.formulas.chains import Phrase
+from symbounds.papers.formulas.facts import Fact
+from symbounds.papers.prose.said import Said, Sentence
+from symbounds.papers.prose.wording import (
+    CITING,
+    COMMENTING,
+    CONTINUOUS,
+    DISMISSING,
+    DISOWNING,
+    EXEMPLIFYING,
+    HEDGES,
+    LASTING_HEDGES,
+)
+from symbounds.papers.source.tokens import Token
+
+
+class Stance(Enum):
+    MEANT = auto()
+    MENTIONED = auto()  # it is not assumed, but a counterexample should meet it
+    DISMISSED = auto()  # what follows may be about the opposite case
+
+
+def stance_of(words: Sequence[str], place: int, last: Stance, mood: str, *, is_trailing: bool) -> Stance:
+    """How the formula at this place is meant, should it be a condition. ``last`` is that of the one before it."""
+    before = " ".join(words[:place]).rpartition("$")[2].strip()
+    after, is_followed, _ = " ".join(words[place + 1 :]).partition("$")
+    if mood in ("assume", "if", "for") and not is_trailing and DISMISSING.search(after):
+        return Stance.DISMISSED
+    is_example = EXEMPLIFYING.search(before) and not (is_followed and not is_trailing and "(" not in before)
+    is_comment = is_trailing and mood != "since" and COMMENTING.search(before)
+    if is_example or is_comment or DISOWNING.search(before) or DISOWNING.search(" ".join(words[:place])):
+        return Stance.MENTIONED
+    return last if before in ("and", ",", ", and") else Stance.MEANT
+
+
+def qualify(sentence: Sentence, phrases: Sequence[Phrase]) -> None:
+    """What only the whole sentence shows."""
+    words = sentence.words
+    sentence.hedge = hedge[0] if (hedge := HEDGES.search(words)) else ""
+    if any(re.search(r"\\pmod|\{mod\}", str(each)) for each in phrases):
+        sentence.hedge = "mod"
+    sentence.lasting_hedge = hedge[0] if (hedge := LASTING_HEDGES.search(words)) else ""
+    sentence.cites = bool(CITING.search(words))
+    is_unread = not any(said.fact.kind == "independent" or "independen" in said.fact.text for said in sentence.said)
+    if is_unread and re.search(r"\bindependen(?:ce|t\b(?! of))", words):
+        fact = Fact("independent", Token(""), text="the independence that the text speaks of was not used")
+        sentence.said.append(Said(fact, "let", 0, is_trailing=False, is_firm=False))
+    if CONTINUOUS.search(" ".join(each if isinstance(each, str) else f"${each}$" for each in phrases)):
+        laws = [said for said in sentence.said if said.fact.kind in ("random", "distribution")]
+        for said in laws:
+            fact = Fact("continuous", said.fact.place, said.fact.left)
+            sentence.said.append(Said(fact, said.mood, said.claims_before, said.is_trailing))
+    if re.search(r"\$ (?:, )?and (?:also )?(?:for|when|if) (?:all )?\$[^$]*$", words):
+        _unite_cases(sentence)
+    is_branch = re.search(r"\b(?:otherwise|else|elsewhere)\b|^(?:if|when) .*\b(?:set|define|let|put|take)\b", words)
+    defined = [said.fact.subject for said in sentence.said if said.fact.kind == "definition"]
+    for said in sentence.said:
+        fact = said.fact
+        if fact.kind == "definition" and (defined.count(fact.subject) > 1 or (is_branch and not sentence.claims)):
+            said.fact = Fact("definition", fact.place, fact.left, fact.sign)  # it is defined, but we can't say as what
+
+
+def _unite_cases(sentence: Sentence) -> None:
+    """In "… for x < 0 and for x > 1", neither is the whole condition."""
+    last = [said for said in sentence.said if said.claims_before == len(sentence.claims) > 0]
+    cases = [said for said in last if said.fact.kind == "relation" and said.mood in ("for", "if", "each")]
+    for said in cases:
+        if any(other.fact.names == said.fact.names and other.is_trailing != said.is_trailing for other in cases):
+            said.is_firm = False
