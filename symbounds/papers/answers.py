@@ -6,12 +6,16 @@ import hashlib
 import json
 from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from symbounds import __version__
-from symbounds.kernel.errors import InputError
-from symbounds.papers.searching import Answer, Question, answer, recall
+from symbounds.kernel.errors import InputError, SymboundsError
+from symbounds.kernel.terms import Statement
+from symbounds.papers.searching import Answer, Question, answer, recall, unsettled
 from symbounds.support.files import read_text, write_atomically
 from symbounds.support.progress import Progress
 from symbounds.support.workers import Failure, hard_limit, run_each
@@ -21,6 +25,7 @@ class Answers:
     def __init__(self, cache: Path | None, timeout: float, jobs: int | None, progress: Progress) -> None:
         self.cache, self.timeout, self.jobs, self.progress = cache, timeout, jobs, progress
         self.known: dict[Question, Answer] = {}
+        self.total = 0
         self.stored = _stored(cache)
         self.kept: dict[str, dict[str, Any]] = {}
 
@@ -29,30 +34,52 @@ class Answers:
 
     def ask(self, questions: Iterable[Question]) -> None:
         new = [question for question in dict.fromkeys(questions) if question not in self.known]
-        if any(_key(question) not in self.stored for question in new):
-            import symbounds.claims.checking  # noqa: F401  (once, and not in each worker)
-        total = len(self.known) + len(new)
-        self.progress(len(self.known), total)
-        limit = hard_limit(1.5 * self.timeout) + 2  # the search for a repair gets half as long again
-        with closing(run_each(self._answer, new, timeout=limit, jobs=self.jobs)) as outcomes:
-            for question, (outcome, _) in zip(new, outcomes, strict=True):
-                if isinstance(outcome, Failure):
-                    outcome = Answer(
-                        "unknown", reason=outcome.message, record={"verdict": "unknown", "reason": outcome.message}
-                    )
-                self.known[question] = outcome
-                if outcome.record:
-                    self.kept[_key(question)] = {"timeout": self.timeout} | outcome.record
-                self.progress(len(self.known), total)
+        self.total += len(new)
+        waiting: list[tuple[Question, Statement]] = []
+        for question in new:
+            try:
+                statement = question.statement()
+            except SymboundsError as error:
+                self._note(question, Answer("unread", reason=str(error).splitlines()[0]))
+                continue
+            if not self._recall(question, statement):
+                waiting.append((question, statement))
+        if waiting:
+            self._search(waiting)
 
-    def _answer(self, question: Question) -> Answer:
+    def _recall(self, question: Question, statement: Statement) -> bool:
         record = self.stored.get(_key(question))
-        if isinstance(record, dict):
-            earlier = record.get("timeout")
-            is_settled = "certificate" in record or (isinstance(earlier, (int, float)) and earlier >= self.timeout)
-            if is_settled and (recalled := recall(question, record)) is not None:
-                return recalled
-        return answer(question, self.timeout)
+        if not isinstance(record, dict):
+            return False
+        earlier = record.get("timeout")
+        was_as_long = isinstance(earlier, (int, float)) and earlier >= self.timeout
+        if not (was_as_long or "certificate" in record or record.get("verdict") in ("open", "empty")):
+            return False
+        if (recalled := recall(statement, record)) is not None:
+            self._note(question, replace(recalled, record=record))
+        return recalled is not None
+
+    def _search(self, waiting: list[tuple[Question, Statement]]) -> None:
+        # What is imported here is imported once, and is on no step's clock.
+        import_module("symbounds.claims.checking")
+        import_module("symbounds.numerics.number")
+        if any(relation.indexed for _, each in waiting for relation in (*each.hypotheses, *each.conclusions)):
+            import_module("symbounds.refuter.models.search")
+        self.progress(len(self.known), self.total)
+        limit = hard_limit(1.5 * self.timeout) + 2  # the search for a repair gets half as long again
+        work = partial(_answer, timeout=self.timeout)
+        with closing(run_each(work, waiting, timeout=limit, jobs=self.jobs)) as outcomes:
+            for (question, statement), (outcome, _) in zip(waiting, outcomes, strict=True):
+                self._note(
+                    question,
+                    unsettled("unknown", statement, outcome.message) if isinstance(outcome, Failure) else outcome,
+                )
+
+    def _note(self, question: Question, found: Answer) -> None:
+        self.known[question] = found
+        if found.record:
+            self.kept[_key(question)] = {"timeout": self.timeout} | found.record
+        self.progress(len(self.known), self.total)
 
     def store(self, *, is_whole: bool) -> list[str]:
         """Write the cache, and give a warning if that fails. After a whole run it holds only what that run used."""
@@ -63,6 +90,10 @@ class Answers:
         except InputError as error:
             return [f"{error}; the next run will start afresh"]
         return []
+
+
+def _answer(item: tuple[Question, Statement], timeout: float) -> Answer:
+    return answer(*item, timeout)
 
 
 def _key(question: Question) -> str:

@@ -41,7 +41,7 @@ def posed(step: Step, conventions: Conventions, more: Sequence[Fact] = ()) -> Pr
 
 def _question(problem: Problem, *, repairs: bool = True) -> Question:
     if not repairs or problem.is_lopsided:
-        return Question(problem.claim, problem.where, share=0.25 if problem.is_lopsided else 1)
+        return Question(problem.claim, problem.where, is_lopsided=problem.is_lopsided)
     signless = [name for name in problem.unknowns if f"{name} >= 0" not in problem.where]
     return Question(problem.claim, problem.where, problem.scalars, (*problem.unranged, *signless))
 
@@ -63,7 +63,7 @@ class _Judge:
         self.avoid_edges()
         failing = [step for step in self.problems if self.answer(step).verdict in _FAILED]
         self.wrong = {step for step in failing if not self.excuses(self.problems[step])}
-        wider = {step: self.widened(step) for step in failing if not self.problems[step].is_lopsided}
+        wider = {step: self.widened(step) for step in failing}
         self.answers.ask(_question(each, repairs=False) for each in wider.values() if each is not None)
         return [self.verdict(step, wider.get(step)) for step in self.steps]
 
@@ -71,7 +71,7 @@ class _Judge:
         """Who divides by a natural number doesn't count 0 as one."""
         for step in self.problems:
             conventions = [fact for fact in step.soft if fact.is_convention]
-            is_needed = conventions and self.answer(step).verdict == "undefined"
+            is_needed = conventions and self.answer(step).verdict in ("undefined", "open")
             if is_needed and isinstance(problem := posed(step, self.conventions, conventions), Problem):
                 self.problems[step] = problem
         self.answers.ask(map(_question, self.problems.values()))
@@ -142,7 +142,7 @@ class _Judge:
         result = _filled(blank, problem, answer)
         if answer.verdict == "empty":
             return replace(result, verdict="unknown", reason="its conditions, as they were read, contradict each other")
-        if answer.verdict not in _FAILED:
+        if answer.verdict not in (*_FAILED, "open"):
             return result
         if problem.is_lopsided or (problem.unknowns and answer.verdict == "undefined" and not answer.repair):
             about = _listed([f"${latex}$" for latex in problem.unknowns.values()]) or "the law of a random variable"

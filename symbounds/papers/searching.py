@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from symbounds.claims.verdict import Verdict
+from symbounds.claims.wording import verdict_of
 from symbounds.kernel.certificates import Certificate, replay
 from symbounds.kernel.errors import InputError, SymboundsError
 from symbounds.kernel.terms import ZERO, Statement, Term, apply, evaluated_parts
@@ -26,7 +27,7 @@ class Question:
     where: tuple[str, ...]
     variables: tuple[str, ...] = ()
     unranged: tuple[str, ...] = ()
-    share: float = 1  # of the time limit
+    is_lopsided: bool = False  # a proof is unlikely, and a counterexample would show nothing
 
     def statement(self, *more: str) -> Statement:
         return read_statement(self.claim, where=[*self.where, *more])
@@ -34,7 +35,10 @@ class Question:
 
 @dataclass(frozen=True)
 class Answer:
-    """``verdict`` is one of check's, or "unread", or "empty" if the conditions have no solution."""
+    """``verdict`` is one of check's, or else "unread", "empty" (no point meets the conditions) or "open".
+
+    A lopsided step is "open" once it has failed somewhere, so that no longer search is made for it.
+    """
 
     verdict: str
     statement: Statement | None = None
@@ -45,43 +49,44 @@ class Answer:
     record: dict[str, Any] = field(default_factory=dict)  # from which ``recall`` gets it again
 
 
-def answer(question: Question, timeout: float) -> Answer:
+def answer(question: Question, statement: Statement, timeout: float) -> Answer:
     from symbounds.claims.checking import NO_DOMAIN_POINT, check_statement
 
     try:
-        statement = question.statement()
+        verdict = check_statement(statement, timeout=timeout / (4 if question.is_lopsided else 1), stretch=False)
     except SymboundsError as error:
-        return Answer("unread", reason=str(error).splitlines()[0])
-    try:
-        verdict = check_statement(statement, timeout=timeout * question.share, stretch=False)
-    except SymboundsError as error:
-        kind = "empty" if isinstance(error, InputError) and "no solution" in str(error) else "unknown"
-        return Answer(kind, statement, reason=str(error), record={"verdict": kind, "reason": str(error)})
-    if verdict.certificate is None or NO_DOMAIN_POINT in verdict.warnings:
-        reason = "neither a proof nor a counterexample was found" if verdict.certificate is None else NO_DOMAIN_POINT
-        return Answer("unknown", statement, reason=reason, record={"verdict": "unknown", "reason": reason})
+        is_empty = isinstance(error, InputError) and "no solution" in str(error)
+        return unsettled("empty" if is_empty else "unknown", statement, str(error))
+    if verdict.certificate is None:
+        return unsettled("unknown", statement, "neither a proof nor a counterexample was found")
+    if NO_DOMAIN_POINT in verdict.warnings:
+        return unsettled("unknown", statement, NO_DOMAIN_POINT)
+    if question.is_lopsided and not verdict:
+        return unsettled("open", statement, "")
     repair = "" if verdict else _repair(question, statement, timeout / 2)
-    record = {"certificate": verdict.certificate.to_json(), "repair": repair}
-    return _from_verdict(verdict, record)
+    return _from_verdict(verdict, {"certificate": verdict.certificate.to_json(), "repair": repair})
+
+
+def unsettled(verdict: str, statement: Statement, reason: str) -> Answer:
+    return Answer(verdict, statement, reason=reason, record={"verdict": verdict, "reason": reason})
 
 
 def _from_verdict(verdict: Verdict, record: dict[str, Any]) -> Answer:
     witness = None if verdict.witness is None else dict(verdict.witness)
     repair = str(record.get("repair", ""))
-    details = [*verdict.details(), ("no value", verdict.reason if verdict.verdict == "undefined" else "")]
+    details = [] if verdict else [*verdict.details(), ("no value", verdict.reason)]
     return Answer(verdict.verdict, verdict.statement, witness, tuple(details), verdict.reason, repair, record)
 
 
-def recall(question: Question, record: dict[str, Any]) -> Answer | None:
+def recall(statement: Statement, record: dict[str, Any]) -> Answer | None:
     """A stored answer. The kernel replays its certificate, so a stale or forged one counts for nothing."""
-    from symbounds.claims.wording import verdict_of
-
+    if record.get("verdict") in ("unknown", "empty", "open"):
+        return unsettled(record["verdict"], statement, str(record.get("reason")))
     try:
-        statement = question.statement()
-        if record.get("verdict") in ("unknown", "empty"):
-            return Answer(record["verdict"], statement, reason=str(record.get("reason")), record=record)
         certificate = Certificate.from_json(str(record.get("certificate")))
-        return _from_verdict(verdict_of(replay(certificate)), record) if certificate.statement == statement else None
+        if certificate.statement != statement or certificate.verdict == "derived":
+            return None
+        return _from_verdict(verdict_of(replay(certificate)), record)
     except SymboundsError:
         return None
 

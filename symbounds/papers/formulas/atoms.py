@@ -50,6 +50,10 @@ class Findings:
     has_distributions: bool = False
     measure: str | None = None  # the subscript of the expectations that are read
 
+    def extent(self) -> tuple[object, ...]:
+        """It changes whenever something is found."""
+        return tuple(len(value) if isinstance(value, set) else value for value in vars(self).values())
+
 
 @dataclass(frozen=True)
 class _Index:

@@ -90,7 +90,7 @@ def names_in(items: Items) -> Iterator[str]:
             yield from names_in(item.items)
         elif is_letter(item):
             name, place = item.text, place + 1
-            while (mark := spell(items[place : place + 1])) in ("_", "'", "^"):
+            while place < len(items) and (mark := items[place].text) in ("_", "'", "^"):
                 script = spell(inside(items[place + 1])) if mark != "'" and items[place + 1 :] else ""
                 if mark == "_":
                     name += "_" + (script if re.fullmatch(r"\d+|\\(?:operatorname.*|max|min)", script) else "#")

@@ -103,7 +103,8 @@ def spell(items: Iterable[Item]) -> str:
 
 
 def _joined(parts: Iterable[str]) -> str:
-    return _BEFORE_LETTER.sub(r"\1 ", "\0".join(parts)).replace("\0", "")
+    text = "\0".join(parts)
+    return _BEFORE_LETTER.sub(r"\1 ", text).replace("\0", "") if "\0" in text else text
 
 
 def is_letter(item: Item) -> bool:

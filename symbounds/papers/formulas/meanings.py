@@ -62,8 +62,8 @@ class Meanings:
 
     def has(self, items: Items, *kinds: str) -> bool:
         name = name_of(items)
-        family = re.sub(r"_\d+", "_#", name)
-        return any(kind in self.kinds.get(key, ()) for key in (name, family) for kind in kinds)
+        keys = (name, re.sub(r"_\d+", "_#", name)) if "_" in name else (name,)
+        return any(not self.kinds[key].isdisjoint(kinds) for key in keys if key in self.kinds)
 
     def is_number(self, items: Items) -> bool:
         if self.has(items, "function", "distribution"):

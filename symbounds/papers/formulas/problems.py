@@ -51,7 +51,10 @@ def pose(link: Fact, facts: Sequence[Fact], soft: Sequence[Fact], conventions: C
     Translator(meanings, findings).relation(link.left, link.sign, link.right)
     for _ in range(2):  # each pass can use what the last has found
         findings.random.clear()
-        _Posing(link, facts, soft, Translator(meanings, findings)).problem()
+        before = findings.extent()
+        problem = _Posing(link, facts, soft, Translator(meanings, findings)).problem()
+        if findings.extent() == before:
+            return problem
     return _Posing(link, facts, soft, Translator(meanings, findings)).problem()
 
 

@@ -175,7 +175,9 @@ class ModelRefuter:
                 yield confirmed(self.statement, spare | values, [found.verdict])
 
     def _confirm(self, found: _Lead) -> Checked | None:
-        for lead in [found] if (smaller := self._smallest(found)) is found else [smaller, found]:
+        smaller = self._smallest(found)
+        is_long_tie = found.suspect and found.space.cells > 20_000  # slow to work out, and no likelier to fail
+        for lead in [smaller] if smaller is found or is_long_tie else [smaller, found]:
             space = lead.space
             models = simpler_models(space, lead.model, self._gauge, self._random, suspect=lead.suspect)
             for place in dict.fromkeys([0, len(models) // 2, len(models) - 1]):
