@@ -27,7 +27,7 @@ class Question:
     where: tuple[str, ...]
     variables: tuple[str, ...] = ()
     unranged: tuple[str, ...] = ()
-    is_lopsided: bool = False  # a proof is unlikely, and a counterexample would show nothing
+    is_lopsided: bool = False  # so that a counterexample would show nothing
 
     def statement(self, *more: str) -> Statement:
         return read_statement(self.claim, where=[*self.where, *more])
@@ -53,7 +53,7 @@ def answer(question: Question, statement: Statement, timeout: float) -> Answer:
     from symbounds.claims.checking import NO_DOMAIN_POINT, check_statement
 
     try:
-        verdict = check_statement(statement, timeout=timeout / (4 if question.is_lopsided else 1), stretch=False)
+        verdict = check_statement(statement, timeout=timeout, stretch=False)
     except SymboundsError as error:
         is_empty = isinstance(error, InputError) and "no solution" in str(error)
         return unsettled("empty" if is_empty else "unknown", statement, str(error))

@@ -266,6 +266,12 @@ class AtomTranslator:
         span = integer_range(parts[1]) if signs == [r"\in"] and len(parts[0]) == 1 else None
         if span and span[1] and not node.upper:
             return letter, self._end(span[0]), self._end(span[1]), ""
+        entries = [part for part in node.parts() if part.op == "symbol" and letter in letters_in(part.items[1:])]
+        lengths = [self.meanings.lengths.get(name_of(entry.items)) for entry in entries]
+        spelled = {each and (spell(each[0]), spell(each[1])) for each in lengths}
+        is_plain = all(spell(entry.items[1:]) == f"_{{{letter}}}" for entry in entries)
+        if len(lower) == 1 and not node.upper and is_plain and len(spelled) == 1 and (ends := lengths[0]):
+            return letter, self._end(ends[0]), self._end(ends[1]), ""
         if node.upper or signs == ["="] or self.meanings.reach(letters_in(lower)) & self.indices.keys():
             raise UnknownError
         region = spell(parts[1]) if signs == [r"\in"] and len(parts[0]) == 1 else ""

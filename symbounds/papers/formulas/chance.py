@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from symbounds.papers.formulas.atoms import AtomTranslator, UnknownError
 from symbounds.papers.formulas.chains import EXACT
-from symbounds.papers.formulas.facts import is_symbol, written
+from symbounds.papers.formulas.facts import is_symbol, names_in, written
 from symbounds.papers.formulas.groups import (
     ROW,
     TEXT,
+    Group,
     Items,
     spell,
     split_at,
@@ -99,6 +100,37 @@ class ChanceTranslator(AtomTranslator):
         if not any(quantity.number in self.random for quantity in self.quantities.within(text)):
             raise UnknownError
         return f"{node.name}[{text}]"
+
+    def _as_moment(self, call: Node) -> Node | None:
+        """A plain E[X], P(X > 0) or Cov(X, Y), of what is said to be random."""
+        head, operand, meanings = call.args[0], call.lower, self.meanings
+        is_random = any("random" in meanings.kinds.get(name, ()) for name in names_in(operand))
+        if not is_random or not meanings.is_ours(head.items):
+            return None
+        if head.spelling == "P" and any(item.text in EXACT for item in operand):
+            return Node("moment", call.items, (Node("event", operand),), "Pr")
+        if head.spelling == "E" and (body := readable(operand)) is not None:
+            return Node("moment", call.items, (body,), "E")
+        parts = [spell(part) for part in split_at(operand, ",")]
+        if re.fullmatch(r"\\operatorname\{[Cc]ov\}", head.spelling) and len(parts) == 2:
+            centred = (rf"({part} - \mathbb{{E}}[{part}])" for part in parts)
+            is_plain = all(map(is_symbol, split_at(operand, ",")))
+            return Node("moment", call.items, (parse(written("".join(centred))),), "E") if is_plain else None
+        return None
+
+    def _unknown(self, node: Node) -> str:
+        """The distance ‖P − Q‖₁ of two distributions is known, and so is its half."""
+        norm = re.fullmatch(r"\\lVert.*\\rVert_\{(1|\\operatorname\{(?:TV|tv)\})\}", node.spelling)
+        group = node.items[0] if norm and len(node.items) == 3 else None
+        pair = split_at(group.items, "-") if isinstance(group, Group) else []
+        if (
+            norm
+            and len(pair) == 2
+            and all(is_symbol(each) and self.meanings.has(each, "distribution") for each in pair)
+        ):
+            with suppress(UnknownError):
+                return f"({'2*' * (norm[1] == '1')}TV({', '.join(map(self._distribution, pair))}))"
+        return super()._unknown(node)
 
     def _event(self, items: Items) -> str:
         signs = [item.text for item in items if item.text in EXACT]

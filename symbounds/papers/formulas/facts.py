@@ -31,8 +31,9 @@ class Fact:
     """A relation or definition between ``left`` and ``right``, or something that the symbol ``left`` is.
 
     The other kinds are integer, real, random, distribution, independent, function, shaped (a vector, matrix or set),
-    element (of a set that may not be of reals), chance (it may be random), law (its distribution is given), continuous,
-    own (the author's notation), and doubt (``text`` says why; with the sign ":=", a definition would settle it).
+    element (of a set that may not be of reals), list, chance (it may be random), law (its distribution is given),
+    continuous, own (the author's notation), and doubt (``text`` says why). A doubt with the sign ":=" lapses
+    if its symbol has a definition.
     """
 
     kind: str
@@ -101,6 +102,8 @@ def names_in(items: Items) -> Iterator[str]:
 
 
 def name_of(items: Items) -> str:
+    if len(items) == 1 and is_letter(items[0]):
+        return items[0].text
     return next(names_in(items), "")
 
 
@@ -226,7 +229,9 @@ def _other(chain: Chain, sign: Token, left: Items) -> Iterator[Fact]:
         kind, left = "function", parts[0]
     kinds = [kind, "law"] if kind == "random" else [kind]
     yield from (Fact(each, sign, member) for each in kinds for member, _ in listed(left) if kind and is_symbol(member))
-    yield doubt(sign, left if kind else chain.items, f"${chain}$ was not understood")
+    if kind or sign.text != r"\mapsto":
+        unread = doubt(sign, left if kind else chain.items, f"${chain}$ was not understood")
+        yield replace(unread, sign=":=") if kind == "function" else unread
 
 
 def _membership(sign: Token, member: Items, region: Items) -> Iterator[Fact]:

@@ -48,7 +48,7 @@ _SPELLINGS = {
 }
 _LAYOUT = re.compile(
     r"[ ~$]|\\[,;:!> ]|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qedhere|middle|par"
-    r"|[bB]igg?m?|delimsize|allowbreak|displaybreak|mathstrut|strut|(?:neg)?thinspace|enspace|tiny|small|footnotesize"
+    r"|[bB]igg?m?|delimsize|MoveEqLeft|allowbreak|displaybreak|mathstrut|strut|(?:neg)?thinspace|enspace|tiny|small|footnotesize"
     r"|scriptsize|normalsize|nonscript|noindent|newline|IEEE\w+|it|sf|tt)"
     r"|(?:begin|end) (?:split|aligned|gathered|multlined|align\*?|equation\*?)"
 )

@@ -32,6 +32,7 @@ class Meanings:
         self.kinds: dict[str, set[str]] = defaultdict(set)
         self.definitions: dict[str, Fact] = {}
         self.alphabets: set[str] = set()
+        self.lengths: dict[str, tuple[Items, Items]] = {}  # the ends of each list, such as a_1, …, a_n
         self.counters: set[str] = set()  # the letters that run over integers, in the part that is being read
         self.own: set[str] = set()  # the spellings of what the author has defined, which are then none of ours
         for fact in facts:
@@ -44,6 +45,8 @@ class Meanings:
                 self.kinds[fact.subject].add("chance" if fact.kind == "random" else fact.kind)
 
     def _learn(self, fact: Fact) -> None:
+        if fact.kind == "list":
+            self.lengths |= {name: (fact.over[1], fact.over[2]) for name in fact.bounded if "#" in name}
         if fact.kind == "definition" and fact.left:
             self.own.add(fact.left[0].text)
             if fact.head is not None:

@@ -180,6 +180,17 @@ class _Term:
             raise _UnclearError
         return self.since(start)
 
+    def terms_of(self, lower: Items) -> Items:
+        """All the rest, or up to another sum over the same index, which can only be a second factor."""
+        start, rest = self.place, self.rest()
+        for place in range(1, len(rest) - 2):
+            is_twin = spell(rest[place : place + 3]) == rf"\sum_{{{spell(lower)}}}"
+            stop = place - (rest[place - 1].text in (r"\cdot", r"\times"))
+            if is_twin and stop and not any(item.text in (*_BINDERS, "+", "-", "/") for item in rest[:place]):
+                self.place = start + stop
+                return self.since(start)
+        return rest
+
     def product(self) -> Node:
         factors = [self.factor()]
         while self.peek():
@@ -260,7 +271,7 @@ class _Term:
             return self.symbol(start)
         if text in _BINDERS and (self.peek() == "_" or text in (r"\sum", r"\prod")):
             lower, upper = self.scripts()
-            body = parse(self.rest())
+            body = parse(self.terms_of(lower) if text == r"\sum" else self.rest())
             return Node("binder", self.since(start), (body,), _BINDERS[text], lower, upper)
         if text[1:] in FUNCTIONS and text[1:] not in ALSO_VARIABLES - {"sign"}:
             return self.function(text[1:], start)

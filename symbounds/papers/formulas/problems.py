@@ -11,7 +11,7 @@ from fractions import Fraction
 from symbounds.papers.formulas.atoms import Findings
 from symbounds.papers.formulas.chains import EXACT, ROUGH
 from symbounds.papers.formulas.conventions import Conventions
-from symbounds.papers.formulas.facts import Fact, name_of
+from symbounds.papers.formulas.facts import Fact, is_symbol, name_of
 from symbounds.papers.formulas.groups import Group, spell, split_at
 from symbounds.papers.formulas.limits import passes_to_limits
 from symbounds.papers.formulas.meanings import Meanings
@@ -76,6 +76,10 @@ class _Posing:
         where += [text for text in translator.declared if self.is_among(text, present)]
         everything = quantities.within(claim, *where)
         quantities.christen(everything)
+        for each in everything:
+            if f"alphabet == {each}" in where:  # the provers know the size by this name
+                where = [text for text in where if text not in (f"alphabet == {each}", f"{each} integer")]
+                each.name = "alphabet"
         letters = self.meanings.reach(link.letters.union(*(each.letters for each in everything)))
         self.doubts += [
             _said(fact)
@@ -95,7 +99,7 @@ class _Posing:
             tuple(dict.fromkeys(map(quantities.named, where))),
             (*definitions, *stated),
             {each.name: each.latex for each in unknown},
-            {each.name: each.latex for each in everything if re.fullmatch(r"u\d+'*", each.name)},
+            {each.name: each.latex for each in everything if re.fullmatch(r"u\d+'*|alphabet", each.name)},
             tuple(each.name for each in everything if each.is_exact and each.indices >= 0 and not self.has_range(each)),
             tuple(
                 each.name
@@ -189,7 +193,7 @@ class _Posing:
     def note_range(self, fact: Fact, mentioned: list[Quantity]) -> None:
         names = {name_of(side) for side in (fact.left, fact.right)} if fact.kind == "integer" else fact.names
         is_bound = fact.kind == "relation" and len(mentioned) > 1
-        subject = name_of(fact.left) if is_bound and len(fact.left) <= 3 and fact.sign in (">", r"\ge", "=") else ""
+        subject = name_of(fact.left) if is_bound and is_symbol(fact.left) and fact.sign in (">", r"\ge", "=") else ""
         self.ranged |= {
             each.number for each in mentioned if each.symbol in names and (not subject or each.symbol == subject)
         }

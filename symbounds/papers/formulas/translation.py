@@ -7,6 +7,7 @@ import re
 from symbounds.papers.formulas.atoms import ASYMPTOTIC, UnknownError
 from symbounds.papers.formulas.chance import DIVERGENCES, ChanceTranslator
 from symbounds.papers.formulas.facts import name_of
+from symbounds.papers.formulas.groups import split_at
 from symbounds.papers.formulas.nodes import Node, UnreadableError, parse, readable
 
 
@@ -138,12 +139,17 @@ class Translator(ChanceTranslator):
         index = self.indices.get(self._entry(node))
         if index is not None and index.region == "alphabet":
             return f"{self._distribution(node.items[:1])}[{index.variable}]"
+        if (moment := self._as_moment(node)) is not None:
+            return self.text(moment)
         if not self.meanings.is_ours(head.items) or node.name != "(" or head.items[0].text in self.indices:
             raise UnknownError
         name = re.sub(r"\\(?:operatorname|mathbb|mathcal)|[\\{}]", "", head.spelling)
         is_special = name == "Gamma" or (name == "Phi" and self.meanings.conventions.has_normal_cdf)
         if is_special and (argument := parse(node.lower)).name != "loose":
             return f"{name}({self.text(argument)})"
+        pair = [readable(part) for part in split_at(node.lower, ",", r"\|")]
+        if name == "kl" and len(pair) == 2 and all(each and self.meanings.is_number(each.items) for each in pair):
+            return self._in_base(f"kl({', '.join(self.text(each) for each in pair if each)})")
         try:
             return self._information(name, node.lower)
         except UnknownError:

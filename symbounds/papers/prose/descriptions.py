@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from symbounds.papers.formulas.facts import Fact, doubt, written
-from symbounds.papers.formulas.groups import Items, spell
+from symbounds.papers.formulas.groups import Group, Items, spell
 from symbounds.papers.source.tokens import Token
 
 Subject = tuple[Items, tuple[Items, ...]]  # a symbol, and the range of its index if it stands for a list
@@ -35,6 +35,8 @@ _RESTRICTING = re.compile(
     r"|divisor|non\S*|not|suitable|appropriate|universal|absolute|certain|same|above|below|least|most|than|between"
     r"|close|near|far|equal|dyadic|rational|irrational|mean|expectation|sum|add|solve|divide|such|from|\(ref\)|\$"
 )
+_SUM_TO_ONE = re.compile(r"(?:that |which )?(?:sum|summing|add up|adding up) to (?:one|1)$")
+_CENTRED = re.compile(r"mean-zero|zero-mean|cent(?:red|ered)")
 _PREPOSITIONS = ("on", "over", "in", "of", "from", "between", "to", "for", "than")
 
 
@@ -44,7 +46,7 @@ def _stem(word: str) -> str:
 
 
 def _is_known(word: str) -> bool:
-    return word in _SIGNS or bool(_PLAIN.fullmatch(word)) or any(re.fullmatch(kind, word) for kind in _KINDS.values())
+    return word in _SIGNS or any(re.fullmatch(pattern, word) for pattern in (_PLAIN, _CENTRED, *_KINDS.values()))
 
 
 def is_plain(words: Sequence[str]) -> bool:
@@ -66,7 +68,9 @@ def describe(
 
     Where a formula gives the range, it ``is_named``: a few words that we don't know are then taken for a mere name.
     """
-    stems = [*map(_stem, words)]
+    text, sums_to_one = _SUM_TO_ONE.subn("", " ".join(words))
+    is_listed = all(len(over) == 3 for _, over in subjects)
+    stems = [*map(_stem, text.split() if is_listed else words)]
     if before:
         near = [*takewhile(_is_known, reversed(stems))]
     else:
@@ -74,6 +78,8 @@ def describe(
     kinds = {kind for kind, pattern in _KINDS.items() for word in near if re.fullmatch(pattern, word)}
     if "mass" in near or {"probability", "vector"} <= {*near}:
         kinds = {"distribution"}
+    if is_listed and kinds == {"distribution"} and not is_plural(words):  # they are its entries
+        kinds, near, sums_to_one = {"real"}, [*near, "nonnegative"], 1
     if kinds & {"shaped", "function", "distribution"}:
         kinds -= {"real", "integer"}
     is_number = not kinds & {"shaped", "function", "distribution"} and not {"not", "or", "mean", "expectation"} & {
@@ -81,6 +87,7 @@ def describe(
     }
     signs = [_SIGNS[word] for word in near if word in _SIGNS and is_number]
     unknown = [word for word in stems if not _is_known(word) and word not in _PREPOSITIONS]
+    unknown += [word for word in stems if _CENTRED.fullmatch(word) and "random" not in kinds]
     if ("of" in stems[:4] and "number" in stems) or "than" in stems or "between" in stems:
         unknown.append("of")
     if is_named and len(unknown) <= 4 and not is_restricting(stems):
@@ -94,6 +101,13 @@ def describe(
                 yield replace(least, sign=">", is_convention=True)
             else:
                 yield Fact("relation", place, symbol, r"\le", written("1"), over=over)
+        if sums_to_one and is_listed and "not" not in stems:
+            total = written(rf"\sum_{{{spell(over[0])}={spell(over[1])}}}^{{{spell(over[2])}}}")
+            yield Fact("relation", place, (*total, *symbol), "=", written("1"))
+        if "random" in kinds and is_number and any(map(_CENTRED.fullmatch, near)):
+            yield Fact(
+                "relation", place, (*written(r"\mathbb{E}"), Group("[", symbol, "]")), "=", written("0"), over=over
+            )
         if unknown:
             yield doubt(place, symbol, f'"{" ".join(words)}", said of ${spell(symbol)}$, was not understood')
     if "independent" in near and subjects and not (before and "random" not in kinds):

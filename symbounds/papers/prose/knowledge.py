@@ -84,14 +84,14 @@ class Knowledge:
     def end_section(self) -> None:
         self.held = [replace(old, span=min(old.span, Span.SCOPE)) if old.is_for_section else old for old in self.held]
 
-    def outlived(self, facts: Iterable[Fact], depth: int) -> list[str]:
-        """Symbols that were defined elsewhere, and that these bound with no word of what they were defined from."""
+    def outlived(self, facts: Iterable[Fact]) -> list[str]:
+        """Symbols that were defined elsewhere, and that these bound though what they were defined from is not in play."""
         facts = list(facts)
         bounded = {name for fact in facts if fact.kind == "relation" for name in fact.bounded}
-        firm = (old.fact for old in self.held if old.is_firm and old.fact.kind == "relation" and old.depth >= depth)
-        spoken_of = frozenset().union(*(fact.letters for fact in (*facts, *firm)))
+        firm = (old.fact for old in self.held if old.is_firm and old.fact.kind == "relation")
+        spoken_of = frozenset(["e", r"\pi"]).union(*(fact.letters for fact in (*facts, *firm)))
         definitions = (old.fact for old in self.held if old.fact.kind == "definition" and old.is_carried)
-        return [fact.subject for fact in definitions if fact.subject in bounded and not free_letters(fact) & spoken_of]
+        return [fact.subject for fact in definitions if fact.subject in bounded and not free_letters(fact) <= spoken_of]
 
     def drop_doubts(self) -> None:
         self.held = [

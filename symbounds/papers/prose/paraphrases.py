@@ -18,19 +18,29 @@ _COMPARISON = re.compile(
     r"|(?P<below>(?:less|smaller) than)|(?P<above>(?:greater|larger|bigger) than)) \$"
     r"|strictly (?P<within>between \$ and \$)"
 )
+_CASE_OF_EQUALITY = re.compile(r"with equality|equality (?:holds|occurs|is (?:attained|achieved))")  # it is no step
+_ASSUMING = re.compile(r"under the (?:assumption|condition|hypothes[ie])s? (?:that )?(?=\$)")
 _SHAPES = re.compile(r"(?:[\w-]+ ){0,3}(?:matri|vector|tensor)")
 
 
 def paraphrased(phrases: Sequence[Phrase]) -> list[Phrase]:
     result: list[Phrase] = []
     place = 0
-    while place < len(phrases) and [*phrases[place : place + 2]] != ["with", "equality"]:  # no step, nor a condition
+    while place < len(phrases) and not _CASE_OF_EQUALITY.match(_words(phrases[place : place + 3])):
         ahead, last = phrases[place : place + 8], result[-1] if result else ""
+        if last in ("mean", "expectation", "variance") and ahead[0] in _NUMBERS:
+            ahead = [Chain([_value(ahead[0])], [], is_display=False)]
         if isinstance(last, str) and _COMPARED.fullmatch(last) and (found := _interval(ahead)):
             result += ["in", found[0]]
             place += found[1]
             continue
-        if _is_implication(ahead) and last != "implies":
+        if assuming := _ASSUMING.match(_words(ahead)):
+            result.append("assuming")
+            place += len(assuming[0].split())
+            continue
+        if isinstance(first := ahead[0], Chain) and _is_named_list(ahead):
+            result.append(Chain(first.sides[1:], [], is_display=False))
+        elif _is_implication(ahead) and last != "implies":
             result += ["if", ahead[0], "then"]
             place += 1
         elif not _is_size(ahead):
@@ -67,6 +77,13 @@ def _interval(phrases: Sequence[Phrase]) -> tuple[Chain, int] | None:
 def _is_implication(phrases: Sequence[Phrase]) -> bool:
     first = phrases[0]
     return isinstance(first, Chain) and len(first.signs) == 1 and _words(phrases[:3]) == "$ implies $"
+
+
+def _is_named_list(phrases: Sequence[Phrase]) -> bool:
+    """As in "p = (p_1, …, p_k) be a distribution"."""
+    first = phrases[0]
+    is_equation = isinstance(first, Chain) and [sign.text for sign in first.signs] == ["="]
+    return is_equation and "be" in phrases[1:2] and bool(re.fullmatch(r"(.+) = \(\1_.*,\\dots,\1_[^,]*\)", str(first)))
 
 
 def _is_size(phrases: Sequence[Phrase]) -> bool:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 from symbounds.papers.formulas.chains import Phrase
@@ -13,6 +14,7 @@ from symbounds.papers.prose.wording import (
     CITING,
     COMMENTING,
     CONTINUOUS,
+    COURTESIES,
     DISMISSING,
     DISOWNING,
     EXEMPLIFYING,
@@ -41,10 +43,10 @@ def stance_of(words: Sequence[str], place: int, last: Stance, mood: str, *, is_t
     return last if before in ("and", ",", ", and") else Stance.MEANT
 
 
-def qualify(sentence: Sentence, phrases: Sequence[Phrase]) -> None:
+def qualify(sentence: Sentence, phrases: Sequence[Phrase], is_known: Callable[[str], bool]) -> None:
     """What only the whole sentence shows."""
     words = sentence.words
-    sentence.hedge = hedge[0] if (hedge := HEDGES.search(words)) else ""
+    sentence.hedge = hedge[0] if (hedge := HEDGES.search(COURTESIES.sub("", words))) else ""
     if any(re.search(r"\\pmod|\{mod\}", str(each)) for each in phrases):
         sentence.hedge = "mod"
     sentence.lasting_hedge = hedge[0] if (hedge := LASTING_HEDGES.search(words)) else ""
@@ -60,12 +62,23 @@ def qualify(sentence: Sentence, phrases: Sequence[Phrase]) -> None:
             sentence.said.append(Said(fact, said.mood, said.claims_before, said.is_trailing))
     if re.search(r"\$ (?:, )?and (?:also )?(?:for|when|if) (?:all )?\$[^$]*$", words):
         _unite_cases(sentence)
-    is_branch = re.search(r"\b(?:otherwise|else|elsewhere)\b|^(?:if|when) .*\b(?:set|define|let|put|take)\b", words)
-    defined = [said.fact.subject for said in sentence.said if said.fact.kind == "definition"]
-    for said in sentence.said:
-        fact = said.fact
-        if fact.kind == "definition" and (defined.count(fact.subject) > 1 or (is_branch and not sentence.claims)):
-            said.fact = Fact("definition", fact.place, fact.left, fact.sign)  # it is defined, but we can't say as what
+    _blank_branches(sentence, is_known)
+
+
+def _blank_branches(sentence: Sentence, is_known: Callable[[str], bool]) -> None:
+    """What is defined one way in one case, and another in the next, is an unknown quantity."""
+    has_rest = re.search(r"\$.*\b(?:otherwise|else|elsewhere)\b", sentence.words)
+    is_case = re.match(r"(?:if|when|otherwise|else)\b", sentence.words)
+    definitions = [said for said in sentence.said if said.fact.kind == "definition"]
+    subjects = [said.fact.subject for said in definitions]
+    for said, subject in zip(definitions, subjects, strict=True):
+        if subjects.count(subject) > 1 or (not sentence.claims and (has_rest or (is_case and is_known(subject)))):
+            said.fact = replace(said.fact, right=())
+
+
+def opposite(fact: Fact) -> Fact:
+    signs = {"<": r"\ge", r"\le": ">", "=": r"\ne", r"\ne": "=", r"\ge": "<", ">": r"\le"}
+    return replace(fact, sign=signs[fact.sign])
 
 
 def _unite_cases(sentence: Sentence) -> None:

@@ -24,7 +24,7 @@ from symbounds.papers.formulas.groups import Group, letters_in, spell, tokens_in
 from symbounds.papers.prose.descriptions import Subject, describe, is_plain, is_plural, is_restricting
 from symbounds.papers.prose.entries import generalised
 from symbounds.papers.prose.paraphrases import paraphrased
-from symbounds.papers.prose.qualms import Stance, qualify, stance_of
+from symbounds.papers.prose.qualms import Stance, opposite, qualify, stance_of
 from symbounds.papers.prose.said import Said, Sentence
 from symbounds.papers.prose.wording import (
     ASSUMING,
@@ -41,6 +41,7 @@ from symbounds.papers.prose.wording import (
     OWN_NOUNS,
     PREDICATES,
     QUALITIES,
+    SHAPES_OF_GRAPHS,
 )
 from symbounds.papers.source.pieces import REFERENCE
 from symbounds.papers.source.tokens import Token
@@ -82,7 +83,7 @@ class _Reader:
                 self.is_trailing &= not (phrase in NEW_CLAUSE and self.opens_clause(place))
                 place += 1
         self.loose_words()
-        qualify(sentence, self.phrases)
+        qualify(sentence, self.phrases, self.is_known)
         for said in sentence.said:
             said.fact = generalised(
                 said.fact, [each.fact for each in sentence.said], sentence.introduced, self.is_known
@@ -139,7 +140,7 @@ class _Reader:
                 self.say(
                     doubt(self.token, symbol, f'"{" ".join(words)}", said of ${spell(symbol)}$, was not understood')
                 )
-        elif self.is_fresh and words and self.mood in ("assume", "if") and self.sentence.words.count("$") < 2:
+        elif self.is_fresh and not is_plain(words) and self.mood in ("assume", "if") and self.words.count("$") < 2:
             self.say(doubt(self.token, (), f'the condition "{" ".join(words)}" was not understood'))
 
     def say(self, fact: Fact, *, firm: bool = True) -> None:
@@ -147,8 +148,7 @@ class _Reader:
             firm = fact.kind == "doubt"
         if self.stance != Stance.MEANT and fact.kind in ("relation", "definition", "integer"):
             firm = False
-            if self.stance == Stance.DISMISSED:
-                fact = doubt(fact.place, (*fact.left, *fact.right), f"the case ${fact}$ was set aside")
+            fact = opposite(fact) if self.stance == Stance.DISMISSED and fact.kind == "relation" else fact
         self.sentence.said.append(Said(fact, self.mood, len(self.sentence.claims), self.is_trailing, firm))
 
     def formula(self, chain: Chain, place: int) -> int:
@@ -247,9 +247,10 @@ class _Reader:
             return is_plain(self.gap) or is_range(chain)
         is_listed = place < self.last_chain and (self.words[place + 1] != "and" or self.has_claim_after(place))
         goes_on = self.mood not in ("if", "each", "for") or is_listed or self.is_trailing
-        return (
-            bool(self.gap) and goes_on and (is_range(chain) or (self.gap == [","] and self.mood in ("let", "assume")))
-        )
+        if self.words[0] in ("assuming", "supposing", "given") and place == self.last_chain and not self.is_trailing:
+            return False
+        is_next = self.gap == [","] and self.mood in ("let", "assume")
+        return bool(self.gap) and goes_on and (is_range(chain) or is_next)
 
     def has_claim_after(self, place: int) -> bool:
         is_shown = any(isinstance(phrase, Chain) and phrase.is_display for phrase in self.phrases[place + 1 :])
@@ -310,7 +311,8 @@ class _Reader:
                     doubt(self.token, symbol, f"how ${spell(symbol)}$ relates to ${spell(side)}$ was not understood")
                 )
         is_qualified = PREDICATES.fullmatch(following) or QUALITIES.fullmatch(before) or self.mood in ("assume", "if")
-        if letters_in(side) and is_qualified and not following.startswith("-"):
+        is_of_graph = not is_symbol(side) and SHAPES_OF_GRAPHS.match(" ".join(self.words[place + 1 : place + 4]))
+        if letters_in(side) and is_qualified and not following.startswith("-") and not is_of_graph:
             self.say(doubt(self.token, side, f"what is said of ${spell(side)}$ was not understood"))
         self.gap.append("$")
         return place + 1
@@ -382,6 +384,7 @@ class _Reader:
             if CHANCE.search(" ".join([*before, *after])) and "number" not in after and "size" not in after:
                 self.say(Fact("chance", self.token, symbol))
             if over[2:] and len(over[2]) == 1 and letters_in(over[2]):
+                self.say(Fact("list", self.token, symbol, over=over))
                 self.say(Fact("integer", self.token, over[2]))
                 self.say(Fact("relation", self.token, over[2], r"\ge", over[1]))
         self.group.append(subjects)

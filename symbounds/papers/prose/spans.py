@@ -64,12 +64,14 @@ def has_ended(held: Held, sentence: Sentence, count: int, depth: int) -> bool:
     return held.span == Span.PARAGRAPH or bool(REPLACING.search(sentence.words))
 
 
-def is_superseded(held: Held, news: list[Said]) -> bool:
-    """An earlier case's bound on a symbol says nothing, once a new case bounds it on the same side."""
+def is_superseded(held: Held, news: list[Said], *, wholly: bool) -> bool:
+    """An earlier case's bound on a symbol says nothing, once a new case bounds it on the same side, or ``wholly``."""
     old = held.fact
     if held.is_firm or held.span >= Span.SCOPE or old.kind != "relation":
         return False
     cases = [said.fact for said in news if said.mood in _CASES and said.fact.kind == "relation"]
     return any(
-        new.names == old.names and new.meaning[k] == old.meaning[k] in old.names for new in cases for k in (1, 3)
+        new.names == old.names and (wholly or new.meaning[k] == old.meaning[k] in old.names)
+        for new in cases
+        for k in (1, 3)
     )

@@ -25,7 +25,7 @@ from symbounds.papers.prose.knowledge import Held, Knowledge, Span
 from symbounds.papers.prose.said import Said, Sentence
 from symbounds.papers.prose.sentences import read_sentence
 from symbounds.papers.prose.spans import has_ended, is_for_section, is_superseded, span_of
-from symbounds.papers.prose.wording import ADDING
+from symbounds.papers.prose.wording import ADDING, CLOSING, ELSEWHERE, LOOKING_BACK, NEW_CASE
 from symbounds.papers.source.expansion import Source
 from symbounds.papers.source.pieces import Directive, Footnote, Formula, Mark, Piece, body_of, read_pieces
 from symbounds.papers.source.tokens import Token, text_of
@@ -36,14 +36,6 @@ MAX_SENTENCE = 400  # words and formulas; a longer one is read as several
 _RECALLED = 40  # earlier steps that one may lean on
 
 _STANDARD = re.compile(r"TV|tv|KL|^[HID](?:_|$)|chi")
-_NEW_CASE = re.compile(
-    r"\b(?:otherwise|else|general|remaining|conversely|other (?:case|hand)|case|finally|next|now|instead|second"
-    r"|if not|drop\w*|remov\w+|relax\w*)\b"
-)
-_ELSEWHERE = re.compile(r"\b(?:otherwise|else|remaining|other case)\b")
-_LOOKING_BACK = re.compile(
-    r"(?:here|this|these|that|the (?:\w+ ){1,2}(?:step|inequalit|equalit|line|bound)\w*|both|indeed|note|it)\b"
-)
 
 
 @dataclass(eq=False)
@@ -257,9 +249,9 @@ class _Walk:
 
     def take(self, sentence: Sentence, directives: list[Directive], beside: list[Directive]) -> None:
         knowledge, first = self.scope.knowledge, len(self.steps)
-        if _NEW_CASE.search(sentence.words):
+        if NEW_CASE.search(sentence.words):
             knowledge.expire(Span.PARAGRAPH, self.depth)
-        if hedge := sentence.lasting_hedge or (found[0] if (found := _ELSEWHERE.match(sentence.words)) else ""):
+        if hedge := sentence.lasting_hedge or (found[0] if (found := ELSEWHERE.match(sentence.words)) else ""):
             why = doubt(Token(""), (), f'the text says "{hedge}"')
             is_passing = not self.depth and not re.search("sufficiently|enough", hedge)
             if self.scope.kind == "theorem" or not hedge.startswith("as "):
@@ -287,7 +279,7 @@ class _Walk:
 
     def look_back(self, sentence: Sentence) -> None:
         """A sentence such as "This holds for x < 1" may qualify the steps before it."""
-        if not _LOOKING_BACK.match(sentence.words):
+        if not LOOKING_BACK.match(sentence.words) or CLOSING.search(sentence.words):
             return
         for step in self.recent:
             known = {name for fact in step.facts for name in fact.names}
@@ -305,13 +297,14 @@ class _Walk:
         knowledge = self.scope.knowledge
         here = [said for said in sentence.said if said.claims_before - said.is_trailing == count]
         knowledge.soften(lambda held: has_ended(held, sentence, count, self.depth))
-        knowledge.held = [held for held in knowledge.held if not is_superseded(held, here)]
+        is_new_part = self.scope.kind == "theorem" and not ADDING.search(sentence.words)
+        knowledge.held = [held for held in knowledge.held if not is_superseded(held, here, wholly=is_new_part)]
         stated = {name for said in here if said.fact.kind != "doubt" for name in said.fact.names}
         introduced = [(name, mood) for name, mood, at in sentence.introduced if at == count]
         names = [name for name, mood in introduced if mood != "where" or (name in stated and not knowledge.knows(name))]
         names += [said.fact.subject for said in here if said.fact.kind == "definition" and said.fact.head]
         if self.scope.kind == "theorem":
-            names += knowledge.outlived((said.fact for said in here), self.depth)
+            names += knowledge.outlived(said.fact for said in here)
         spans = [span_of(said, sentence, self.scope.kind, knowledge.knows) for said in here]
         knowledge.forget(names, self.depth)
         if count == 0 and self.recent and ADDING.search(sentence.words) and self.scope.kind == "theorem":

@@ -39,6 +39,11 @@ HEDGES = re.compile(
     r"|derivative (?:\w+ )?(?:to zero|vanishes)|(?:attained|achieved|reached) (?:at|when|for|by)|until|stops|terminates"
     r"|consider the (?:\w+ )?(?:in)?equa\w+)\b"
 )
+# These only sound so.
+COURTESIES = re.compile(
+    r"\bnot (?:\w+ )?(?:hard|difficult)|\b(?:as|what we|the) (?:required|needed|wanted|need)\b|need the following"
+    r"|(?:suffices|enough) to (?:note|observe)"
+)
 # These reach every later step of their theorem, proof or section.
 LASTING_HEDGES = re.compile(
     r"sufficiently \w+|(?:large|small) enough|contradiction|contrary|without loss|w\.?l\.?o\.?g|by symmetry"
@@ -80,12 +85,22 @@ MERE_MENTION = ("on", "in", "to", "of", "over", "by", "than")
 NEW_CLAUSE = ("and", ";", "while", "whereas", "but", "then", "so", "hence", "thus")
 INTEGER_LETTERS = frozenset("ijklmndKMNT")
 
+NEW_CASE = re.compile(
+    r"\b(?:otherwise|else|general|remaining|conversely|other (?:case|hand)|case|finally|next|now|instead|second"
+    r"|if not|drop\w*|remov\w+|relax\w*)\b"
+)
+CLOSING = re.compile(r"\b(?:tight|sharp|completes|concludes|finishes|proves)\b")
+ELSEWHERE = re.compile(r"\b(?:otherwise|else|remaining|other case)\b")
+LOOKING_BACK = re.compile(
+    r"(?:here|this|these|that|the (?:\w+ ){1,2}(?:step|inequalit|equalit|line|bound)\w*|both|indeed|note|it)\b"
+)
 ADDING = re.compile(r"\b(?:also|further|furthermore|moreover|in addition|additionally)\b")
 REPLACING = re.compile(r"\b(?:instead|otherwise|conversely|other hand|merely|only)\b")
 # After a symbol, these begin to say something of it; and before one, those do.
 PREDICATES = re.compile(
     r"is|are|be|has|have|must|should|exceeds?|divides?|lies?|equals?|grows?|tends?|stays?|remains?|large|small"
 )
+SHAPES_OF_GRAPHS = re.compile(r"(?:is|are) (?:\w+ )?(?:convex|concave|(?:non-?)?(?:in|de)creasing|monotone|continuous)")
 QUALITIES = re.compile(r"large|small|even|odd|prime|positive|nonnegative|integer|such|these|this|those|optimal|same")
 OWN_NOUNS = re.compile(r"policy|prior|permutation|edge|error|distribution|measure|vector|element|event|residual")
 NOUNS = (

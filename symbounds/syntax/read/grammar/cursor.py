@@ -35,6 +35,8 @@ class Cursor:
 
     def at(self, *kinds: str) -> bool:
         """Whether the next tokens are of these kinds, in this order."""
+        if len(kinds) == 1:  # nearly every call
+            return self.tokens[self.index].kind == kinds[0]
         return all(self.peek(offset).kind == kind for offset, kind in enumerate(kinds))
 
     def accept(self, *kinds: str) -> bool:
