@@ -37,6 +37,7 @@ _RESTRICTING = re.compile(
 )
 _SUM_TO_ONE = re.compile(r"(?:that |which )?(?:sum|summing|add up|adding up) to (?:one|1)$")
 _CENTRED = re.compile(r"mean-zero|zero-mean|cent(?:red|ered)")
+_KNOWN = (_PLAIN, _CENTRED, *map(re.compile, _KINDS.values()))
 _PREPOSITIONS = ("on", "over", "in", "of", "from", "between", "to", "for", "than")
 
 
@@ -46,7 +47,7 @@ def _stem(word: str) -> str:
 
 
 def _is_known(word: str) -> bool:
-    return word in _SIGNS or any(re.fullmatch(pattern, word) for pattern in (_PLAIN, _CENTRED, *_KINDS.values()))
+    return word in _SIGNS or any(pattern.fullmatch(word) for pattern in _KNOWN)
 
 
 def is_plain(words: Sequence[str]) -> bool:
