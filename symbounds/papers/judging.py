@@ -152,7 +152,7 @@ class _Judge:
             second = self.answers[_question(wider, repairs=False)]
             leaned = [fact for fact in wider.used if fact not in problem.used]
             if second.verdict == answer.verdict and not excuses and not self.excuses(wider):
-                if second.witness != answer.witness:
+                if not (answer.witness or {}).items() <= (second.witness or {}).items():
                     result = replace(_filled(blank, wider, second), holds_if=result.holds_if)
             else:
                 lines = _listed(sorted({str(fact.place.line) for fact in leaned}, key=int))

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -79,12 +78,24 @@ class ScannedStep(b.Displayed):
 
 
 def _facts(step: ScannedStep) -> b.Facts:
-    rows = [row for row in step.details if row[0] not in ("because", "left - right")]
-    rows += [("because", "" if step.verdict == "undefined" else step.reason), ("holds if", step.holds_if)]
-    rows += [(name, b.shortened(latex, _LONGEST_LINE)) for name, latex in step.unknowns.items()]
-    lines = groupby(step.conditions, key=lambda condition: condition[1])
-    rows.append(("given", "; ".join(f"{', '.join(text for text, _ in texts)} (line {line})" for line, texts in lines)))
-    return b.Facts(rows)
+    rows: list[tuple[b.Words, b.Words]] = [row for row in step.details if row[0] not in ("because", "left - right")]
+    rows += [("because", _quoting("" if step.verdict == "undefined" else step.reason))]
+    rows += [("holds if", _quoting(step.holds_if)), *_legend(step)]
+    lines: dict[int, list[b.Words]] = {}
+    for text, line in sorted(step.conditions, key=lambda condition: condition[1]):
+        lines.setdefault(line, []).append(b.Code(b.shortened(text, _LONGEST_LINE)))
+    given = [[*b.joined(texts), b.Emphasis(f" (line {line})", "dim")] for line, texts in lines.items()]
+    return b.Facts([*rows, ("given", b.Lines(given) if given else "")])
+
+
+def _legend(step: ScannedStep) -> list[tuple[b.Words, b.Words]]:
+    return [(name, b.Code(b.shortened(latex, _LONGEST_LINE))) for name, latex in step.unknowns.items()]
+
+
+def _quoting(text: str) -> b.Words:
+    """What stands between dollars is the paper's LaTeX, which is shown and never set."""
+    parts = re.split(r"\$(?! )([^$]+)\$", text)
+    return text and [b.Code(b.shortened(part, _LONGEST_LINE)) if k % 2 else part for k, part in enumerate(parts)]
 
 
 @dataclass(frozen=True, repr=False)

@@ -85,7 +85,7 @@ class Knowledge:
         self.held = [replace(old, span=min(old.span, Span.SCOPE)) if old.is_for_section else old for old in self.held]
 
     def outlived(self, facts: Iterable[Fact]) -> list[str]:
-        """Symbols that were defined elsewhere, and that these bound though what they were defined from is not in play."""
+        """Symbols of another theorem that these facts bound, though what defined them is not in play."""
         facts = list(facts)
         bounded = {name for fact in facts if fact.kind == "relation" for name in fact.bounded}
         firm = (old.fact for old in self.held if old.is_firm and old.fact.kind == "relation")
