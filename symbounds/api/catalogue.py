@@ -9,6 +9,7 @@ from symbounds.bounds.names import NAMES
 from symbounds.claims.ledgers import load_ledgers
 from symbounds.claims.results import ClaimResult
 from symbounds.claims.verification import Options, verify_ledgers
+from symbounds.kernel.errors import InputError
 from symbounds.support.files import FilePath
 from symbounds.support.messages import unknown_name
 from symbounds.support.progress import Progress, unwatched
@@ -29,7 +30,8 @@ def look_up(
     ids = [claim.id for ledger in ledgers for claim in ledger.claims]
     bound, claim = _among(str(name), list(bounds)), _among(str(name), ids)
     if bound is None and claim is None:
-        raise unknown_name("bound or claim", name, dict.fromkeys([*bounds, *ids]))
+        error = unknown_name("bound or claim", name, dict.fromkeys([*bounds, *ids]))
+        raise InputError(f"{error}; for a claim of your own, give its file too") if file is None else error
     result = None if claim is None else verify_ledgers(ledgers, NAMES, Options(only=[claim]), progress=progress)[claim]
     return bounds.get(bound or ""), result
 

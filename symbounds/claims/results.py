@@ -158,7 +158,7 @@ class ClaimResult(b.Displayed):
         if self.ok:
             return []
         lines = [f"premise {each.id} is {each.verdict}" for each in self.premises if each.verdict not in _STRENGTH]
-        return lines + self._part_lines()
+        return lines + self._part_lines() or ["it can only be tested, and no case was drawn"] * (not self.cases)
 
     def _part_lines(self) -> list[str]:
         lines = [UNLINKED] if self.claim.is_unlinked else []

@@ -87,3 +87,9 @@ def test_a_table_fits_without_cutting_a_number_or_a_name(cli, monkeypatch, colum
 
 def test_a_closed_form_begins_with_its_sign(cli):
     assert "exactly -1/e" in cli("eval", "x*log(x)", "--over", "x", "--where", "x > 0").out
+
+
+def test_a_claim_that_needs_cases_says_so_when_none_are_drawn(cli):
+    run = cli("verify", ROOT / "examples/coin_claims.py", "--cases", "0", "--no-store")
+    assert run.status == 1
+    assert "it can only be tested, and no case was drawn" in run.out
