@@ -23,6 +23,16 @@ def require_coq() -> None:
 
 def check_with_coq(text: str) -> list[str]:
     """What the theorem assumes. Raises ProofError if Coq rejects the file, or it assumes more than its libraries do."""
+    theorem = re.findall(r"^Theorem (\w+)", text, re.MULTILINE)[-1]
+    printed = run_coqc(f"{text}\nPrint Assumptions {theorem}.\n")
+    assumed = re.findall(r"^(\S+)\s+:", printed.partition("Axioms:")[2], re.MULTILINE)
+    if unexpected := [name for name in assumed if not _ALLOWED.fullmatch(name)]:
+        raise ProofError(f"the theorem assumes more than Coq's libraries do: {', '.join(unexpected)}")
+    return assumed
+
+
+def run_coqc(text: str) -> str:
+    """What Coq prints for a file that it accepts."""
     require_coq()
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "proof.v").write_text(text, encoding="utf-8")
@@ -32,9 +42,4 @@ def check_with_coq(text: str) -> list[str]:
         raise InputError(f"Coq lacks a library. Checking needs {NEEDS}")
     if run.returncode != 0:
         raise ProofError(f"Coq rejects the file: {run.stderr.strip()[-500:]}")
-    if "Axioms:" not in run.stdout and "Closed under the global context" not in run.stdout:
-        raise ProofError("the file doesn't print what its theorem assumes")
-    assumed = re.findall(r"^(\S+)\s+:", run.stdout.partition("Axioms:")[2], re.MULTILINE)
-    if unexpected := [name for name in assumed if not _ALLOWED.fullmatch(name)]:
-        raise ProofError(f"the theorem assumes more than Coq's libraries do: {', '.join(unexpected)}")
-    return assumed
+    return run.stdout

@@ -3,21 +3,23 @@ import shutil
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
-from flint import fmpq
+from flint import arb, fmpq
 
 from symbounds import InputError, ProofError, check, to_coq, write_certificate
 from symbounds.export.coq.document import coq_file
-from symbounds.export.coqc import check_with_coq
+from symbounds.export.coqc import check_with_coq, run_coqc
 from symbounds.export.premises import taken_as_given
-from symbounds.kernel import definitions
+from symbounds.kernel import balls, definitions
 from symbounds.kernel.certificates import Certificate, replay
 from symbounds.kernel.rules import Step
 from symbounds.kernel.terms import Statement, apply, variable
 from symbounds.syntax.reader import read_statement
 
 needs_coq = pytest.mark.skipif(shutil.which("coqc") is None, reason="Coq is not installed")
+TESTS = Path(__file__).parents[1]
 AT_A_GLANCE = (Step("witness"), Step("enclose"))
 
 
@@ -37,13 +39,24 @@ def theorem(text):
 def test_the_theorem_reads_like_the_claim_and_says_that_it_is_defined():
     text = to_coq(certificate("log(1 + x) <= x", "x > -1"))
     assert theorem(text) == r"claim : forall x : R, x > -1 -> 1 + x > 0 /\ (* defined *) ln (1 + x) <= x"
-    assert text.endswith("Print Assumptions claim.\n")
+    assert text.endswith("Print Assumptions claim. *)\n")
     assert not re.search(r"\b(Admitted|admit|Axiom|Parameter|Variable|Hypothesis)\b", text)
 
 
 def test_a_refutation_says_that_there_is_a_point():
     found = theorem(to_coq(certificate("1/n < 1", "n >= 1", "n")))
     assert found == r"refutation : exists n : R, is_integer n /\ n <> 0 /\ (* defined *) n >= 1 /\ 1 / n >= 1"
+
+
+def test_an_undefined_term_of_a_sum_is_found_at_its_index():
+    found = theorem(to_coq(certificate("sum(1/(i - 2), (i, 1, n)) < 100", "n >= 1", "n")))
+    assert found.endswith(r"n >= 1 /\ 1 <= i /\ i <= n /\ i - 2 = 0")
+
+
+def test_a_power_must_be_shown_to_have_a_real_value():
+    found = theorem(to_coq(certificate("x^y >= 0", "x >= 0, y >= 0")))
+    assert "(x = 0 -> y >= 0)" in found
+    assert "(x < 0 -> floor y = y)" in found
 
 
 def test_premises_are_hypotheses():
@@ -63,7 +76,8 @@ def test_names_stay_names():
 
 
 @pytest.mark.parametrize(
-    ("claim", "cause"), [("erfc(x) > 0", "the function erfc"), ("factorial(x^2) > 0", "Γ at real arguments")]
+    ("claim", "cause"),
+    [("polygamma(1, x^2 + 1) > 0", "the function polygamma"), ("factorial(x^2) > 0", "Γ at real arguments")],
 )
 def test_what_coq_lacks_is_named_and_nothing_is_written(claim, cause, cli, tmp_path):
     write_certificate(evident(read_statement(claim)), tmp_path / "proof.json")
@@ -84,16 +98,57 @@ def test_a_certificate_that_does_not_replay_is_not_exported():
 
 
 @needs_coq
-def test_coq_accepts_a_sample():
-    """Each file is a module of one, since Coq is slow to start."""
-    sample = [
-        certificate("x*log(x) >= x - 1", "x > 0"),
-        certificate("sum(i, (i, 1, n)) == n*(n + 1)/2", "n >= 0", "n"),
-        certificate("1/n < 1", "n >= 1", "n"),
-        awkward_names(),
-    ]
-    modules = (f"Module M{place}.\n{coq_file(each)}End M{place}.\n" for place, each in enumerate(sample))
-    assert "ClassicalDedekindReals.sig_forall_dec" in check_with_coq("".join(modules))
+def test_coq_accepts_awkward_names():
+    run_coqc(coq_file(awkward_names()))
+
+
+@needs_coq
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("claim", "where", "integers"),
+    [
+        ("sum(i, (i, 1, n)) == n*(n + 1)/2", "n >= 0", "n"),
+        ("sum(x^i, (i, 0, n)) <= 1 + x", "x > 0, n >= 2", "n"),
+        ("sum(1/(i - 2), (i, 1, n)) < 100", "n >= 1", "n"),
+        ("max(a[i], (i, 1, n)) <= a[1]", "n >= 1", "n"),
+        ("(-1)^n <= 1", (), "n"),
+        ("cos(x) < 0", "2 <= x <= 4", ()),
+        ("acos(x) < 1.1", "0.5 <= x <= 1", ()),
+        ("erfc(x) <= exp(-x^2)", "x >= 0", ()),
+        ("erfc(-1) > 1.84", (), ()),
+    ],
+)
+def test_coq_accepts_a_sample(claim, where, integers):
+    run_coqc(to_coq(certificate(claim, where, integers)))
+
+
+@needs_coq
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["version1/proved", "version2/slope", "version2/denied", "version2/undefined"])
+def test_coq_accepts_stored_certificates(name):
+    run_coqc(to_coq(TESTS / "kernel" / f"{name}.json"))
+
+
+@needs_coq
+@pytest.mark.slow
+def test_the_command_writes_a_file_whose_theorem_assumes_only_what_the_reals_do(cli, tmp_path):
+    write_certificate(certificate("x*log(x) >= x - 1", "x > 0"), tmp_path / "proof.json")
+    result = cli("export", tmp_path / "proof.json", "--to", "coq", "-o", tmp_path / "proof.v", "--check")
+    assert result.status == 0
+    assert "Coq accepts it." in result.out
+    assert theorem((tmp_path / "proof.v").read_text()).endswith("x * ln x >= x - 1")
+
+
+@needs_coq
+@pytest.mark.slow
+def test_coq_rejects_a_number_that_a_faulty_kernel_gets_wrong(monkeypatch):
+    statement = read_statement("log(7) > 2")
+    with pytest.raises(ProofError):
+        evident(statement)
+    monkeypatch.setitem(balls._OPERATORS, "log", lambda x: arb(x).log() + fmpq(1, 10))
+    text = coq_file(evident(statement))
+    with pytest.raises(ProofError, match="Coq rejects"):
+        run_coqc(text)
 
 
 @needs_coq
@@ -110,4 +165,4 @@ def test_coq_rejects_what_a_faulty_kernel_lets_through(monkeypatch):
 @needs_coq
 def test_an_assumption_beyond_the_libraries_is_caught():
     with pytest.raises(ProofError, match="cheat"):
-        check_with_coq("Axiom cheat : False. Theorem claim : False. exact cheat. Qed. Print Assumptions claim.")
+        check_with_coq("Axiom cheat : False.\nTheorem claim : False. exact cheat. Qed.")

@@ -7,7 +7,7 @@ from symbounds.export.coq.facts import Fact, Function, Phrase, in_terms_of, line
 from symbounds.export.coq.notation import Uncovered, natural_exponent
 from symbounds.export.coq.scopes import Scope
 from symbounds.export.coq.unfolding import unfolded
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, with_args
+from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, number, with_args
 
 
 def in_pairs(term: Term) -> Term:
@@ -53,6 +53,8 @@ def outer_slope(scope: Scope, term: Term) -> tuple[Term, Fact]:
         return ONE / u, Fact(None, "slope_ln", u, scope.show(apply(">", u, 0)))
     if op == "atan":
         return ONE / (ONE + u**2), Fact(None, "slope_atan", u)
+    if op == "erfc":
+        return number(-2) * apply("exp", -(u**2)) / apply("sqrt", PI), Fact(None, "slope_erfc", u)
     if op == "asin":
         inside = scope.show(apply(">", u, -1)), scope.show(apply("<", u, 1))
         return ONE / apply("sqrt", ONE - u**2), Fact(None, "slope_asin", u, *inside)
@@ -106,9 +108,14 @@ class _Derivatives:
 def outer_continuity(scope: Scope, term: Term) -> Fact:
     """That a function of one argument is continuous at its argument."""
     u = inner_of(term)
-    if term.op == "pow" and 0 < (share := term.args[1]).value < 1:
-        facts = linear(apply(">", share, 0)), linear(apply("<", share, 1)), scope.show(apply(">=", u, 0))
-        return Fact(None, "root_is_continuous", share, u, *facts)
+    if term.op == "pow" and (share := term.args[1]).value > 0 and share.value.q != 1:
+        whole = number(share.value.floor())
+        facts = (*(linear(apply(*each)) for each in ((">=", whole, 0), (">", share, whole), ("<", share, whole + 1))),)
+        return Fact(
+            None, "root_is_continuous", share, whole, u, scope.integer(whole), *facts, scope.show(apply(">=", u, 0))
+        )
+    if term.op == "asin" and not (scope.shown(apply(">", u, -1)) and scope.shown(apply("<", u, 1))):
+        return Fact(None, "asin_is_continuous", u)
     slope, fact = outer_slope(scope, term)
     return Fact(None, "smooth_is_continuous", shape_of(term), u, slope, fact)
 

@@ -5,13 +5,15 @@ from functools import lru_cache
 from flint import arb, fmpq
 
 from symbounds.export.coq.facts import Fact, Lemma
-from symbounds.export.coq.notation import Uncovered, natural_exponent, written
+from symbounds.export.coq.notation import Uncovered, argument, natural_exponent, written
 from symbounds.kernel.balls import magnitude, sign, working_precision
 from symbounds.kernel.errors import UndecidedError, UndefinedError
 from symbounds.kernel.points import evaluate
-from symbounds.kernel.terms import RELATIONS, Term, difference, subterms
+from symbounds.kernel.terms import ONE, RELATIONS, Term, difference, number, subterms
 
+MAX_SERIES_TERMS = 600
 _PRECISIONS = (256, 1024, 4096)
+_UNFOLD = "cbv [erfc_tail erf_series Z.add Pos.add Pos.succ Pos.add_carry]"
 _LARGEST_POWER = 50  # that Coq's linear arithmetic is asked to multiply out
 
 
@@ -39,12 +41,57 @@ def by_computation(relation: Term) -> Fact:
         try:
             with working_precision(bits):
                 gap = evaluate(difference(relation), {}, bits)
-                sizes = [magnitude(arb(evaluate(part, {}, bits))) for part in subterms(*relation.args)]
                 if sign(gap) in RELATIONS[relation.op] - {0} and arb(gap).rel_accuracy_bits() > 4:
-                    needed = 40 + 2 * max(0, *sizes) - min(0, magnitude(arb(gap)))
-                    if needed <= 2 * _PRECISIONS[-1]:
-                        opening = "rewrite power_positive by lra; " if "power" in written(relation) else ""
-                        return Fact(relation, Lemma(written(relation), f"{opening}interval with (i_prec {needed})"))
+                    needed = 40 + max(0, _error_size(relation.args[0], bits) - magnitude(arb(gap)))
+                    if needed <= _PRECISIONS[-1]:
+                        tactic = f"{_opening(relation, abs(arb(gap)))}interval with (i_prec {needed})"
+                        return Fact(relation, Lemma(written(relation), tactic))
         except (UndecidedError, UndefinedError):
             continue
     raise Uncovered(f"the comparison of constants {str(relation)[:200]}")
+
+
+def _error_size(value: Term, bits: int) -> int:
+    """The logarithm of the factor by which evaluating a term may magnify the error of rounding."""
+
+    def size(term: Term) -> int:
+        found = arb(evaluate(term, {}, bits))
+        return 0 if found.contains(0) else magnitude(found)
+
+    if not value.args or any(arg.op != "num" for arg in value.args):
+        return 2 * max(0, *map(size, subterms(value)))
+    first, last = value.args[0], value.args[-1]
+    if value.op in ("exp", "pow"):
+        return size(value) + max(0, size(last)) + abs(size(first)).bit_length()
+    if value.op in ("asin", "acos"):
+        return max(0, -size(ONE - first**2))
+    return max(0, size(value)) + (0 if value.op in ("log", "atan") else 2 * max(0, size(first)))
+
+
+def _opening(relation: Term, gap: arb) -> str:
+    """Tactics that put a function at a number in terms that Interval knows."""
+    value = relation.args[0]
+    if value.op == "pow" and natural_exponent(value) is None:
+        return "rewrite power_positive by lra; "
+    if value.op in ("asin", "acos"):
+        return "rewrite ?acos_by_asin, asin_atan by lra; unfold Rsqr; "
+    if value.op != "erfc":
+        return ""
+    x = number(abs(value.args[0].value))
+    mirror = ""
+    if x is not value.args[0]:
+        mirror = f"rewrite erfc_mirrored; replace (- {argument(value.args[0])}) with {argument(x)} by lra; "
+    lemma = _erfc_lemma(arb(x.value), gap)
+    return f"{mirror}pattern (erfc {argument(x)}); apply {lemma}; [lra|intros]; {_UNFOLD}; "
+
+
+def _erfc_lemma(x: arb, gap: arb) -> str:
+    """The asymptotic form or else the power series, if what it leaves open is well within the gap."""
+    if (-x * x).exp() / x**3 < gap:
+        return "erfc_in_tail"
+    error = 16 * x
+    for count in range(MAX_SERIES_TERMS + 1):
+        if error < gap:
+            return f"(erfc_near {count})"
+        error *= 2 * x * x / (2 * count + 3)
+    raise Uncovered(f"a bound on erfc that takes more than {MAX_SERIES_TERMS} terms of its series")

@@ -19,7 +19,7 @@ from symbounds.kernel.terms import Term, is_integer
 from symbounds.syntax.write.text import to_text
 
 MAX_COQ_CHARACTERS = 20_000_000
-_PRELUDE = ("numbers", "calculus", "limits", "sums", "trigonometry")
+_PRELUDE = ("numbers", "calculus", "limits", "sums", "trigonometry", "gaussian")
 _DEPTH = 50_000  # of Python's calls: a proof is translated from its root
 _WORD = re.compile(r"[A-Za-z_][\w']*")
 
@@ -43,7 +43,8 @@ def _file(certificate: Certificate, theorem: Theorem) -> str:
     statement = "\n".join(f"  {line}" for line in theorem.lines)
     vocabulary = _prelude_for(statement + " factorial_is_fact" * ("log_gamma" in _prelude_for(statement)))
     lemmas = _prelude_for(statement + steps + " ".join(vocabulary))
-    imports = ["From Coq Require Import Reals Lra Lia Psatz."]
+    imports = ["From Coquelicot Require Import Coquelicot."] * ("erf" in lemmas)
+    imports += ["From Coq Require Import Reals Lra Lia Psatz."]
     imports += ["From Interval Require Import Tactic."] * ("interval with" in steps)
     sections = [
         _comment(
@@ -52,12 +53,20 @@ def _file(certificate: Certificate, theorem: Theorem) -> str:
             "Coq gives a value to 1/0 and ln 0, so the lines marked as defined say where each term has a true one."
             " Only the theorem and the definitions that it uses need be read.",
         ),
-        "\n".join([*imports, "Local Open Scope R_scope.", "Unset Lia Cache.", "Unset Nra Cache."]),
+        "\n".join(
+            [
+                'Set Warnings "-ambiguous-paths".',
+                *imports,
+                "Local Open Scope R_scope.",
+                "Unset Lia Cache.",
+                "Unset Nra Cache.",
+            ]
+        ),
         *vocabulary.values(),
         *(block for name, block in lemmas.items() if name not in vocabulary),
         steps,
         f"Theorem {theorem.name} :\n{statement}.\nProof. exact {proof}. Qed.",
-        f"Print Assumptions {theorem.name}.",
+        _comment(f"To see what it rests on, which takes some seconds, add: Print Assumptions {theorem.name}."),
     ]
     return "\n\n".join(sections) + "\n"
 

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from symbounds.export.coq.constants import by_computation, rational_value
-from symbounds.export.coq.facts import Fact, Later, about, in_terms_of, linear, placeholder, restated
+from symbounds.export.coq.facts import Fact, Later, about, linear, restated
 from symbounds.export.coq.integers import rounded
+from symbounds.export.coq.monotony import IMAGES, by_image, from_argument, is_falling
 from symbounds.export.coq.notation import Uncovered, natural_exponent
 from symbounds.export.coq.trigonometry import wave_bound
-from symbounds.export.coq.unfolding import unfolded
+from symbounds.export.coq.unfolding import as_exponential, unfolded
 from symbounds.kernel import intervals
 from symbounds.kernel.boxes import Summands, is_linear, summands_of, views_of
 from symbounds.kernel.intervals import BOTTOM, ORIGIN, TOP, End, Interval, point
-from symbounds.kernel.polynomials import as_term, constant_value
+from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.terms import (
     ONE,
-    PI,
     RELATIONS,
     Term,
     apply,
@@ -30,7 +30,6 @@ from symbounds.kernel.terms import (
     negation,
     number,
     subterms,
-    with_args,
 )
 
 if TYPE_CHECKING:
@@ -51,10 +50,17 @@ def bounded(term: Term, side: int, end: End) -> Term:
 def _simpler(end: End, side: int) -> Iterator[End]:
     """Ends that might do in place of this one, the simplest first."""
     yield from ((BOTTOM, TOP)[side], ORIGIN, (0, fmpq(0), 1 - 2 * side), (0, fmpq(1), 0), (0, fmpq(1), 1 - 2 * side))
-    for bits in (4, 12, 32, 64):
-        if end[1].height_bits() > bits + 20:
-            scaled = end[1] * 2**bits
-            yield 0, fmpq(scaled.floor() if side == LOW else scaled.ceil(), 2**bits), 0
+    yield from shorter(end, side)
+
+
+def shorter(end: End, side: int) -> Iterator[End]:
+    """The end rounded outwards, to more and more bits."""
+    size = end[1].p.bit_length() - end[1].q.bit_length()
+    for places in sorted({4, 12, 32, 64, *(bits - size for bits in (4, 12, 32, 64))}):
+        scaled = end[1] * fmpq(2) ** places
+        value = (scaled.floor() if side == LOW else scaled.ceil()) / fmpq(2) ** places
+        if value.height_bits() + 20 < end[1].height_bits():
+            yield 0, value, 0
 
 
 class Enclosures:
@@ -153,7 +159,7 @@ class Enclosures:
             return self._of_power(term, side, end)
         if op == "if":
             return self._of_choice(term, side, end)
-        if (equation := unfolded(term)) is not None:
+        if op != "acos" and (equation := unfolded(term)) is not None:
             return self._through(equation, side, end)
         if op == "mul":
             tactic = "first [nra | replace r_0 with 0 by lra; lra | replace r_1 with 0 by lra; lra]"
@@ -166,13 +172,10 @@ class Enclosures:
             return linear(relation, Fact(apply("<", 0, term), "exp_pos", *args))
         if op in ("sin", "cos"):
             return wave_bound(self.scope, relation)
-        if op == "atan" and implies(intervals.OPERATORS[op](intervals.WHOLE)[side], end, side):
-            edge = PI / 2 if side == HIGH else -PI / 2
-            order = apply("<", *((term, edge) if side == HIGH else (edge, term)))
-            within = Fact(order, f"proj{side + 1}", Fact(None, "atan_bound", *args))
-            return linear(relation, within, by_computation(bounded(edge, side, end)))
-        if op in ("exp", "log", "atan"):
-            return self._of_increasing(term, side, end, intervals.OPERATORS[op])
+        if op in IMAGES and implies(intervals.OPERATORS[op](intervals.WHOLE)[side], end, side):
+            return by_image(relation)
+        if op in ("exp", "log", *IMAGES):
+            return self._of_monotone(term, side, end, intervals.OPERATORS[op])
         if op == "loggamma":
             return self._of_log_gamma(term, side, end)
         raise Uncovered(f"a bound on the function {op}")
@@ -232,18 +235,13 @@ class Enclosures:
         if exponent.op != "num":
             if (value := self.box.bounds(exponent).only_value) is not None:
                 return self._through(scope.identities.at_exponent(term, value), side, end)
-            if (positive := scope.shown(apply(">", base, 0))) is None:
-                if not implies(ORIGIN, end, side):
-                    raise Uncovered("a bound on a power whose base may be zero or negative")
-                found = Fact(
-                    apply(">=", term, 0), "power_nonnegative", base, exponent, scope.show(apply(">=", base, 0))
-                )
-                return linear(relation, found)
-            same = apply("exp", exponent * apply("log", base))
-            return self._through(Fact(apply("==", term, same), "power_positive", base, exponent, positive), side, end)
+            return self._of_varying_power(term, side, end)
         combine, whole = lambda range_: intervals.power(range_, point(exponent.value)), natural_exponent(term)
         if exponent.value < 0:
-            return self._through(scope.identities.inverted(term), side, end)
+            is_by_sign = side == LOW and end <= intervals.POSITIVE.low
+            if is_by_sign or self.box.bounds(base).signs != {1}:
+                return self._through(scope.identities.inverted(term), side, end)
+            return self._of_monotone(term, side, end, combine)
         if whole is not None and whole <= 2:
             return about([base], relation, "nra", *self._enough([base], combine, side, end))
         if whole is not None and whole % 2 == 0 and base.op != "abs":
@@ -255,50 +253,49 @@ class Enclosures:
                 return linear(relation, Fact(apply("<=", 0, term), "pow_le", base, whole, size))
             found = Fact(apply(">=", term, 0), "power_nonnegative", base, exponent, scope.show(apply(">=", base, 0)))
             return linear(relation, found)
-        return self._of_increasing(term, side, end, combine)
+        return self._of_monotone(term, side, end, combine)
 
-    def _of_increasing(self, term: Term, side: int, end: End, combine: Callable[[Interval], Interval]) -> Fact:
+    def _of_varying_power(self, term: Term, side: int, end: End) -> Fact:
+        (base, exponent), relation, scope = term.args, bounded(term, side, end), self.scope
+        if scope.shown(apply(">", base, 0)) is not None:
+            return self._through(as_exponential(scope, term), side, end)
+        is_not_negative = scope.shown(apply(">=", base, 0))
+        if is_not_negative is not None and side == LOW and end <= ORIGIN:
+            return linear(relation, Fact(apply(">=", term, 0), "power_nonnegative", base, exponent, is_not_negative))
+
+        def at_zero(guard: Fact) -> Fact:
+            if (apart := scope.shown(apply("!=", base, 0))) is not None:
+                return linear(relation, guard, apart, whole=[base])
+            if side == LOW:
+                found = Fact(
+                    apply(">=", term, 0), "power_nonnegative", base, exponent, linear(apply(">=", base, 0), guard)
+                )
+            elif implies(point(1).high, end, side):
+                found = Fact(apply("<=", term, 1), "power_at_zero", base, exponent, guard)
+            else:
+                found = Fact(
+                    apply("==", term, 0), "power_vanishes", base, exponent, guard, scope.show(apply("!=", exponent, 0))
+                )
+            return linear(relation, found)
+
+        def elsewhere(guard: Fact) -> Fact:
+            inner = scope.guarded(guard)
+            if is_not_negative is not None:
+                return inner.enclosures._through(as_exponential(inner, term), side, end)
+            size = apply("exp", exponent * apply("log", apply("abs", base)))
+            within = Fact(apply("<=", apply("abs", term), size), "power_size", base, exponent, guard)
+            most = inner.enclosures.bound(size, HIGH, end if side == HIGH else (0, -end[1], -end[2]))
+            return about([term, size], relation, "revert H; by_cases; lra", within, most)
+
+        return scope.by_cases(apply("==", base, 0), relation, at_zero, elsewhere)
+
+    def _of_monotone(self, term: Term, side: int, end: End, combine: Callable[[Interval], Interval]) -> Fact:
         """By the value at an end of the argument's range."""
         inner = term.args[0]
-        facts = self._enough([inner], combine, side, end, [(side,)])
-        if facts:
-            (fact,) = facts
-        else:  # only the domain bounds it
-            fact = self.scope.show(apply(">=" if term.op == "pow" else ">", inner, 0))
-        edge, is_strict = fact.relation.args[1], fact.relation.op in ("<", ">")
-        x, y = (edge, inner) if side == LOW else (inner, edge)
-        at_x, at_y, at_edge = (with_args(term, each, *term.args[1:]) for each in (x, y, edge))
-        rise = self._rise(term, x, y)
-        if not is_strict:
-            shape = in_terms_of(placeholder(0), with_args(term, placeholder(0), *term.args[1:]))
-            rise = Fact(None, "rises_weakly", shape, x, y, rise)
-        order = "<" if is_strict else "<="
-        ordered = Fact(apply(order, at_x, at_y), rise, linear(apply(order, x, y), fact, whole=[inner]))
-        return linear(bounded(term, side, end), ordered, self._at_number(at_edge, side, end))
-
-    def _rise(self, term: Term, x: Term, y: Term) -> Fact:
-        """That x < y gives f(x) < f(y)."""
-        if term.op != "pow":
-            domain = [self.scope.show(apply(">", x, 0))] if term.op == "log" else []
-            return Fact(None, "ln_increasing" if domain else f"{term.op}_increasing", x, y, *domain)
-        whole = natural_exponent(term)
-        if whole is not None and whole % 2:
-            return Fact(None, "odd_pow_rises", whole // 2, x, y)
-        domain = [self.scope.show(apply(">=", x, 0))]
-        if whole is not None:
-            return Fact(None, "pow_rises", whole - 1, x, y, *domain)
-        return Fact(None, "power_rises", term.args[1], x, y, linear(apply(">", term.args[1], 0)), *domain)
-
-    def _at_number(self, value: Term, side: int, end: End) -> Fact:
-        """The exact value of a function at a number if that is rational, else that it lies strictly past the end."""
-        exact = rational_value(value)
-        if exact is not None:
-            return about((), apply("==", value, exact), "lra")
-        is_short = all(arg.value.height_bits() < 200 for arg in value.args) and abs(value.args[-1].value) < 5000
-        is_simple = is_short and (value.op == "pow" or value.args[0].value in (0, 1))
-        if is_simple and (exact := constant_value(self.scope.algebra.normal(value))) is not None:
-            return self.scope.equal(value, number(exact))
-        return by_computation(apply("><"[side], value, end[1]))
+        facts = self._enough([inner], combine, side, end, [(1 - side if is_falling(term) else side,)])
+        if not facts:  # only the domain bounds it
+            facts.append(self.scope.show(apply(">=" if term.op == "pow" else ">", inner, 0)))
+        return from_argument(self.scope, bounded(term, side, end), *facts)
 
 
 def _sign(value: fmpq) -> int:

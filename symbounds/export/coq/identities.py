@@ -34,7 +34,8 @@ from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.boxes import Box
 from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, minus, monomial_term, of_atom
-from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, number, subterms
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, subterms
+from symbounds.kernel.trigonometry import HALF_TURN
 
 if TYPE_CHECKING:
     from symbounds.export.coq.scopes import Scope
@@ -73,9 +74,10 @@ class Identities:
         units: Poly = {}
         for wave in (atom for atom in atoms(poly) if atom.op in ("sin", "cos")):
             for part, weight in self.algebra.normal(wave.args[0]).items():
-                units[part] = abs(weight.gcd(units.get(part, weight)))
-                if monomial_term(part) is PI:
-                    raise Uncovered("the addition formulas, at an angle with a fraction of π")
+                if part != HALF_TURN:
+                    units[part] = abs(weight.gcd(units.get(part, weight)))
+                elif weight.q not in (3, 4, 6):
+                    raise Uncovered(f"the addition formulas, at an angle with {weight} of π")
         return units
 
     def vanishes(self, term: Term) -> bool:
@@ -234,6 +236,9 @@ class _Outline:
         if not self.units or term.op not in ("sin", "cos"):
             return None
         angle = self.identities.algebra.normal(term.args[0])
+        if HALF_TURN in angle and len(angle) > 1:
+            phase = {HALF_TURN: angle[HALF_TURN]}
+            return by_addition(self.scope, term, as_term(minus(angle, phase)), as_term(phase))
         counts = {part: weight / self.units[part] for part, weight in angle.items() if part in self.units}
         if len(counts) < len(angle) or any(count.q > 1 for count in counts.values()) or list(counts.values()) == [1]:
             return None

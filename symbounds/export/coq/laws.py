@@ -12,6 +12,7 @@ from flint import fmpq
 from symbounds.export.coq import trigonometry
 from symbounds.export.coq.facts import Fact, about, chained, congruent, in_terms_of, linear, reflexive, restated
 from symbounds.export.coq.notation import Uncovered, natural_exponent
+from symbounds.export.coq.unfolding import as_exponential
 from symbounds.kernel.polynomials import (
     UNIT,
     Exponent,
@@ -22,6 +23,7 @@ from symbounds.kernel.polynomials import (
     merged,
     minus,
     monomial_term,
+    scaled,
     total,
 )
 from symbounds.kernel.terms import (
@@ -153,8 +155,11 @@ def _power(scope: Scope, term: Term) -> Fact:
     if (value := constant_value(rate)) is not None:
         return scope.identities.at_exponent(term, value)
     if algebra.signs(base) == {1}:
-        equation = apply("==", term, apply("exp", exponent * apply("log", base)))
-        return Fact(equation, "power_positive", base, exponent, scope.show(apply(">", base, 0)))
+        return as_exponential(scope, term)
+    half = as_term(scaled(rate, fmpq(1, 2)))
+    if is_integer(half) and algebra.normal(apply("abs", base)) != algebra.normal(base):
+        facts = scope.integer(half), scope.equal(exponent, number(2) * half)
+        return Fact(apply("==", term, apply("abs", base) ** exponent), "power_even", base, exponent, half, *facts)
     return congruent(term, scope.equal(base, as_term(algebra.normal(base))), scope.equal(exponent, as_term(rate)))
 
 
@@ -230,6 +235,16 @@ def _log_gamma(scope: Scope, term: Term) -> Fact:
     return law if high is x else linear(apply("==", term, at_high - step), law)
 
 
+def _erfc(scope: Scope, term: Term) -> Fact:
+    (inner,) = term.args
+    reduced = as_term(scope.algebra.reduced(scope.algebra.normal(inner)))
+    if reduced is not inner:
+        return congruent(term, scope.equal(inner, reduced))
+    if inner is ZERO:
+        return Fact(apply("==", term, 1), "erfc_zero")
+    return Fact(apply("==", term, number(2) - apply("erfc", -inner)), "erfc_mirrored", inner)
+
+
 def _indexed(scope: Scope, term: Term) -> Fact:
     """An entry or a binder, with its indices or ends in normal form."""
     found, slot = reflexive(term), variable("the index", integer=True)
@@ -256,5 +271,6 @@ LAWS: dict[str, Callable[[Scope, Term], Fact]] = {
     "max": _extreme,
     "if": _choice,
     "floor": _floor,
+    "erfc": _erfc,
     "loggamma": _log_gamma,
 }

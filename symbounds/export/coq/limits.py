@@ -9,11 +9,12 @@ from flint import fmpq
 
 from symbounds.export.coq.calculus import in_pairs, inner_of, outer_continuity, outer_of, outer_slope, plainer, shape_of
 from symbounds.export.coq.facts import Assumption, Fact, Function, Part, Phrase, congruent, in_terms_of, linear
-from symbounds.export.coq.notation import Uncovered, natural_exponent
+from symbounds.export.coq.notation import natural_exponent
 from symbounds.export.coq.scopes import Scope
+from symbounds.export.coq.unfolding import as_exponential
 from symbounds.kernel.limits import Scale
 from symbounds.kernel.polynomials import Exponent, Monomial, Poly, as_term, constant, minus, scaled, total
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, number
+from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, number
 
 
 class _Lead(NamedTuple):
@@ -163,6 +164,12 @@ class Approach:
             return self._of_product(in_pairs(term))
         if op == "exp":
             return self._of_exp(term)
+        if op == "abs":
+            lead = self._lead(term.args[0])
+            fact = Fact(None, "leads_abs", *self._parts(term.args[0], lead), lead.fact)
+            return self._settled(term, apply(op, lead.weight), self._rate(lead.scale), lead.scale, fact)
+        if op == "pow" and term.args[1].op != "num":
+            return self._through(as_exponential(self.near, term))
         return self._of_scaling(term) if op in ("neg", "div", "pow") else self._of_function(term)
 
     def _of_sum(self, term: Term) -> _Lead:
@@ -199,11 +206,11 @@ class Approach:
         if term.op == "div":
             times, rate = number(-1), -rate
             fact = Fact(None, "leads_reciprocal", *parts, self.scope.show(apply("!=", lead.weight, 0)), lead.fact)
-        elif (times := term.args[1]).op != "num":
-            raise Uncovered("the limit of a power whose exponent is not a number")
         elif (whole := natural_exponent(term)) is not None:
+            times = term.args[1]
             rate, fact = times * rate, Fact(None, "leads_pow", whole, *parts, lead.fact)
         else:
+            times = term.args[1]
             signs = linear(apply(">", times, 0)), self._always(self.near.show(apply(">=", inner, 0)))
             rate, fact = (
                 times * rate,
@@ -244,11 +251,38 @@ class Approach:
         fact = Fact(None, "finite_leads", self.way, self._of(term), weight, Fact(None, "tends_through", *parts, tends))
         return self._settled(term, weight, ZERO, {}, fact)
 
+    def _at_infinity(self, term: Term, lead: _Lead) -> _Lead:
+        """atan and erfc, by way of functions of the reciprocal of their argument."""
+        inner, is_rising = term.args[0], self.scope.shown(apply(">", lead.weight, 0)) is not None
+        size = inner if is_rising else -inner
+        lead, small = self._lead(size), ONE / size
+        _, vanishes = self._finite(small, self._lead(small))
+        is_positive = self.scope.show(apply(">", lead.weight, 0))
+        large = Fact(None, "leads_positive", *self._parts(size, lead), is_positive, lead.fact)
+        parts = self.way, self._of(size), large, vanishes
+        far = apply(term.op, size)
+        if term.op == "atan":
+            self._leads[far] = _Lead(PI / 2, {}, Fact(None, "leads_atan_far", *parts))
+        else:
+            tail = apply("exp", -(size**2)) / (size * apply("sqrt", PI))
+            like = self._lead(tail)
+            fact = Fact(None, "leads_erfc_far", *parts, like.weight, self._of(self._rate(like.scale)), like.fact)
+            self._leads[far] = like._replace(fact=fact)
+        if is_rising:
+            return self._leads[far]
+        mirrored = -far if term.op == "atan" else number(2) - far
+        return self._through(Fact(apply("==", term, mirrored), f"{term.op}_mirrored", inner))
+
     def _of_function(self, term: Term) -> _Lead:
         inner = term.args[0]
         lead = self._lead(inner)
         if term.op == "log" and lead.scale:
             return self._through(self.near.equal(term, apply("add", *self._split_log(inner))))
+        if term.op in ("sin", "cos") and self._is_below({}, lead.scale):
+            fact = Fact(None, f"{term.op}_is_slow", self.way, self._of(inner), self.is_positive)
+            return self._settled(term, ZERO, self._level(-1), {-1: constant(1)}, fact)
+        if term.op in ("atan", "erfc") and self._is_below({}, lead.scale):
+            return self._at_infinity(term, lead)
         value, tends = self._finite(inner, lead)
         if value is not (ONE if term.op == "log" else ZERO) or term.op not in ("log", "sin", "asin", "atan"):
             return self._continued(term, value, tends)

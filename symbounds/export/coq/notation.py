@@ -9,14 +9,15 @@ from typing import TypeAlias
 
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.indices import instance_of, universal_range
-from symbounds.kernel.terms import RELATIONS, Term, body_at, fresh_index, index_count
+from symbounds.kernel.terms import RELATIONS, Term, body_at, fresh_index, index_count, variable
 
 Naming: TypeAlias = Callable[[Term], str]
 
 _LARGEST_EXPONENT = 5000  # Coq writes a natural number in unary
+RAISING = variable("raising to")  # as an exponent, it stands for a function of the base
 FUNCTIONS = {
     **{op: op for op in ("exp", "sqrt", "sinh", "cosh", "tanh", "floor", "ceil", "factorial", "binomial")},
-    **{op: op for op in ("sin", "cos", "tan", "asin", "acos", "atan")},
+    **{op: op for op in ("sin", "cos", "tan", "asin", "acos", "atan", "erf", "erfc")},
     "log": "ln",
     "abs": "Rabs",
     "min": "Rmin",
@@ -42,9 +43,9 @@ class Uncovered(InputError):
     """A function, a fact or a step that has no translation."""
 
 
-def inner_name(variable: Term) -> str:
+def inner_name(each: Term) -> str:
     """A name for use within proofs, which no other variable and nothing of Coq's has."""
-    return f"{variable.op[0]}{index_count(variable) or ''}_" + re.sub(r"[^A-Za-z0-9]", _escaped, variable.name)
+    return f"{each.op[0]}{index_count(each) or ''}_" + re.sub(r"[^A-Za-z0-9]", _escaped, each.name)
 
 
 def _escaped(character: re.Match[str]) -> str:
@@ -60,7 +61,7 @@ def readable_names(variables: list[Term]) -> Naming:
         while spelling in names.values():
             spelling += "_"
         names[name] = spelling
-    return lambda variable: names.get(variable.name, variable.name)
+    return lambda each: names.get(each.name, each.name)
 
 
 def _spelling(name: str) -> str:
@@ -70,11 +71,12 @@ def _spelling(name: str) -> str:
     if not re.match("[A-Za-zΑ-Ωα-ω]", plain):
         plain = f"x{plain}"
     is_taken = _KEYWORDS.fullmatch(plain) or plain in (*FUNCTIONS.values(), *DECISIONS.values())
-    return f"{plain}_" if is_taken else plain
+    is_like_an_index = plain != name and re.fullmatch("[ijk]'*", plain)  # which a sum might capture
+    return f"{plain}_" if is_taken or is_like_an_index else plain
 
 
-def type_of(variable: Term) -> str:
-    return "R -> " * index_count(variable) + "R"
+def type_of(each: Term) -> str:
+    return "R -> " * index_count(each) + "R"
 
 
 def natural_exponent(term: Term) -> int | None:
@@ -119,6 +121,8 @@ def _written(term: Term, naming: Naming) -> tuple[str, int]:
         return f"- {_within(args[0], _POWER, naming)}", _NEGATION
     if (exponent := natural_exponent(term)) is not None:
         return f"{argument(args[0], naming)} ^ {exponent}", _POWER
+    if op == "pow" and args[1] is RAISING:
+        return f"{naming(RAISING)} {argument(args[0], naming)}", _ATOM
     if op == "if":
         then, otherwise = (written(arg, naming) for arg in (args[:0:-1] if args[0].op == "!=" else args[1:]))
         return f"(if {decision(args[0], naming)} then {then} else {otherwise})", _ATOM

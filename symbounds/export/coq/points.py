@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from flint import fmpq
 
 from symbounds.export.coq.conditions import Condition, Span
-from symbounds.export.coq.facts import Fact, Phrase, linear, now, supposing
-from symbounds.export.coq.notation import Uncovered, inner_name
+from symbounds.export.coq.facts import Fact, Part, Phrase, in_terms_of, linear, now, supposing
+from symbounds.export.coq.instances import as_instance, from_instance
+from symbounds.export.coq.notation import FUNCTIONS, Uncovered, inner_name
 from symbounds.export.coq.scopes import Scope
-from symbounds.export.coq.statements import HOLE, as_instance, rewritten
+from symbounds.export.coq.statements import HOLE, rewritten
 from symbounds.export.coq.sums import when_empty, without_last
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import evaluate, holds
@@ -20,32 +21,46 @@ from symbounds.kernel.terms import (
     Term,
     apply,
     bind,
+    body_at,
     fresh_index,
     index_count,
     negation,
     number,
     subterms,
     variable,
+    with_args,
 )
 
 MAX_WRITTEN_TERMS = 60
 
 
 def with_tables(variables: tuple[Term, ...], point: Mapping[Term, Term]) -> dict[Term, Term]:
-    """A value for each variable. A table's is a formula, which is 0 where the point has no entry."""
+    """A value for each variable. A table's is a formula that agrees with the point's entries."""
     values = {}
     for each in variables:
         indices = [variable(f"i{place}", integer=True) for place in range(index_count(each))]
-        value = point.get(each, ZERO)
-        for key in (key for key in point if key.op == "at" and key.args[0] is each):
-            choice = point[key]
-            for index, place in zip(indices, key.args[1:], strict=True):
-                choice = apply("if", apply("==", index, place), choice, value)
-            value = choice
+        entries = {key.args[1:]: value for key, value in point.items() if key.op == "at" and key.args[0] is each}
+        values[each] = _looked_up(indices, entries) if entries else point.get(each, ZERO)
         for index in reversed(indices):
-            value = bind("formula", index, value)
-        values[each] = value
+            values[each] = bind("formula", index, values[each])
     return values
+
+
+def _looked_up(indices: list[Term], entries: Mapping[tuple[Term, ...], Term]) -> Term:
+    """By halving, so that the formula stays shallow."""
+    if len(set(entries.values())) == 1:
+        return next(iter(entries.values()))
+    place, choices = next(
+        (place, sorted({key[place].value for key in entries}))
+        for place in range(len(indices))
+        if len({key[place] for key in entries}) > 1
+    )
+    middle = choices[len(choices) // 2]
+    halves = (
+        {key: value for key, value in entries.items() if (key[place].value < middle) == is_low}
+        for is_low in (True, False)
+    )
+    return apply("if", apply("<", indices[place], middle), *(_looked_up(indices, half) for half in halves))
 
 
 def confirmed(scope: Scope, condition: Condition) -> Fact:
@@ -65,15 +80,15 @@ def confirmed(scope: Scope, condition: Condition) -> Fact:
     return supposing(layer, absurd)
 
 
-def _whole(term: Term) -> int:
-    value = evaluate(term, {}, BITS)
+def whole_value(term: Term, point: Mapping[Term, Term]) -> int:
+    value = evaluate(term, point, BITS)
     if not isinstance(value, fmpq):
         raise Uncovered("a range whose ends are not known exactly")
     return int(value.p)
 
 
 def _length(low: Term, high: Term) -> int:
-    length = _whole(high - low) + 1
+    length = whole_value(high - low, {}) + 1
     if length > MAX_WRITTEN_TERMS:
         raise Uncovered(f"a counterexample with a range of more than {MAX_WRITTEN_TERMS} terms")
     return length
@@ -84,7 +99,7 @@ def _throughout(scope: Scope, span: Span, inner: Condition) -> Fact:
     shape = Phrase(f"(fun {inner_name(index)} : R => {inner.text()})")
     if _length(low, high) <= 0:
         return Fact(None, "for_all_empty", low, high, shape, _relation(scope, apply("<", high, low)))
-    previous = number(_whole(high) - 1)
+    previous = number(whole_value(high, {}) - 1)
     last = as_instance(inner, {index: high}, confirmed(scope, inner.at({index: high})))
     facts = scope.integer(high), _relation(scope, apply("==", previous, high - 1))
     return Fact(
@@ -107,13 +122,30 @@ def _relation(scope: Scope, relation: Term) -> Fact:
     binder = next((part for part in subterms(relation) if part.body is not None), None)
     if binder is None:
         return scope.show(relation)
-    if binder.op not in ("sum", "prod"):
-        raise Uncovered("a counterexample with a maximum or a minimum over a range")
     low, high = binder.args
-    if _length(low, high) <= 0:
+    if binder.op not in ("sum", "prod"):
+        equation = _extreme_of_last(scope, binder)
+    elif _length(low, high) <= 0:
         equation = when_empty(binder, _relation(scope, apply("<", high, low)))
     else:
         equation = without_last(scope, binder, _relation(scope, apply("<=", low, high)))
     shape = Condition(relation).at({binder: HOLE})
     rest = confirmed(scope, shape.at({HOLE: equation.relation.args[1]}))
     return rewritten(shape, now(equation), now(rest), backwards=True)
+
+
+def _extreme_of_last(scope: Scope, binder: Term) -> Fact:
+    """A greatest or least value, as that of its last term and the rest."""
+    (low, high), index, op = binder.args, fresh_index(binder), "max" if binder.op == "greatest" else "min"
+    last, previous = body_at(binder, index), number(whole_value(high, {}) - 1)
+    parts: tuple[Part, ...] = FUNCTIONS[op], low, high, in_terms_of(index, last), scope.integer(low)
+    if (length := _length(low, high)) <= 0:
+        raise Uncovered("a maximum or a minimum over an empty range")
+    if length == 1:
+        same = Phrase(f"(fun t : R => R{op}_case t t (fun r => r = t) eq_refl eq_refl)")
+        value, fact = last, Fact(None, "fold_single", *parts, same, _relation(scope, apply("==", high, low)))
+    else:
+        facts = _relation(scope, apply("<=", low, high)), _relation(scope, apply("==", previous, high - 1))
+        value = apply(op, with_args(binder, low, previous), last)
+        fact = Fact(None, "fold_extreme", *parts, previous, scope.integer(high), *facts)
+    return from_instance(Condition(apply("==", binder, value)), {index: high}, fact)

@@ -20,10 +20,11 @@ from symbounds.export.coq.facts import (
     phrase,
     restated,
 )
+from symbounds.export.coq.instances import as_instance, from_instance
 from symbounds.export.coq.notation import Uncovered, inner_name
 from symbounds.export.coq.places import Duties, Place
 from symbounds.export.coq.scopes import Scope
-from symbounds.export.coq.statements import HOLE, Proposition, as_instance, from_instance, goal_of, rewritten
+from symbounds.export.coq.statements import HOLE, Proposition, goal_of, rewritten
 from symbounds.export.tree import Draft
 from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.balls import working_precision

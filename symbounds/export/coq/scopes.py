@@ -24,10 +24,10 @@ from symbounds.export.coq.facts import (
     phrase,
     placeholder,
     quantified,
-    restated,
     supposing,
 )
 from symbounds.export.coq.identities import Identities
+from symbounds.export.coq.instances import as_instance, from_instance
 from symbounds.export.coq.integers import integrality
 from symbounds.export.coq.notation import DECISIONS, Uncovered, inner_name, natural_exponent, written
 from symbounds.export.coq.ranges import Ranges
@@ -196,7 +196,7 @@ class Scope:
             if condition.within and condition.relation.op == relation.op:
                 for values in self._matches(condition, relation):
                     with suppress(Uncovered):
-                        return restated(relation, self._specialised(condition, fact.get(), values))
+                        return self._specialised(condition, fact.get(), values)
         return None
 
     def _matches(self, condition: Condition, relation: Term) -> Iterator[dict[Term, Term]]:
@@ -210,14 +210,17 @@ class Scope:
                 yield values
 
     def _specialised(self, condition: Condition, fact: Fact, values: Mapping[Term, Term]) -> Fact:
+        def shown(relation: Term) -> Fact:
+            return as_instance(Condition(relation), values, self.show(substitute(relation, values)))
+
         for layer in condition.within:
             if isinstance(layer, Span):
                 index = values[layer.variable]
-                bounds = (self.show(substitute(bound, values)) for bound in layer.bounds)
+                bounds = (shown(bound) for bound in layer.bounds)
                 fact = Fact(None, fact, index, self.integer(index), *bounds)
             else:
-                fact = Fact(None, fact, self.show(substitute(layer, values)))
-        return fact
+                fact = Fact(None, fact, shown(layer))
+        return from_instance(Condition(condition.relation), values, fact)
 
     def _by_definedness(self, relation: Term) -> Fact | None:
         """The kernel takes it that what is divided by is not zero, and neither is any of its factors."""
@@ -283,6 +286,6 @@ class Scope:
         if guard.relation.op == "==":
             opposites.append(apply(">", *guard.relation.args))
         for opposite in opposites:
-            if (known := self.known.get(Condition(opposite))) is not None:
-                return self.supposing(linear(apply("<", 0, 0), known.get(), guard, whole=opposite.args))
+            if (known := self._recall(opposite) or self._instance(opposite)) is not None:
+                return self.supposing(linear(apply("<", 0, 0), known, guard, whole=opposite.args))
         return self.supposing(guard)

@@ -21,11 +21,11 @@ from symbounds.export.coq.facts import (
     now,
     supposing,
 )
+from symbounds.export.coq.instances import from_instance
 from symbounds.export.coq.limits import Approach
 from symbounds.export.coq.notation import Uncovered, argument
 from symbounds.export.coq.places import Duties, Place
 from symbounds.export.coq.scopes import Scope
-from symbounds.export.coq.statements import from_instance
 from symbounds.export.tree import Draft
 from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.rules import end_value

@@ -7,32 +7,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from symbounds.export.coq.conditions import Condition, Span, domain_of
-from symbounds.export.coq.facts import Assumption, Fact, Function, Later, Lemma, Phrase, phrase, quantified
+from symbounds.export.coq.conditions import Condition, domain_of
+from symbounds.export.coq.facts import Assumption, Fact, Function, Later, Lemma, Phrase, quantified
+from symbounds.export.coq.instances import as_instance, from_instance, instance_phrase
 from symbounds.export.coq.integers import integer_claim
-from symbounds.export.coq.notation import Naming, Uncovered, inner_name, natural_exponent, type_of
+from symbounds.export.coq.notation import Naming, Uncovered, inner_name, type_of
 from symbounds.export.coq.scopes import Scope
 from symbounds.export.tree import Draft
 from symbounds.kernel.indices import universal_range
 from symbounds.kernel.terms import (
     Statement,
     Term,
-    apply,
-    body_at,
-    fresh_index,
     is_integer,
-    subterms,
     variable,
 )
 
 HOLE = variable("the hole", integer=True)  # so that it may stand in an index
-
-
-def every_part(*terms: Term) -> list[Term]:
-    """With the parts of binders' bodies."""
-    parts = list(subterms(*terms))
-    bodies = [body_at(part, fresh_index(part)) for part in parts if part.body is not None]
-    return parts + every_part(*bodies) if bodies else parts
 
 
 @dataclass(frozen=True)
@@ -107,7 +97,7 @@ class Proposition:
         arguments = [values[each] for each in self.variables]
         wholes = [scope.integer(values[each]) for each in self.variables if is_integer(each)]
         given = [as_instance(each, values, scope.satisfy(each.at(values))) for each in self.given]
-        gained = [Assumption(_instance(each, values)) for each in self.claimed]
+        gained = [Assumption(instance_phrase(each, values)) for each in self.claimed]
         facts = {each.at(values): from_instance(each, values, gained[place]) for place, each in enumerate(self.claimed)}
         count = len(self.exists) + sum(map(is_integer, self.exists)) + len(self.claimed)
         names = [f"H{place}" for place in range(count)]
@@ -122,66 +112,6 @@ class Proposition:
 def _binders(variables: Sequence[Term], naming: Naming) -> str:
     groups = [f"{' '.join(map(naming, group))} : {type_}" for type_, group in groupby(variables, type_of)]
     return groups[0] if len(groups) == 1 else " ".join(f"({group})" for group in groups)
-
-
-def _literals(condition: Condition, values: Mapping[Term, Term]) -> dict[Term, Term]:
-    """The variables that are exponents, and become natural numbers: ``power x n`` is then written ``x ^ 2``."""
-    layers = (term for layer in condition.within for term in (layer if isinstance(layer, Span) else [layer]))
-    exponents = [part.args[1] for part in every_part(condition.relation, *layers) if part.op == "pow"]
-    return {
-        each: values[each]
-        for each in exponents
-        if each in values and natural_exponent(each ** values[each]) is not None
-    }
-
-
-def _instance(condition: Condition, values: Mapping[Term, Term]) -> Phrase:
-    """The condition at the values, as Coq's substitution leaves it."""
-    literals = _literals(condition, values)
-    if not literals:
-        return condition.at(values).phrase
-    free = sorted(condition.variables, key=inner_name)
-    arguments = [values.get(each, each) for each in free]
-    function = f"(fun {_binders(free, inner_name)} => {condition.text()})"
-    text = " ".join([function, *(phrase(each).text for each in arguments)])
-    return Phrase(f"({text})", frozenset().union(*(each.variables for each in arguments)))
-
-
-def _respelled(condition: Condition, values: Mapping[Term, Term], fact: Fact, direction: str) -> Fact:
-    literals, result = _literals(condition, values), condition.at(values)
-    relation = None if result.within else result.relation
-    if any(value.op == "formula" for value in values.values()):
-        _require_plain_indices(condition)
-    if not literals:
-        return fact if fact.relation is relation else Fact(relation, fact)
-    others = sorted(condition.variables - literals.keys(), key=inner_name)
-    claim = quantified(others, f"{_instance(condition, literals).text} <-> {condition.at(literals).phrase.text}")
-    terms = (condition.relation, *(layer for layer in condition.within if isinstance(layer, Term)))
-    bodies = [body_at(part, fresh_index(part)) for part in subterms(*terms) if part.body is not None]
-    if any(isinstance(layer, Span) for layer in condition.within) or any(
-        _literals(Condition(apply("==", body, 0)), values) for body in bodies if body.op != "formula"
-    ):
-        raise Uncovered("a number put for an exponent within a sum")
-    lemma = Lemma(claim, "intros; cbv beta; rewrite <- ?power_natural; exact (iff_refl _)")
-    return Fact(relation, direction, Fact(None, lemma, *(values.get(each, each) for each in others)), fact)
-
-
-def _require_plain_indices(condition: Condition) -> None:
-    """The kernel adds a term to a formula's value at any other index, to keep that index's domain."""
-    layers = (term for layer in condition.within for term in (layer if isinstance(layer, Span) else [layer]))
-    indices = [index for part in every_part(condition.relation, *layers) if part.op == "at" for index in part.args[1:]]
-    if any(part.op not in ("num", "int", "ints", "at", "add", "mul", "neg") for part in subterms(*indices)):
-        raise Uncovered("a formula put for a table whose index is not a polynomial")
-
-
-def as_instance(condition: Condition, values: Mapping[Term, Term], fact: Fact) -> Fact:
-    """From the kernel's instance of a condition to Coq's."""
-    return _respelled(condition, values, fact, "proj2")
-
-
-def from_instance(condition: Condition, values: Mapping[Term, Term], fact: Fact) -> Fact:
-    """From Coq's instance of a condition to the kernel's."""
-    return _respelled(condition, values, fact, "proj1")
 
 
 def goal_of(draft: Draft) -> Term | Phrase:

@@ -20,9 +20,10 @@ from symbounds.export.coq.facts import (
     reflexive,
     restated,
 )
+from symbounds.export.coq.instances import from_instance
 from symbounds.export.coq.places import Duties, Place
 from symbounds.export.coq.scopes import Scope
-from symbounds.export.coq.statements import from_instance, goal_of
+from symbounds.export.coq.statements import goal_of
 from symbounds.export.tree import Draft
 from symbounds.kernel.indices import for_all, instance_of
 from symbounds.kernel.sums import Summands, predecessor

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from symbounds.export.coq.conditions import Condition, Span, domain_of
 from symbounds.export.coq.facts import FALSE, Assumption, Fact, Function, Phrase, linear, now
+from symbounds.export.coq.instances import every_part
 from symbounds.export.coq.notation import Naming, Uncovered, readable_names, written
-from symbounds.export.coq.points import confirmed, with_tables
+from symbounds.export.coq.points import confirmed, whole_value, with_tables
 from symbounds.export.coq.rules import Translation
 from symbounds.export.coq.scopes import Scope
-from symbounds.export.coq.statements import Proposition, every_part
+from symbounds.export.coq.statements import Proposition
 from symbounds.export.tree import unfold
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.certificates import PREMISE, Certificate, denial
 from symbounds.kernel.errors import UndecidedError, UndefinedError
 from symbounds.kernel.points import holds
 from symbounds.kernel.rules import BITS
-from symbounds.kernel.terms import Statement, Term, is_integer, negation
+from symbounds.kernel.terms import Statement, Term, fresh_index, is_integer, negation, number
 from symbounds.syntax.write.text import to_text
 
 _PRECISIONS = (BITS, 4 * BITS, 16 * BITS)
@@ -95,34 +98,54 @@ def _denied(certificate: Certificate) -> Theorem:
 def _counterexample(certificate: Certificate) -> Theorem:
     statement, point = certificate.statement, certificate.point
     if certificate.verdict == "refuted":
-        failures = [[negation(each)] for each in statement.conclusions]
+        conditions = [Condition(each) for each in statement.conclusions]
         meaning = "There is a point at which the hypotheses hold, and the claim is defined and false"
     else:
-        domain = [
-            each
-            for each in domain_of(*statement.conclusions)
-            if not any(isinstance(layer, Span) for layer in each.within)
-        ]
-        failures = [[*(g for g in each.within if isinstance(g, Term)), negation(each.relation)] for each in domain]
+        conditions = domain_of(*statement.conclusions)
         meaning = "There is a point at which the hypotheses hold, and a term of the claim is undefined"
-    failure = next((each for each in failures if all(_is_true(part, certificate) for part in each)), None)
-    if failure is None:
+    failures = (found for each in conditions for found in _failures(each, point, statement.variables))
+    failure, point = next(failures, ((), point))
+    if not failure:
         raise Uncovered("the failure of the claim at this point")
-    found = Proposition.of(Statement((), (*statement.hypotheses, *failure), statement.variables))
+    variables = (*statement.variables, *(key for key in point if key.name and key not in statement.variables))
+    found = Proposition.of(Statement((), (*statement.hypotheses, *failure), variables))
     for bits in _PRECISIONS:
         try:
             with working_precision(bits):
-                proof = found.introduced(Scope.empty(), with_tables(statement.variables, point), confirmed)
+                proof = found.introduced(Scope.empty(), with_tables(variables, point), confirmed)
             break
         except Uncovered:
             if bits == _PRECISIONS[-1]:
                 raise
     where = ", ".join(f"{to_text(key)} = {to_text(value)}" for key, value in point.items())
-    return Theorem("refutation", f"{meaning}{f': {where}' * bool(where)}", found.lines(_naming(statement)), proof)
+    return Theorem(
+        "refutation", f"{meaning}{f': {where}' * bool(where)}", found.lines(readable_names([*variables])), proof
+    )
 
 
-def _is_true(relation: Term, certificate: Certificate) -> bool:
+def _failures(
+    condition: Condition, point: Mapping[Term, Term], taken: tuple[Term, ...]
+) -> Iterator[tuple[tuple[Term, ...], Mapping[Term, Term]]]:
+    """Relations that together deny a condition, and the point where they hold, with a value for each index."""
+    if not condition.within:
+        if _is_true(negation(condition.relation), point):
+            yield (negation(condition.relation),), point
+        return
+    layer, inner = condition.within[0], condition.inner
+    if not isinstance(layer, Span):
+        if _is_true(layer, point):
+            yield from (((layer, *rest), there) for rest, there in _failures(inner, point, taken))
+        return
+    span = layer._replace(variable=fresh_index(*taken))
+    inner = inner.at({layer.variable: span.variable})
+    with suppress(UndecidedError, UndefinedError):
+        for place in range(whole_value(span.low, point), whole_value(span.high, point) + 1):
+            found = _failures(inner, {**point, span.variable: number(place)}, (*taken, span.variable))
+            yield from (((*span.bounds, *rest), there) for rest, there in found)
+
+
+def _is_true(relation: Term, point: Mapping[Term, Term]) -> bool:
     try:
-        return holds(relation, certificate.point)
+        return holds(relation, point)
     except (UndecidedError, UndefinedError):
         return False

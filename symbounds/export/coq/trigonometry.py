@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from symbounds.export.coq.constants import by_computation
 from symbounds.export.coq.facts import Fact, Phrase, chained, congruent, linear
 from symbounds.export.coq.notation import Uncovered
 from symbounds.kernel.polynomials import as_term, leading_weight, scaled, total
-from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, number
+from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, negation, number
 from symbounds.kernel.trigonometry import HALF_TURN, parted
 
 if TYPE_CHECKING:
@@ -52,7 +54,7 @@ def law(scope: Scope, term: Term) -> Fact:
         mirrored = Fact(apply("==", apply(op, -opposite), value), f"{op}_{'opp' if op[0] == 'a' else 'neg'}", opposite)
         return chained(congruent(term, scope.equal(inner, -opposite)), mirrored)
     other = "cos" if op == "sin" else "sin"
-    if not 0 <= turns < fmpq(1, 2) and abs(turns) < 20:
+    if not 0 <= turns < fmpq(1, 2) and abs(turns) < 700:
         moved = as_term(total([poly, {HALF_TURN: fmpq(-1 if turns > 0 else 1, 2)}]))
         high, low = (inner, moved) if turns > 0 else (moved, inner)
         value = apply(other, moved) if (op == "sin") == (turns > 0) else -apply(other, moved)
@@ -86,68 +88,74 @@ def by_addition(scope: Scope, term: Term, first: Term, second: Term) -> Fact:
 
 
 def wave_bound(scope: Scope, relation: Term) -> Fact:
-    """A bound on a sine or cosine: by its range, by its sign, or by its value at an end of a monotone stretch."""
+    """A bound on a sine or cosine: by its range, or as a lower bound on a sine between two troughs."""
     (term, limit), is_low = relation.args, relation.op[0] == ">"
-    angle, reach = term.args[0], -limit.value if is_low else limit.value
-    if reach > 1 or (reach == 1 and relation.op[-1] == "="):
+    angle, least = term.args[0], limit.value if is_low else -limit.value
+    if least < -1 or (least == -1 and relation.op[-1] == "="):
         whole = Fact(None, f"{term.op.upper()}_bound", angle)
-        return linear(
-            relation,
-            Fact(apply("<=", *((number(-1), term) if is_low else (term, ONE))), "proj1" if is_low else "proj2", whole),
-        )
-    if not angle.variables:
-        return by_computation(relation)
-    if limit is ZERO and (signed := _by_sign(scope, relation)) is not None:
-        return signed
-    if term.op == "cos" and -1 in scope.box.bounds(angle).signs:
-        even = apply("cos", apply("abs", angle))
-        return linear(
-            relation,
-            Fact(apply("==", term, even), "cos_even", angle),
-            wave_bound(scope, apply(relation.op, even, limit)),
-        )
-    return _by_end(scope, relation)
-
-
-def _by_sign(scope: Scope, relation: Term) -> Fact | None:
-    """It is plus or minus the sine of an angle between 0 and π."""
-    term, is_low = relation.args[0], relation.op[0] == ">"
-    quarters = {("sin", True): (0,), ("sin", False): (2, -2), ("cos", True): (1, -3), ("cos", False): (-1, 3)}
-    for count in quarters[term.op, is_low]:
-        angle = term.args[0] + number(fmpq(count, 2)) * PI if count else term.args[0]
-        sine, bounds = apply("sin", angle), [(">=", ZERO), ("<=", PI), (">", ZERO), ("<", PI)]
-        shown = [scope.shown(apply(op, angle, end)) for op, end in bounds[: 2 if relation.op[-1] == "=" else 4]]
-        facts = [fact for fact in shown if fact is not None]
-        if len(facts) == len(shown):
-            signs = Fact(None, "sin_sign", angle, *facts[:2])
-            sign = Fact(
-                apply(">" if facts[2:] else ">=", sine, 0), "proj2" if facts[2:] else "proj1", signs, *facts[2:]
-            )
-            return linear(relation, sign, scope.equal(term, sine if is_low else -sine))
-    return None
-
-
-def _by_end(scope: Scope, relation: Term) -> Fact:
-    (term, limit), is_low = relation.args, relation.op[0] == ">"
-    angle, side = term.args[0], int(is_low == (term.op == "cos"))
-    end = scope.box.bounds(angle)[side]
-    if end[0]:
+        sides = (number(-1), term) if is_low else (term, ONE)
+        return linear(relation, Fact(apply("<=", *sides), "proj1" if is_low else "proj2", whole))
+    low, high = scope.box.bounds(angle)
+    if low[0] or high[0]:
         raise Uncovered(f"a bound on {term.op} over an unbounded range")
-    edge, order = number(end[1]), "<" if end[2] else "<="
-    x, y = (angle, edge) if side else (edge, angle)
-    start, stop = (-_QUARTER, _QUARTER) if term.op == "sin" else (ZERO, PI)
-    domain = scope.show(apply(">=", x, start)), scope.show(apply("<=", y, stop))
-    rise = Fact(None, "sin_rises" if term.op == "sin" else "cos_falls", x, y, *domain)
-    if not end[2]:
-        rise = Fact(None, "rises_weakly", Phrase("sin" if term.op == "sin" else "(fun t => - cos t)"), x, y, rise)
-    values = (apply("sin", each) if term.op == "sin" else -apply("cos", each) for each in (x, y))
-    ordered = linear(apply(order, x, y), scope.enclosures.bound(angle, side, end), whole=[angle])
-    at_edge = apply(term.op, edge)
-    there = law(scope, at_edge) if edge is ZERO else by_computation(apply(relation.op[0], at_edge, limit))
-    if (
-        edge is ZERO
-        and _VALUES[at_edge][0].value != limit.value
-        and (_VALUES[at_edge][0].value > limit.value) != is_low
-    ):
-        raise Uncovered(f"a bound on {term.op}")
-    return linear(relation, Fact(apply(order, *values), rise, ordered), there)
+    phase = (term.op == "cos") + 2 * (not is_low)
+    turns = int(((_quarters((low[1] + high[1]) / 2) + phase + 1) / 4).floor())
+    arch = _Arch(scope, angle, phase - 4 * turns, apply(relation.op.replace("<", ">"), ZERO, least))
+    value = apply("sin", arch.angle)
+    return linear(relation, arch.bound(), scope.equal(term, value if is_low else -value), whole=[term, value])
+
+
+def _quarters(radians: fmpq) -> fmpq:
+    return (2 * arb(radians) / arb.pi()).mid().fmpq()
+
+
+def _turned(angle: Term, quarters: int) -> Term:
+    return angle + number(fmpq(quarters, 2)) * PI if quarters else angle
+
+
+class _Arch:
+    """The sine of an angle, turned by some quarters to lie between -π/2 and 3π/2, is least at an end of its range."""
+
+    def __init__(self, scope: Scope, angle: Term, quarters: int, wanted: Term) -> None:
+        self.scope, self.original, self.quarters = scope, angle, quarters
+        self.angle, self.op, self.least = _turned(angle, quarters), wanted.op, wanted.args[1]
+        self.claim = apply(self.op, apply("sin", self.angle), self.least)
+
+    def bound(self) -> Fact:
+        rising = apply("<=", self.angle, _QUARTER)
+        for side, guard in enumerate((rising, negation(rising))):
+            if (fact := self.scope.shown(guard)) is not None:
+                return self._from_end(side, fact)
+        return self.scope.by_cases(rising, self.claim, partial(self._from_end, 0), partial(self._from_end, 1))
+
+    def _from_end(self, side: int, half: Fact) -> Fact:
+        """The kernel measures an end from the nearest multiple of π/2, of which a hypothesis may speak."""
+        nearest = int((_quarters(self.scope.box.bounds(self.original)[side][1]) + fmpq(1, 2)).floor())
+        with suppress(Uncovered):
+            return self._measured(side, half, -nearest)
+        return self._measured(side, half, 0)
+
+    def _measured(self, side: int, half: Fact, quarters: int) -> Fact:
+        scope, offset = self.scope, _turned(self.original, quarters)
+        end = scope.box.bounds(offset)[side]
+        edge, order = _turned(number(end[1]), self.quarters - quarters), "<" if end[2] else "<="
+        there = self._at(edge, end[1] == 0, is_attained=not end[2])
+        x, y = (self.angle, edge) if side else (edge, self.angle)
+        trough = apply("<=", edge, number(3) * _QUARTER) if side else apply(">=", edge, -_QUARTER)
+        is_within = scope.show(trough)
+        ends = (linear(apply(">=", x, _QUARTER), half), is_within) if side else (is_within, half)
+        rise = Fact(None, "sin_falls" if side else "sin_rises", x, y, *ends)
+        if order == "<=":
+            rise = Fact(None, "rises_weakly", Phrase("(fun t => - sin t)" if side else "sin"), x, y, rise)
+        values = (-apply("sin", each) if side else apply("sin", each) for each in (x, y))
+        ordered = linear(apply(order, x, y), scope.enclosures.bound(offset, side, end))
+        return linear(self.claim, Fact(apply(order, *values), rise, ordered), there)
+
+    def _at(self, edge: Term, is_exact: bool, *, is_attained: bool) -> Fact:
+        value = apply("sin", edge)
+        if not is_exact:
+            return by_computation(apply(">", value, self.least))
+        exact = as_term(self.scope.algebra.normal(value))
+        if exact.value < self.least.value or (exact is self.least and is_attained and self.op == ">"):
+            raise Uncovered("a bound on a sine or a cosine")
+        return self.scope.equal(value, exact)

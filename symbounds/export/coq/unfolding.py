@@ -1,12 +1,19 @@
 """Operators that stand for others, and the proofs that they do."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from symbounds.export.coq.constants import rational_value
 from symbounds.export.coq.facts import Fact, about, reflexive, restated
 from symbounds.export.coq.notation import written
 from symbounds.kernel.definitions import DEFINITIONS
 from symbounds.kernel.terms import ONE, Term, apply, number
 
-_LEMMAS = {"sqrt": "sqrt_as_power", "tanh": "tanh_by_exp", "acos": "acos_by_asin"}
+if TYPE_CHECKING:
+    from symbounds.export.coq.scopes import Scope
+
+_LEMMAS = {"sqrt": "sqrt_as_power", "tanh": "tanh_by_exp", "acos": "acos_by_asin", "erf": "erf_by_erfc"}
 
 
 def unfolded(term: Term) -> Fact | None:
@@ -23,3 +30,10 @@ def unfolded(term: Term) -> Fact | None:
     written(term)  # which refuses what Coq lacks
     equation = apply("==", term, DEFINITIONS[op](*args))
     return Fact(equation, _LEMMAS[op], *args) if op in _LEMMAS else restated(equation, reflexive(term))
+
+
+def as_exponential(scope: Scope, power: Term) -> Fact:
+    """That a power of a positive base is an exponential."""
+    base, exponent = power.args
+    equation = apply("==", power, apply("exp", exponent * apply("log", base)))
+    return Fact(equation, "power_positive", base, exponent, scope.show(apply(">", base, 0)))

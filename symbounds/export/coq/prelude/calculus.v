@@ -50,16 +50,17 @@ Proof. now intros H <-. Qed.
 Lemma tends_constant P (c a : R) : limit1_in (fun _ => c) P c a.
 Proof. exact (limit_free (fun _ => c) P 0 a). Qed.
 
-Lemma root_is_continuous c x : c > 0 -> c < 1 -> x >= 0 -> continuity_pt (fun t => power t c) x.
+Lemma root_is_continuous c n x : is_integer n -> n >= 0 -> c > n -> c < n + 1 -> x >= 0 ->
+  continuity_pt (fun t => power t c) x.
 Proof.
-  intros C D [X| ->]; [eapply smooth_is_continuous, slope_power, X|].
+  intros N ? ? D [X| ->]; [eapply smooth_is_continuous, slope_power, X|]. assert (C : c > 0) by lra.
   intros e E. exists (power e (/ c)). split; [now apply power_above_zero|]. intros t [_ T]. simpl in *.
   unfold R_dist in *. rewrite power_of_zero, Rminus_0_r in * by easy. destruct (Rlt_dec 0 t).
   - rewrite Rabs_right in * by (try apply power_nonnegative; lra).
     replace e with (power (power e (/ c)) c); [apply power_rises; lra|].
     rewrite (power_positive e), power_positive, ln_exp, <- Rmult_assoc, Rinv_r, Rmult_1_l, exp_ln; try apply exp_pos; lra.
   - unfold power. destruct Rlt_dec; [easy|]. destruct Req_EM_T; [|now rewrite Rabs_R0].
-    pose proof (integer_gap _ 0 (integer_floor c) (integer_literal 0)). lra.
+    pose proof (integer_gap _ n (integer_floor c) N). lra.
 Qed.
 
 Lemma tends_along f P a way : limit1_in f (fun _ => True) (f a) a -> limit1_in (fun u => f (a + way * u)) P (f a) 0.

@@ -168,3 +168,50 @@ Proof.
   unfold leads. rewrite <- (Rmult_0_r l) at 1. eapply tends_same; [|exact (limit_mul _ _ _ _ _ _ F V)].
   intros u U. cbv beta. rewrite <- E, Rmult_assoc, <- exp_plus by easy. do 2 f_equal. ring.
 Qed.
+
+Lemma leads_abs P f l g : leads P f l g -> leads P (fun u => Rabs (f u)) (Rabs l) g.
+Proof.
+  intro F. eapply tends_same; [|exact (tends_through _ _ _ _ _ (Rcontinuity_abs l) F)].
+  intros. cbv beta. rewrite Rabs_mult, (Rabs_right (exp _)); [easy|left; apply exp_pos].
+Qed.
+
+Lemma bounded_is_slow (P : R -> Prop) f : (forall u, P u -> u > 0) -> (forall u, -1 <= f u <= 1) ->
+  leads P f 0 (fun u => ln (- ln u)).
+Proof.
+  intros H B e E. destruct (log_log_grows (- ln e)) as (d & D & K). exists d. split; [easy|]. intros u [U%H N].
+  simpl in *. unfold R_dist in *. rewrite Rminus_0_r in *. rewrite Rabs_right in N by lra.
+  assert (exp (- ln (- ln u)) < e) by (rewrite <- (exp_ln e E); apply exp_increasing; generalize (K u); lra).
+  generalize (B u) (exp_pos (- ln (- ln u))). intros. apply Rabs_def1; nra.
+Qed.
+
+Lemma sin_is_slow (P : R -> Prop) f : (forall u, P u -> u > 0) -> leads P (fun u => sin (f u)) 0 (fun u => ln (- ln u)).
+Proof. auto using bounded_is_slow, SIN_bound. Qed.
+
+Lemma cos_is_slow (P : R -> Prop) f : (forall u, P u -> u > 0) -> leads P (fun u => cos (f u)) 0 (fun u => ln (- ln u)).
+Proof. auto using bounded_is_slow, COS_bound. Qed.
+
+Definition at_last (P Q : R -> Prop) : Prop := exists d, d > 0 /\ forall u, P u -> R_dist u 0 < d -> Q u.
+
+Lemma leads_positive P f l g : l > 0 -> leads P f l g -> at_last P (fun u => f u > 0).
+Proof.
+  intros L F. destruct (F l L) as (d & D & K). exists d. split; [easy|]. intros u U N.
+  generalize (K u (conj U N)) (exp_pos (- g u)). simpl. unfold R_dist. by_cases; nra.
+Qed.
+
+Lemma tends_at_last (f g : R -> R) P l : at_last P (fun u => f u = g u) -> limit1_in g P l 0 -> limit1_in f P l 0.
+Proof.
+  intros (a & A & S) G e E. destruct (G e E) as (b & B & K). exists (Rmin a b). split; [now apply Rmin_pos|].
+  intros u [U N]. generalize (Rmin_l a b) (Rmin_r a b). intros. simpl in *. rewrite S by (easy || lra). apply K. split; [easy|lra].
+Qed.
+
+Lemma atan_mirrored x : atan x = - atan (- x).
+Proof. rewrite atan_opp. ring. Qed.
+
+Lemma leads_atan_far P f : at_last P (fun u => f u > 0) -> limit1_in (fun u => 1 / f u) P 0 0 ->
+  leads P (fun u => atan (f u)) (PI / 2) (fun _ => 0).
+Proof.
+  intros (d & D & K) F. apply finite_leads, tends_at_last with (fun u => PI / 2 - atan (1 / f u)).
+  - exists d. split; [easy|]. intros u U N. unfold Rdiv at 2. rewrite Rmult_1_l, atan_inv by now apply K. ring.
+  - apply tends_to with (PI / 2 - atan 0); [|rewrite atan_0; ring]. apply limit_minus; [apply tends_constant|].
+    exact (tends_through _ _ _ _ _ (smooth_is_continuous _ _ _ (slope_atan 0)) F).
+Qed.

@@ -94,6 +94,9 @@ Qed.
 Lemma power_natural x n : power x (IZR (Z.of_nat n)) = x ^ n.
 Proof. now rewrite power_whole, pow_powerRZ. Qed.
 
+Lemma same_powers (P : (R -> R) -> Prop) n : P (fun x => power x (IZR (Z.of_nat n))) <-> P (fun x => x ^ n).
+Proof. now rewrite (FunctionalExtensionality.functional_extensionality _ _ (fun x => power_natural x n)). Qed.
+
 Lemma power_negative x n : power x (IZR (- Z.of_nat n)) = 1 / x ^ n.
 Proof. rewrite power_whole, powerRZ_neg', <- pow_powerRZ. unfold Rdiv. ring. Qed.
 
@@ -257,4 +260,33 @@ Proof.
   intros X Y A L. apply (integer_induction (fun t => log_gamma x <= log_gamma t) x y X Y L); [lra|].
   intros m _ M _ H. rewrite log_gamma_next by lra.
   generalize (rises_weakly ln 1 m (ln_increasing 1 m Rlt_0_1)) ln_1. lra.
+Qed.
+
+Lemma power_falls c x y : c < 0 -> x > 0 -> x < y -> - power x c < - power y c.
+Proof.
+  intros C X L. rewrite !power_positive by lra. apply Ropp_lt_contravar, exp_increasing.
+  pose proof (ln_increasing x y X L). nra.
+Qed.
+
+Lemma power_size x y : x <> 0 -> Rabs (power x y) <= exp (y * ln (Rabs x)).
+Proof.
+  intro X. unfold power, floor. destruct Rlt_dec; [rewrite !Rabs_right by (left; easy || apply exp_pos); lra|].
+  destruct Req_EM_T as [E|]; [|rewrite Rabs_R0; left; apply exp_pos]. rewrite E at 2.
+  rewrite <- power_positive, power_whole by now apply Rabs_pos_lt.
+  right. destruct (Int_part y); simpl; now rewrite ?Rabs_inv, ?RPow_abs, ?Rabs_R1.
+Qed.
+
+Lemma power_vanishes x y : x = 0 -> y <> 0 -> power x y = 0.
+Proof.
+  intros -> Y. unfold power, floor. destruct Rlt_dec; [lra|]. destruct Req_EM_T; [|lra].
+  destruct (Int_part y); simpl; rewrite ?pow_i, ?Rinv_0 by lia; lra.
+Qed.
+
+Lemma power_at_zero x y : x = 0 -> power x y <= 1.
+Proof. intro. destruct (Req_dec y 0) as [->|]; [rewrite (power_whole x 0); simpl|rewrite power_vanishes]; lra. Qed.
+
+Lemma power_even x y k : is_integer k -> y = 2 * k -> power x y = power (Rabs x) y.
+Proof.
+  intros [z ->] ->. rewrite <- mult_IZR, !power_whole.
+  destruct z; simpl; now rewrite ?Pos2Nat.inj_xO, ?(even_pow x).
 Qed.

@@ -31,6 +31,14 @@ Proof.
   rewrite (INR_IZR_INZ (S n)). rewrite (INR_IZR_INZ n) at 1. now rewrite !whole_part, !Nat2Z.id.
 Qed.
 
+Lemma fold_extreme op low high f : is_integer low -> forall previous, is_integer high -> low <= high -> previous = high - 1 ->
+  fold_range op (f low) low high f = op (fold_range op (f low) low previous f) (f high).
+Proof. intros. now apply fold_last. Qed.
+
+Lemma fold_single op low high f : is_integer low -> (forall t, op t t = t) -> high = low ->
+  fold_range op (f low) low high f = f high.
+Proof. intros A S ->. rewrite (fold_last _ _ low low _ (low - 1)), fold_empty by (easy || lra). apply S. Qed.
+
 Lemma range_induction (P : R -> Prop) low high : is_integer low -> is_integer high -> (forall h, h < low -> P h) ->
   (forall h, is_integer h -> low <= h -> h <= high -> P (h - 1) -> P h) -> P high.
 Proof.

@@ -13,17 +13,8 @@ Proof. intro E. now rewrite (sin_quarter _ _ E). Qed.
 Lemma cos_squared x : cos x ^ 2 = 1 - sin x ^ 2.
 Proof. rewrite <- !Rsqr_pow2. apply cos2. Qed.
 
-Lemma sin_sign x : x >= 0 -> x <= PI -> sin x >= 0 /\ (x > 0 -> x < PI -> sin x > 0).
-Proof. generalize (sin_ge_0 x) (sin_gt_0 x). lra. Qed.
-
 Lemma sin_rises x y : x >= - (PI / 2) -> y <= PI / 2 -> x < y -> sin x < sin y.
 Proof. intros. apply sin_increasing_1; lra. Qed.
-
-Lemma cos_falls x y : x >= 0 -> y <= PI -> x < y -> - cos x < - cos y.
-Proof. intros. apply Ropp_lt_contravar, cos_decreasing_1; lra. Qed.
-
-Lemma cos_even x : cos x = cos (Rabs x).
-Proof. by_cases; now rewrite ?cos_neg. Qed.
 
 Lemma cos_of_asin x : x >= -1 -> x <= 1 -> cos (asin x) = sqrt (1 - x ^ 2).
 Proof. intros. rewrite <- Rsqr_pow2. apply cos_asin. lra. Qed.
@@ -36,3 +27,32 @@ Proof. rewrite <- Rsqr_pow2. apply sin_atan. Qed.
 
 Lemma cos_of_atan x : cos (atan x) = 1 / sqrt (1 + x ^ 2).
 Proof. rewrite <- Rsqr_pow2. apply cos_atan. Qed.
+
+Lemma sin_falls x y : x >= PI / 2 -> y <= 3 * (PI / 2) -> x < y -> - sin x < - sin y.
+Proof. intros. apply Ropp_lt_contravar, sin_decreasing_1; lra. Qed.
+
+Lemma asin_rises x y : x >= -1 -> y <= 1 -> x < y -> asin x < asin y.
+Proof. intros. generalize (asin_bound x) (asin_bound y). intros. apply sin_increasing_0; rewrite ?sin_asin; lra. Qed.
+
+Lemma acos_falls x y : x >= -1 -> y <= 1 -> x < y -> - acos x < - acos y.
+Proof. generalize (asin_rises x y). rewrite !acos_by_asin. lra. Qed.
+
+(* Coq's asin is constant beyond its domain, so it is continuous everywhere. *)
+Lemma asin_is_continuous x : continuity_pt asin x.
+Proof.
+  assert (S : forall t, sin (asin t) = Rmax (-1) (Rmin 1 t)).
+  { intro t. destruct (Rle_dec t (-1)), (Rle_dec 1 t); [lra| | |rewrite sin_asin; by_cases; lra];
+    unfold asin; repeat destruct Rle_dec; try lra; rewrite ?sin_neg, sin_PI2; by_cases; lra. }
+  intros e E. pose proof (asin_bound x). pose proof PI_RGT_0.
+  assert (exists a, a > 0 /\ forall y, y <= PI / 2 -> y >= asin x + e / 2 -> sin y >= sin (asin x) + a) as (a & ? & A).
+  { destruct (Rle_dec (asin x + e / 2) (PI / 2)); [|exists 1; split; intros; lra].
+    exists (sin (asin x + e / 2) - sin (asin x)). split; [generalize (sin_rises (asin x) (asin x + e / 2)); lra|].
+    intros y ? ?. generalize (sin_incr_1 (asin x + e / 2) y). lra. }
+  assert (exists b, b > 0 /\ forall y, y >= - (PI / 2) -> y <= asin x - e / 2 -> sin y <= sin (asin x) - b) as (b & ? & B).
+  { destruct (Rle_dec (- (PI / 2)) (asin x - e / 2)); [|exists 1; split; intros; lra].
+    exists (sin (asin x) - sin (asin x - e / 2)). split; [generalize (sin_rises (asin x - e / 2) (asin x)); lra|].
+    intros y ? ?. generalize (sin_incr_1 y (asin x - e / 2)). lra. }
+  exists (Rmin a b). split; [now apply Rmin_pos|]. intros t [_ T]. simpl in *.
+  assert (sin (asin x) - b < sin (asin t) < sin (asin x) + a) by (rewrite !S; revert T; unfold R_dist; by_cases; lra).
+  generalize (A (asin t)) (B (asin t)) (asin_bound t). intros. apply Rabs_def1; lra.
+Qed.
