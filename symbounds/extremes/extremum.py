@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import partial, reduce
+from heapq import nlargest
 from itertools import islice
 from typing import Any
 
@@ -35,6 +36,7 @@ MAX_CELLS = 40_000
 MAX_EXTREMUM_DIGITS = 1000
 _FIRST_BITS, _FIRST_CELLS = 60, 8000  # of the search that looks for an exact place
 _MOST_EXTRA_BITS = 8000
+_LONG_NUMBERS = 12  # that set the first precision: the many short ones of a long sum need none
 _MOST_GUESSES = 4
 _LONGEST_FORM = 60  # characters
 
@@ -107,7 +109,8 @@ class Extremum(Number, b.Displayed):
 def extremum(x: Term, term: Term, given: Sequence[Term], *, maximise: bool, digits: int) -> Extremum:
     """Over the x at which the conditions hold and the term has a value. Neither may have another variable."""
     bits = bits_for(allowed_digits(digits, MAX_EXTREMUM_DIGITS, "an infimum or a supremum")) + 8
-    size = sum(part.value.height_bits() for part in subterms(term, *given) if part.op == "num")
+    heights = [part.value.height_bits() for part in subterms(term, *given) if part.op == "num"]
+    size = sum(nlargest(_LONG_NUMBERS, heights))
     make = partial(Extremum, over=x.name, is_supremum=maximise)
     sense, extra = -1 if maximise else 1, min(128 + 3 * size, _MOST_EXTRA_BITS)
     with suppress(SymboundsError):

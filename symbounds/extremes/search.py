@@ -35,6 +35,7 @@ from symbounds.numerics.envelopes import Envelope, split_logarithm
 
 _DEEPEST = 8000  # a tail starts at 2^±this at most, which is about as far as the kernel's intervals reach
 _EXPANSION_COST = 60  # in cells
+_PARTS_OF_A_CELL = 200  # a cell of a longer formula counts as several
 _PRODUCTS = ("mul", "div", "pow", "exp")
 _JUMPING = ("if", "floor", "ceil")
 
@@ -79,7 +80,7 @@ class Search:
     def __init__(self, x: Term, term: Term, given: Sequence[Term], places: Sequence[Term], sense: int) -> None:
         self.x, self.sense, self.ceiling = x, sense, arb.pos_inf()
         self.undefined_at: Term | None = None  # a place that the conditions allow, where the formula has no value
-        self.work = 0
+        self.work, self._weight = 0, 1 + sum(1 for _ in subterms(term)) // _PARTS_OF_A_CELL
         self._jumps = any(part.op in _JUMPING for part in subterms(term))
         self._spots: list[Spot] = []
         self._waiting: list[tuple[arb, int, Cell]] = []
@@ -180,7 +181,7 @@ class Search:
         return fmpq(((low + high) / 2).floor()) if self.x.op == "int" else (low + high) / 2
 
     def _visit(self, ray: Ray, low: fmpq, high: fmpq) -> None:
-        self.work += 1
+        self.work += self._weight
         if low == high:
             self._sample(ray, low, keep_ties=True)
             return
@@ -236,7 +237,7 @@ class Search:
 
     def _boxed(self, ray: Ray, low: fmpq, high: fmpq | None) -> Cell | None:
         """By the kernel's intervals, which reach the edge of a domain. None if the cell has no point that counts."""
-        self.work += 2
+        self.work += 2 * self._weight
         if self._verdict((*ray.given, *ray.needed), low, high) is False:
             return None
         infinity, value, _ = self._box(low, high).bounds(self._signed(ray.term)).low

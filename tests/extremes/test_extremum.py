@@ -7,6 +7,7 @@ from flint import arb, fmpq
 from mpmath import mp, mpf
 
 from symbounds import InputError, bound, formula
+from symbounds.extremes import extremum
 from symbounds.extremes.expansions import Expander
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.points import evaluate
@@ -80,3 +81,11 @@ def test_an_expansion_encloses_the_values_of_its_tail(text):
         assert high[1] - low[1] < 1
         for place in (16, fmpq(33, 2), 100, 10**4):
             assert arb(low[1]) <= evaluate(term, {u: number(place)}, 300) <= arb(high[1])
+
+
+def test_the_many_short_numbers_of_a_sum_ask_for_no_more_precision(monkeypatch):
+    asked = []
+    monkeypatch.setattr(extremum, "working_precision", lambda bits: asked.append(bits) or working_precision(bits))
+    least = formula("sum(exp(-k*t), (k, 1, 60)) + t", where="t > 0").infimum("t", digits=6)
+    assert str(least) == mp.nstr(1 / mp.phi + 2 * mp.log(mp.phi), 6)
+    assert max(asked) < 700
