@@ -10,6 +10,7 @@ from functools import cache
 import pytest
 import typer
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from symbounds.claims.certifying import Certifier
 from symbounds.cli.main import main
@@ -20,6 +21,8 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("quick"), max_examples=20_000, derandomize=False)
 settings.load_profile(PROFILE)
+# Hypothesis would parse every loaded module for numbers to draw: slow, and the draws would depend on the tests' order.
+providers._get_local_constants = lambda: providers.Constants()
 
 
 def pytest_collection_finish():

@@ -70,6 +70,7 @@ ATOMS = st.sampled_from([0, 1, 0.5, "1/2", "x", None, True, -1, float("nan"), {}
 
 
 @pytest.mark.fuzz
+@pytest.mark.fuzz
 @given(
     st.dictionaries(st.sampled_from(["P", "Q", "weights", "i", "version"]), st.recursive(ATOMS, st.lists, max_leaves=4))
 )

@@ -18,9 +18,11 @@ from symbounds.kernel.certificates import MAX_CHARACTERS, MAX_STEPS, Certificate
 from symbounds.kernel.effort import at_most, spend
 from symbounds.kernel.errors import InputError, LimitError, ProofError, SymboundsError
 from symbounds.kernel.rules import Step
-from symbounds.kernel.terms import ARITY, ONE, Statement, apply, number
+from symbounds.kernel.terms import ARITY, BINDERS, ONE, TABLES, Statement, apply, number
 from tests.kernel.proofs import CLOSE, OPEN, VALID, bisection, proved, read, statement, step
 from tests.kernel.samples import X, Y
+
+HERE = Path(__file__).parent
 
 STORED = Path(__file__).parent / "version1"
 
@@ -183,7 +185,8 @@ def test_normal_forms_are_the_same_in_every_process():
     assert shown.strip() == "div(1, mul(add(x, -2), add(x, -1))) 55957148495614452 33838848168772200"
 
 
-ATOMS = st.integers(-1, 12) | st.sampled_from([*ARITY, *rules.RULES, "num", "int", "real", "x", "-3/2", "floor"])
+WORDS = ["num", "int", "real", "at", "formula", "x", "-3/2", "floor"]
+ATOMS = st.integers(-1, 12) | st.sampled_from([*ARITY, *rules.RULES, *BINDERS, *TABLES, *WORDS])
 JSON = st.recursive(
     ATOMS | st.none() | st.booleans() | st.floats() | st.text(max_size=4),
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(["rule", "terms", "name"]), inner),
@@ -199,10 +202,14 @@ def slots(data):
             yield from slots(data[key])
 
 
+DOCUMENTS = {name: certificate.to_json() for name, certificate in VALID.items()}
+DOCUMENTS |= {str(file.relative_to(HERE)): file.read_text() for file in sorted(HERE.glob("version*/*.json"))}
+
+
 @pytest.mark.fuzz
-@given(st.sampled_from(list(VALID)), st.lists(st.tuples(st.integers(0, 999), ATOMS | JSON), min_size=1, max_size=3))
+@given(st.sampled_from(list(DOCUMENTS)), st.lists(st.tuples(st.integers(0, 999), ATOMS | JSON), min_size=1, max_size=3))
 def test_fuzzed_documents_raise_only_our_errors(name, edits):
-    data = json.loads(VALID[name].to_json())
+    data = json.loads(DOCUMENTS[name])
     for place, replacement in edits:
         found = list(slots(data))
         container, key = found[place % len(found)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from flint import fmpq
+from mpmath import mp
 
 from symbounds.budget.plans.accounting import MAX_PLAN_DIGITS, Account
 from symbounds.budget.plans.allocation import allocate, costs, with_deltas
@@ -131,8 +132,9 @@ class Plan(b.Displayed):
     def blocks(self) -> list[b.Block]:
         heading = f"Budget: ε = {short_text(self.eps)}, δ = {short_text(self.delta)}, for {self.neighbours} neighbours"
         totals = ", ".join(f"{method} {total.rounded(SHOWN_DIGITS)}" for method, total in self.totals.items())
+        as_zcdp = "" if mp.isinf(self.rho.value) else f" As zCDP, ρ = {self.rho.rounded(SHOWN_DIGITS)}."
         notes = [
-            f"Total ε by each valid rule: {totals}. As zCDP, ρ = {self.rho.rounded(SHOWN_DIGITS)}.",
+            f"Total ε by each valid rule: {totals}.{as_zcdp}",
             "Noise, errors and totals are rounded up. A Gaussian's noise scale is its σ.",
             *self.notes,
         ]

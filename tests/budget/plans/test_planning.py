@@ -248,11 +248,20 @@ SMALL_TOML = (
     'version = 1\neps = 1\nneighbours = "add-remove"\n[[releases]]\nname = "a"\nmechanism = "laplace"\nweight = 1'
 )
 
+NOISE_CSV = """name,mechanism,eps,delta,sigma,sample_rate,batch_size,epochs,repeats,N,neighbours
+all,budget,30,1e-6,,,,,,8,add-remove
+a,gaussian,,,4,,4,1,,,
+b,approximate,0.5,1e-8,,,,,,,
+c,discrete-gaussian,,,3,,,,2,,
+"""
+
 
 @pytest.mark.fuzz
-@given(st.sampled_from([("a.toml", SMALL_TOML), ("a.csv", CSV)]), st.data())
-def test_only_our_own_errors_escape(tmp_path, sample, data):
-    name, text = sample
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.toml", SMALL_TOML), ("a.csv", CSV), ("b.csv", NOISE_CSV)], ids=["toml", "csv", "noise"]
+)
+@given(data=st.data())
+def test_only_our_own_errors_escape(tmp_path, name, text, data):
     for _ in range(data.draw(st.integers(1, 3))):
         start = data.draw(st.sampled_from([at + 1 for at, letter in enumerate(text) if letter in ",=\n"]))
         end = next((at for at in range(start, len(text)) if text[at] in ",\n"), len(text))

@@ -2,16 +2,19 @@
 
 import math
 import re
+from functools import cache
 from random import Random
 
 import pytest
 import sympy
+from hypothesis import given
+from hypothesis import strategies as st
 
 import symbounds
 from symbounds.claims.claim import Inequality
 from symbounds.claims.files import Variable
 from symbounds.claims.reading import read_inequality, with_definitions
-from symbounds.kernel.errors import InputError
+from symbounds.kernel.errors import InputError, SymboundsError
 from symbounds.kernel.terms import RELATIONS, body_at, number
 from symbounds.syntax.reader import read_definition, read_relations, read_statement, read_term
 from symbounds.syntax.write.latex import to_latex
@@ -65,6 +68,33 @@ def test_generated_claims_read_back(seed):
         assert read_statement(to_text(statement)) == statement, claim
         latex = to_latex(statement)
         assert to_latex(read_statement(latex)) == latex, claim  # LaTeX doesn't show how products are grouped
+
+
+PIECES = r"""
+    sum prod max all E Var Pr H I KL TV renyi random distributions independent -> << || | ; , ( ) [ ] { } _ ^ = < - ...
+    \sum \prod \max \in \mid \| \forall \mathbb{E} \Pr \ldots \sim \perp \ne and or for i n X Y P Q 0 1 1/2 Σ ∞
+""".split()  # noqa: SIM905
+
+
+@cache
+def written(place, printer):
+    row = ROWS[place]
+    return printer(read_statement(row["claim"], where=row["where"], integers=row["integers"]))
+
+
+@pytest.mark.fuzz
+@given(st.integers(0, len(ROWS) - 1), st.sampled_from([to_text, to_latex]), st.data())
+def test_a_damaged_claim_is_refused_or_echoed_as_it_was_read(place, printer, data):
+    tokens = re.findall(r"\\?[A-Za-z]+|.", written(place, printer))
+    for _ in range(data.draw(st.integers(1, 2))):
+        start = data.draw(st.integers(0, len(tokens)))
+        tokens[start : start + data.draw(st.integers(0, 2))] = data.draw(st.lists(st.sampled_from(PIECES), max_size=1))
+    try:
+        statement = read_statement("".join(tokens))
+    except SymboundsError:
+        return
+    assert read_statement(to_text(statement)) == statement
+    assert to_mathml(to_latex(statement))
 
 
 @pytest.mark.parametrize(
