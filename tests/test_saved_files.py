@@ -252,3 +252,17 @@ def test_a_sketch_changes_no_share(monkeypatch, weight):
         monkeypatch.setattr(allocation, "_SKETCH_SIZES", sizes)
         found.append(budget.plan(releases, eps=1, delta=1e-6, neighbours="add-remove").releases)
     assert found[0] == found[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.toml", "version = 1\neps\xa0= 1", r"line 2.*'eps\\xa0= 1'"),
+        ("a.toml", "```toml\nversion = 1", "'```toml'"),
+        ("a.csv", "name,mechanism,eps\na,laplace,1\n```", "row 3 has 1 of the header's 3 cells: '```'"),
+        ("a.csv", "name,mechanism,eps,N\na,laplace,1,100", "row 2: N belongs to the whole budget"),
+    ],
+)
+def test_a_refusal_shows_what_was_pasted_or_misplaced(save, name, text, cause):
+    with pytest.raises(InputError, match=cause):
+        plan(save(text, name))

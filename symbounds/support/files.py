@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.support.escapes import refuse_eaten_toml
+from symbounds.support.messages import quoted
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -63,7 +64,9 @@ def read_toml(path: FilePath, *, prose: Container[str] = (), ignored: Container[
         document = tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         advice = "; put LaTeX in 'single quotes'" if re.search("Unescaped|Invalid hex", str(error)) else ""
-        raise InputError(f"{path} is not valid TOML: {error}{advice}") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = ", in " + quoted(text.split("\n")[int(place[1]) - 1]) if place else ""
+        raise InputError(f"{path} is not valid TOML: {error}{line}{advice}") from None
     except (RecursionError, ValueError, ArithmeticError):
         raise LimitError(f"{path} is nested too deeply, or has a number that is too long") from None
     refuse_eaten_toml(text, str(path), prose=prose, ignored=ignored)

@@ -130,12 +130,12 @@ def _cells(table: Table, row: Row, columns: Mapping[str, int]) -> dict[str, str]
 
 def _release(place: str, given: Mapping[str, object]) -> Release:
     with within(place):
-        entries = _entries(given.items(), _RELEASE_KEYS)
+        entries = _entries(given.items(), _COLUMNS)
+        if key := next((key for key in entries if key not in _RELEASE_KEYS), None):
+            raise InputError(f"{key} belongs to the whole budget: give it in the budget's row, or atop a TOML file")
         for key in ("name", "mechanism"):
             if key not in entries:
-                raise InputError(
-                    f"the release has no {key}; each needs a name, and laplace or gaussian as its mechanism"
-                )
+                raise InputError(f"the release has no {key}; each needs a name, and one of {', '.join(MECHANISMS)}")
         if "noise_multiplier" in entries:
             if "sigma" in entries or read_number(entries.get("sensitivity", 1), "sensitivity") is not ONE:
                 raise InputError("noise_multiplier is already sigma/sensitivity: leave both of those out")

@@ -15,6 +15,7 @@ from flint import fmpq, fmpz
 
 from symbounds.kernel.errors import InputError, LimitError
 from symbounds.support.files import FilePath, read_text
+from symbounds.support.messages import quoted
 from symbounds.syntax.read.dates import DATE_ADVICE, is_date
 
 MAX_CELLS = 5_000_000
@@ -239,7 +240,8 @@ def _under_header(row: Row, named: Sequence[int], path: FilePath) -> Row:
     if len(row.cells) == len(named) == named[-1] + 1:
         return row
     if 2 * len(row.cells) < len(named):
-        raise InputError(f"{path}, row {row.number} has {len(row.cells)} of the header's {len(named)} cells")
+        count = f"{len(row.cells)} of the header's {len(named)} cells"
+        raise InputError(f"{path}, row {row.number} has {count}: {quoted(', '.join(row.cells))}")
     others = dict(enumerate(row.cells))
     cells = [others.pop(place, "") for place in named]
     for place, cell in others.items():
