@@ -44,7 +44,7 @@ def run_command(cli, command, *shown):
     assert program == "symbounds", f"a console block holds symbounds commands only: {command}"
     if arguments[0] in ("verify", "report") and "--cases" not in arguments and "cases" not in "".join(shown):
         arguments += ["--cases", "3"]  # quicker, and nothing that is shown depends on it
-    if arguments[0] in ("check", "verify") and "--timeout" not in arguments and "unknown" not in "".join(shown):
+    if arguments[0] in ("check", "verify", "scan") and "--timeout" not in arguments and "unknown" not in "".join(shown):
         arguments += ["--timeout", "60"]  # for a slow or busy machine
     run = cli(*arguments)
     status = re.search(r"# exit (\d)", command)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from symbounds.export.explain.explanation import explain
+from symbounds.export.explain.explanation import AS_GIVEN, explain
 from symbounds.kernel.certificates import Certificate
 from symbounds.syntax.write.documents import blocks as b
 
@@ -76,7 +77,10 @@ class ClaimLayout:
         return [*part.details(tables=False)]
 
     def _proof(self, result: ClaimResult, part: PartResult, certificate: Certificate) -> list[b.Block]:
-        return [b.Proof(explain(certificate, full=self._full).blocks())]
+        """The record above names the premises, so their statements wait for ``full``."""
+        told = explain(certificate, full=self._full)
+        lines = [line for line in told.lines if self._full or AS_GIVEN not in line.parts[1:2]]
+        return [b.Proof(replace(told, lines=tuple(lines)).blocks())]
 
 
 def outcome(result: ClaimResult) -> b.Words:

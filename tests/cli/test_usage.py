@@ -5,7 +5,9 @@ import re
 import pytest
 import typer
 
+from symbounds import verify
 from symbounds.cli.main import app
+from symbounds.syntax.write.documents.html import html_fragment
 from tests.helpers import ROOT
 
 PROGRAM = typer.main.get_command(app)
@@ -93,3 +95,10 @@ def test_a_claim_that_needs_cases_says_so_when_none_are_drawn(cli):
     run = cli("verify", ROOT / "examples/coin_claims.py", "--cases", "0", "--no-store")
     assert run.status == 1
     assert "it can only be tested, and no case was drawn" in run.out
+
+
+def test_a_claim_states_its_premises_only_in_full():
+    result = verify(ROOT / "examples/concentration.claims.toml", only="hoeffding", cases=0, store=False)["hoeffding"]
+    brief, full = (html_fragment(result.blocks(proofs=True, full=full)) for full in (False, True))
+    assert "chernoff-bound" in brief
+    assert ("taken as given:" in brief, "taken as given:" in full) == (False, True)

@@ -26,6 +26,8 @@ __all__ = ["Explanation", "Line", "explain"]
 
 MAX_INDENT = 12  # deeper lines are set at this depth, so that they stay on the page
 
+AS_GIVEN = ", taken as given: "
+
 
 @dataclass(frozen=True, repr=False)
 class Explanation(b.Displayed):
@@ -116,7 +118,7 @@ def _premises(certificate: Certificate) -> Iterator[Line]:
     names |= {step.statement: before.name for before, step in pairwise(steps) if step.rule == PREMISE}
     for premise, name in names.items():
         if premise is not None:
-            yield Line(0, (f"Premise {quoted(name)}" if name else "Premise", ", taken as given: ", premise, "."))
+            yield Line(0, (f"Premise {quoted(name)}" if name else "Premise", AS_GIVEN, premise, "."))
 
 
 def _plain(part: str | Term | Statement) -> str:
