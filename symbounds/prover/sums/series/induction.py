@@ -251,7 +251,7 @@ def _take_step(search: SumSearch, draft: Draft, claim: Term) -> None:
         moves.settle_alone(search, moves.by_replacement(root, claim, replacement), claim)
 
     def by_recurrence(root: Draft) -> None:
-        search.by_scalars(moves.with_instances(search, root))
+        search.by_scalars(moves.with_evident_instances(search, root))
 
     def by_gain(root: Draft) -> None:
         """What the step adds is itself a claim about sums."""
@@ -297,7 +297,7 @@ def _induct_strongly(draft: Draft, search: SumSearch, name: Term, least: Term, d
     early, late = moves.small_cases(new, m, [shifted(least, place) for place in range(depth - 1)])
     for case in early:
         search.require(expanded(case))
-    late = moves.with_instances(search, late)
+    late = moves.with_evident_instances(search, late)
     for back in range(depth):
         late = steps.instance(late, so_far, shifted(m, -back))
     search.by_scalars(late)

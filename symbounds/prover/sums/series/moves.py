@@ -169,8 +169,11 @@ def by_bound(draft: Draft, known: Term) -> Draft:
     return draft if replacement is None else by_replacement(draft, known, replacement)
 
 
-def with_instances(search: SumSearch, draft: Draft) -> Draft:
-    """Use each "for all" where it speaks of an entry of the goal, if what is known of the integers allows it."""
+def with_evident_instances(search: SumSearch, draft: Draft) -> Draft:
+    """Use each "for all" where it speaks of an entry of the goal, if what is known of the integers allows it.
+
+    The routine's instances go on to the entries that they bring in, which unrolls a recurrence too far.
+    """
     context, k = draft.goal.context, steps.new_index(draft)
     entries = [atom for atom in atoms_of(draft.goal.relation) if atom.op == "at"]
     for universal in filter(universal_range, context.hypotheses):
@@ -207,7 +210,7 @@ def settle_alone(search: SumSearch, draft: Draft, *ignored: Term) -> None:
         draft.close()
         return
     if relation.indexed:
-        draft = routine.with_signs(search, with_instances(search, draft), relation)
+        draft = routine.with_signs(search, with_evident_instances(search, draft), relation)
         draft = steps.with_equal_atoms_merged(draft)
         relation = draft.goal.relation
     own = set(atoms_of(relation))
