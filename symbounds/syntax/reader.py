@@ -109,6 +109,9 @@ def read_statement(
     hypotheses = [relation for relation in conditions if relation.variables.isdisjoint(bound)]
     leading = [relation for relation in conditions if not relation.variables.isdisjoint(bound)]
     conclusions = [term for term in conclusions if integer_subject(term) not in bound] or conclusions
+    brought = [reading.typed(term) for term in reading.scope.domain if term.indexed and term not in given]
+    if brought and any(term in brought or term.args[0] is term.args[1] for term in conclusions):
+        reading.scope.warn(f"{to_text(brought[0])} is assumed, for a name to have a value; the claim may say no more")
     if reading.scope.indexing.has_probability and mixes_units([*conditions, *conclusions]):
         reading.scope.warn("entropies and divergences are in nats, and here is base 2; for bits, divide each by log(2)")
     if warnings is not None:

@@ -81,7 +81,11 @@ def assumptions_of(*expressions: Any) -> tuple[Term, ...]:
     """
     symbols = sorted({symbol for expression in expressions for symbol in numbers_of(expression)}, key=str)
     translation = _Translation()
-    return tuple(relation for symbol in symbols for relation in _assumed(symbol, translation.term(symbol)))
+    relations = [relation for symbol in symbols for relation in _assumed(symbol, translation.term(symbol))]
+    indices = {symbol for each in expressions for symbol in each.free_symbols if isinstance(symbol, sympy.Idx)}
+    ranges = [pair for k in sorted(indices, key=str) for pair in ((k.lower, k), (k, k.upper)) if None not in pair]
+    finite = [pair for pair in ranges if not any(end.is_infinite for end in pair)]
+    return (*relations, *(apply("<=", *map(translation.term, pair)) for pair in finite))
 
 
 def numbers_of(expression: Any) -> set[Any]:

@@ -250,9 +250,17 @@ def test_mathml():
     assert "\\" not in markup
 
 
-@pytest.mark.parametrize("claim", ["KL(P||Q) < inf", "0 <= 2*chi2(P||Q) + 1 < inf", "renyi(1/2, P||Q) < inf"])
-def test_a_claim_of_finiteness_does_not_assume_it(claim):
-    assert symbounds.check(claim, where="P, Q distributions", timeout=60).verdict == "refuted"
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("KL(P||Q) < inf", "refuted"),
+        ("KL(P||Q) in [0, inf)", "undefined"),
+        ("0 <= 2*chi2(P||Q) + 1 < inf", "refuted"),
+        ("renyi(1/2, P||Q) < inf", "refuted"),
+    ],
+)
+def test_a_claim_of_finiteness_does_not_assume_it(claim, verdict):
+    assert symbounds.check(claim, where="P, Q distributions", timeout=60).verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -269,3 +277,25 @@ def test_nats_beside_bits_get_a_warning(claim, is_doubtful):
     warnings = []
     read_statement(claim, where="P, Q distributions", warnings=warnings)
     assert any("in nats" in warning for warning in warnings) == is_doubtful
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_circular"),
+    [
+        ("exp(KL(P||Q)) < inf", True),
+        ("c < inf where c := KL(P||Q)", True),
+        ("Pr[Y > 0] > 0 and Pr[X > 0 | Y > 0] <= 1", True),
+        ("Pr[X > 0 | Y > 0] <= 1", False),
+    ],
+)
+def test_a_claim_that_its_own_names_assume_gets_a_warning(claim, is_circular):
+    warnings = []
+    read_statement(claim, where="P, Q distributions and X, Y random", warnings=warnings)
+    assert any("may say no more" in warning for warning in warnings) == is_circular
+
+
+def test_a_free_index_of_sympy_keeps_its_range():
+    a, n = sympy.IndexedBase("a", real=True), sympy.Symbol("n", integer=True)
+    assert read(a[sympy.Idx("k", (1, n))] >= 0) == "a[k] >= 0 for 1 <= k <= n and k, n integer"
+    assert read(a[sympy.Idx("k", (1, sympy.oo))] >= 0) == "a[k] >= 0 for 1 <= k and k integer"
+    assert read(a[sympy.Idx("k")] >= 0) == "a[k] >= 0 for k integer"

@@ -116,7 +116,8 @@ class ClauseParser(ChanceParser):
             relations = self.membership(_MEMBER)
             if doubt := self.scope.naturals.pop(_MEMBER, None):
                 self.scope.naturals |= dict.fromkeys(subjects, doubt)
-            return [substitute(relation, {_MEMBER: subject}) for subject in subjects for relation in relations]
+            members = [substitute(relation, {_MEMBER: subject}) for subject in subjects for relation in relations]
+            return [*self.finite(subjects), *members]
         return self.chain(subjects)
 
     def words(self) -> list[Token]:
