@@ -37,6 +37,11 @@ if TYPE_CHECKING:
 
 LOW, HIGH = 0, 1
 _NOTHING = point(0)
+# Products of the factors' bounds show a weak bound. A strict one may need to know their signs.
+_BY_SIGNS = (
+    "first [nra | match goal with |- context [?a * ?b] =>"
+    " destruct (Rtotal_order a 0) as [?|[?|?]], (Rtotal_order b 0) as [?|[?|?]]; subst; nra end]"
+)
 
 
 def implies(end: End, wanted: End, side: int) -> bool:
@@ -162,8 +167,7 @@ class Enclosures:
         if op != "acos" and (equation := unfolded(term)) is not None:
             return self._through(equation, side, end)
         if op == "mul":
-            tactic = "first [nra | replace r_0 with 0 by lra; lra | replace r_1 with 0 by lra; lra]"
-            return about(args, relation, tactic, *self._enough(args, intervals.multiply, side, end))
+            return about(args, relation, _BY_SIGNS, *self._enough(args, intervals.multiply, side, end))
         if op in ("abs", "min", "max"):
             return about(args, relation, "by_cases; lra", *self._enough(args, intervals.OPERATORS[op], side, end))
         if op == "floor":
