@@ -1,5 +1,6 @@
 """Comparisons of terms without variables."""
 
+import math
 from functools import lru_cache
 
 from flint import arb, fmpq
@@ -11,6 +12,7 @@ from symbounds.kernel.errors import UndecidedError, UndefinedError
 from symbounds.kernel.points import evaluate
 from symbounds.kernel.terms import ONE, RELATIONS, Term, difference, number, subterms
 
+MAX_FACTORIAL = 2000
 MAX_SERIES_TERMS = 600
 _PRECISIONS = (256, 1024, 4096)
 _UNFOLD = "cbv [erfc_tail erf_series Z.add Pos.add Pos.succ Pos.add_carry]"
@@ -44,7 +46,7 @@ def by_computation(relation: Term) -> Fact:
                 if sign(gap) in RELATIONS[relation.op] - {0} and arb(gap).rel_accuracy_bits() > 4:
                     needed = 40 + max(0, _error_size(relation.args[0], bits) - magnitude(arb(gap)))
                     if needed <= _PRECISIONS[-1]:
-                        tactic = f"{_opening(relation, abs(arb(gap)))}interval with (i_prec {needed})"
+                        tactic = f"{_opening(relation, abs(arb(gap)), needed)}interval with (i_prec {needed})"
                         return Fact(relation, Lemma(written(relation), tactic))
         except (UndecidedError, UndefinedError):
             continue
@@ -68,13 +70,15 @@ def _error_size(value: Term, bits: int) -> int:
     return max(0, size(value)) + (0 if value.op in ("log", "atan") else 2 * max(0, size(first)))
 
 
-def _opening(relation: Term, gap: arb) -> str:
+def _opening(relation: Term, gap: arb, bits: int) -> str:
     """Tactics that put a function at a number in terms that Interval knows."""
     value = relation.args[0]
     if value.op == "pow" and natural_exponent(value) is None:
         return "rewrite power_positive by lra; "
     if value.op in ("asin", "acos"):
         return "rewrite ?acos_by_asin, asin_atan by lra; unfold Rsqr; "
+    if value.op == "loggamma":
+        return _from_factorial(int(value.args[0].value.p), bits)
     if value.op != "erfc":
         return ""
     x = number(abs(value.args[0].value))
@@ -83,6 +87,15 @@ def _opening(relation: Term, gap: arb) -> str:
         mirror = f"rewrite erfc_mirrored; replace (- {argument(value.args[0])}) with {argument(x)} by lra; "
     lemma = _erfc_lemma(arb(x.value), gap)
     return f"{mirror}pattern (erfc {argument(x)}); apply {lemma}; [lra|intros]; {_UNFOLD}; "
+
+
+def _from_factorial(x: int, bits: int) -> str:
+    if x - 1 > MAX_FACTORIAL:
+        raise Uncovered(f"a bound on the factorial of a number above {MAX_FACTORIAL}")
+    whole = math.factorial(x - 1)
+    shift = max(0, whole.bit_length() - bits)
+    lemma = f"(log_gamma_computed {x} {whole >> shift} {shift})"
+    return f"pattern (log_gamma {x}); apply {lemma}; [vm_cast_no_check (eq_refl true)|cbv [Z.sgn]; intros]; "
 
 
 def _erfc_lemma(x: arb, gap: arb) -> str:

@@ -23,13 +23,13 @@ from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.terms import (
     ONE,
     RELATIONS,
+    ZERO,
     Term,
     apply,
     difference,
     is_integer,
     negation,
     number,
-    subterms,
 )
 
 if TYPE_CHECKING:
@@ -196,12 +196,9 @@ class Enclosures:
         order = scope.show(apply("<=", x, y)) if x is not ONE else rounded(scope, x, y, scope.show(apply(">", y, 0)))
         facts = scope.integer(x), scope.integer(y), linear(apply(">=", x, 1), positive), order
         rise = Fact(apply("<=", apply(term.op, x), apply(term.op, y)), "log_gamma_rises", x, y, *facts)
-        value = as_term(scope.algebra.normal(apply(term.op, place)))
-        if any(part.op == term.op for part in subterms(value)):
-            raise Uncovered(f"the value of Γ at {place}")
-        past = bounded(value, side, end)
-        is_past = linear(past) if value.op == "num" else by_computation(past)
-        return linear(bounded(term, side, end), rise, scope.equal(apply(term.op, place), value), is_past)
+        value = apply(term.op, place)
+        there = scope.equal(value, ZERO) if place.value <= 2 else by_computation(apply("><"[side], value, end[1]))
+        return linear(bounded(term, side, end), rise, there)
 
     def _of_choice(self, term: Term, side: int, end: End) -> Fact:
         condition = term.args[0]

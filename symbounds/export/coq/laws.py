@@ -136,7 +136,7 @@ def _reciprocal(scope: Scope, term: Term) -> Fact:
     if below.op == "mul":
         equation = apply("==", term, apply("mul", *(ONE / factor for factor in below.args)))
         return about(below.args, equation, "unfold Rdiv; rewrite !Rinv_mult; ring")
-    if (exponent := natural_exponent(below)) is not None:
+    if exponent := natural_exponent(below):
         equation = apply("==", term, (ONE / below.args[0]) ** exponent)
         return about(below.args[:1], equation, "unfold Rdiv; now rewrite !Rmult_1_l, pow_inv")
     weight, powers = scope.identities.factors(below)

@@ -234,6 +234,29 @@ Proof.
   - pose proof (pos_INR n). rewrite fact_simpl, mult_INR, S_INR, log_gamma_next, exp_plus, IHn, exp_ln by lra. ring.
 Qed.
 
+Fixpoint whole_factorial (n : nat) : Z := match n with O => 1 | S k => Z.of_nat n * whole_factorial k end.
+
+Lemma whole_factorial_is_fact n : IZR (whole_factorial n) = INR (fact n).
+Proof. induction n; [easy|]. cbn [whole_factorial]. now rewrite fact_simpl, mult_INR, mult_IZR, IHn, (INR_IZR_INZ (S n)). Qed.
+
+(* From the leading bits m of a factorial, which has k more. *)
+Lemma log_gamma_computed z m k (G : R -> Prop) :
+  ((0 <? z) && (0 <=? k) && (Z.shiftr (whole_factorial (Z.to_nat (z - 1))) k =? m))%Z%bool = true ->
+  (forall r, IZR m <= r <= IZR m + IZR (Z.sgn k) -> G (ln r + IZR k * ln 2)) -> G (log_gamma (IZR z)).
+Proof.
+  intros [[?%Z.ltb_lt ?%Z.leb_le]%andb_prop <-%Z.eqb_eq]%andb_prop K. rewrite Z.shiftr_div_pow2 in K by easy.
+  replace (IZR z) with (INR (Z.to_nat (z - 1)) + 1) by (rewrite INR_IZR_INZ, Z2Nat.id, minus_IZR by lia; ring).
+  rewrite <- (ln_exp (log_gamma _)). fold (factorial (INR (Z.to_nat (z - 1)))). rewrite factorial_is_fact.
+  pose proof (INR_fact_lt_0 (Z.to_nat (z - 1))) as F. rewrite <- whole_factorial_is_fact in *.
+  set (f := whole_factorial _) in *. clearbody f. assert (P : (0 < 2 ^ k)%Z) by now apply Z.pow_pos_nonneg.
+  assert (L : ln (IZR (2 ^ k)) = IZR k * ln 2).
+  { rewrite <- (Z2Nat.id k), <- pow_IZR, <- INR_IZR_INZ by easy. apply ln_pow. lra. }
+  generalize (IZR_le _ _ (Z.mul_div_le f _ P)) (IZR_lt _ _ (Z.mul_succ_div_gt f _ P)). apply IZR_lt in P.
+  rewrite !mult_IZR, succ_IZR. assert (E : IZR f = IZR f / IZR (2 ^ k) * IZR (2 ^ k)) by (field; lra). intros.
+  rewrite E, ln_mult, L by nra. apply K. split; [nra|].
+  destruct k; [|simpl Z.sgn; nra|easy]. simpl. rewrite Z.div_1_r. lra.
+Qed.
+
 Lemma integer_natural x : is_integer x -> x > -1 -> exists n, x = INR n.
 Proof.
   intros X L. destruct (integer_steps 0 x (integer_literal 0) X) as [n ->]; [|exists n; ring].
