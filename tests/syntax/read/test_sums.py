@@ -299,3 +299,19 @@ def test_a_free_index_of_sympy_keeps_its_range():
     assert read(a[sympy.Idx("k", (1, n))] >= 0) == "a[k] >= 0 for 1 <= k <= n and k, n integer"
     assert read(a[sympy.Idx("k", (1, sympy.oo))] >= 0) == "a[k] >= 0 for 1 <= k and k integer"
     assert read(a[sympy.Idx("k")] >= 0) == "a[k] >= 0 for k integer"
+
+
+@pytest.mark.parametrize(
+    ("where", "cause"),
+    [("X, X independent", "listed twice"), ("X, random, Y independent", "as if it were a name")],
+)
+def test_a_slip_in_a_list_of_random_variables_is_refused(where, cause):
+    with pytest.raises(InputError, match=cause):
+        read_statement("H(X) == 0", where=where)
+
+
+@pytest.mark.parametrize(("where", "is_doubtful"), [("y > 0 if x > 1", True), ("y > 0 and x > 1", False)])
+def test_a_condition_with_a_condition_of_its_own_gets_a_warning(where, is_doubtful):
+    warnings = []
+    read_statement("y > 0", where=where, warnings=warnings)
+    assert any("both hold" in warning for warning in warnings) == is_doubtful

@@ -19,7 +19,7 @@ from symbounds.syntax.indices import MAX_NESTED_SUMS
 from symbounds.syntax.probability import ALPHABET, CHANCE, OUTCOME
 from symbounds.syntax.read.grammar.ambiguities import PARENTHESES
 from symbounds.syntax.read.grammar.sums import Range, SumParser
-from symbounds.syntax.read.lexer.operators import listed_names
+from symbounds.syntax.read.lexer.operators import MAY_DECLARE, listed_names
 from symbounds.syntax.read.lexer.source import Token
 from symbounds.syntax.read.lexer.spellings import BRACKETS
 from symbounds.syntax.read.scope import NEEDS
@@ -377,8 +377,16 @@ class ChanceParser(SumParser):
             raise self.error("independence is of two random variables or more, as in X, Y independent", token)
         if len(groups) > MAX_INDEPENDENT:
             raise self.error(f"{MAX_INDEPENDENT} random variables may be independent, at most", token, LimitError)
+        if len(set(map(tuple, groups))) < len(groups):
+            raise self.error("a variable is listed twice, and only a constant is independent of itself", token)
+        self.refuse_words({part.name for group in groups for term in group for part in term.variables}, token)
         self.refuse_word_given()
         return probability.independent(*groups)
+
+    def refuse_words(self, names: set[str], token: Token) -> None:
+        for name in sorted(names):
+            if MAY_DECLARE.fullmatch(name.removesuffix("s")):
+                raise self.error(f"'{name}' is listed as if it were a name; write 'X, Y {name}' with no comma", token)
 
     def refuse_word_given(self) -> None:
         """Elsewhere the word brings in an assumption, and here that would drop the conditioning."""
@@ -395,6 +403,7 @@ class ChanceParser(SumParser):
         names = listed_names(self.tokens[place + 1 :] if is_prefix else self.tokens[self.index : place])
         if not names or not (is_prefix or names[-1] is self.tokens[place - 1]):
             raise self.error("only names can be declared, as in P, Q distributions", token)
+        self.refuse_words({name.text for name in names}, token)
         self.index = self.tokens.index(names[-1]) + 1 if is_prefix else place + 1
         if self.at("script"):
             self.alphabet(self.advance())

@@ -212,6 +212,9 @@ class Parser(ClauseParser):
                     "If both are assumed, write 'and'; for A wherever B, write indicator(A) >= indicator(B)",
                     joint,
                 )
+            if inner.joints == ("for",) and joint.text in ("if", "when", "whenever") and outer.relations:
+                doubt = "is read as two conditions that both hold; write 'and', or check each case on its own"
+                self.warn(self.tokens[outer.first], self.tokens[inner.end - 1], doubt)
 
     def users(self, conditions: list[_Condition], place: int, name: str) -> list[int]:
         """The conditions that a range is for: those with its index before it, back to its last range; or else after."""
