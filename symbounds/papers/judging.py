@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -98,11 +99,11 @@ class _Judge:
     def excuses(problem: Problem) -> list[str]:
         excuses = list(problem.doubts)
         if problem.unknowns:
-            excuses.insert(
-                0, f"it may hold for the true {_listed([f'${latex}$' for latex in problem.unknowns.values()])}"
-            )
+            meanings = [f"${latex}$" for latex in problem.unknowns.values()]
+            excuses.insert(0, f"it may hold for the true {_listed(meanings)}")
         if problem.unranged:
-            excuses.insert(0, f"no range is stated for {_listed(problem.unranged)}")
+            names = [f"${problem.legend[name]}$" if name in problem.legend else name for name in problem.unranged]
+            excuses.insert(0, f"no range is stated for {_listed(names)}")
         return excuses
 
     def widened(self, step: Step) -> Problem | None:
@@ -144,7 +145,8 @@ class _Judge:
             return replace(result, verdict="unknown", reason="its conditions, as they were read, contradict each other")
         if answer.verdict not in (*_FAILED, "open"):
             return result
-        if problem.is_lopsided or (problem.unknowns and answer.verdict == "undefined" and not answer.repair):
+        has_unknowns = not problem.unknowns.keys().isdisjoint(re.findall(r"u\d+'*", problem.claim))
+        if problem.is_lopsided or (has_unknowns and answer.verdict == "undefined" and not answer.repair):
             about = _listed([f"${latex}$" for latex in problem.unknowns.values()]) or "the law of a random variable"
             return replace(result, verdict="unknown", witness=None, details=(), reason=f"it depends on {about}")
         excuses = self.excuses(problem)

@@ -73,8 +73,9 @@ class ScannedStep(b.Displayed):
             subject = b.shortened(text, _LONGEST_LINE)
         place = b.Emphasis(f"{self.file}:{self.line}: ")
         head = b.Paragraph([place, b.Emphasis(b.Badge(self.verdict)), ": ", subject], hangs=True)
-        unknowns = b.Facts([(name, b.shortened(latex, _LONGEST_LINE)) for name, latex in self.unknowns.items()])
-        return [head, _facts(self) if self.verdict in _ALARMING else unknowns]
+        is_evident = self.verdict == "skipped" or self.reason.startswith("it depends on $")
+        why = [] if is_evident else [("because", _quoting(self.reason))]
+        return [head, _facts(self) if self.verdict in _ALARMING else b.Facts([*why, *_legend(self)])]
 
 
 def _facts(step: ScannedStep) -> b.Facts:
@@ -173,9 +174,11 @@ class Scan(b.Displayed):
             )
             entries.setdefault(step.verdict, []).append(entry)
         sections = [b.Section(f"{verdict.capitalize()} ({len(each)})", each) for verdict, each in entries.items()]
-        write_atomically(
-            path, html_document(b.Document(f"Scan of {Path(self.file).name}", self._summary(), sections), {})
-        )
+        if self.warnings:
+            sections.insert(0, b.Section(f"Warnings ({len(self.warnings)})", [*map(b.Paragraph, self.warnings)]))
+        symbols = {name: f"u_{{{name[1:]}}}" for step in self.steps for name in step.unknowns if name[1:].isdigit()}
+        document = b.Document(f"Scan of {Path(self.file).name}", self._summary(), sections, symbols)
+        write_atomically(path, html_document(document, {}))
 
     def write_claims(self, path: FilePath) -> None:
         """A claim file for ``verify``, with each step that was proved, refuted or undefined, and that expectation."""

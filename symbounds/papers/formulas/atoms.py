@@ -47,7 +47,7 @@ class Findings:
     random: set[str] = field(default_factory=set)
     integers: set[str] = field(default_factory=set)
     passes_to_limits: bool = False  # so that what holds for a maximum over any finite set holds for a supremum
-    has_distributions: bool = False
+    alphabets: set[str] = field(default_factory=set)  # of the distributions in it
     measure: str | None = None  # the subscript of the expectations that are read
 
     def extent(self) -> tuple[object, ...]:
@@ -257,7 +257,7 @@ class AtomTranslator:
         signs = [item.text for item in lower if item.text in (*EXACT, r"\in")]
         parts = split_at(lower, *EXACT, r"\in")
         is_weighted = any(part.op in ("apply", "symbol") and self._entry(part) == letter for part in node.parts())
-        if is_weighted and spell(lower[1:]) == "=1" and f"[{spell(node.upper)}]" in self.meanings.alphabets:
+        if is_weighted and spell(lower[1:]) == "=1" and f"[{spell(node.upper)}]" in self.meanings.alphabets.values():
             return letter, "1", "alphabet", "alphabet"
         if signs == ["="] and node.upper and len(parts[0]) == 1 and r"\infty" not in spell(node.upper):
             return letter, self._end(parts[1]), self._end(node.upper), ""
@@ -280,7 +280,7 @@ class AtomTranslator:
             raise UnknownError
         if not is_extreme and is_series(lower, self.meanings.conventions):
             raise UnknownError
-        if (len(lower) == 1 or (region and region in self.meanings.alphabets)) and is_weighted:
+        if (len(lower) == 1 or (region and region in self.meanings.alphabets.values())) and is_weighted:
             return letter, "1", "alphabet", "alphabet"
         region = region or spell(lower)
         size = self.quantities.get(f"size {region}", rf"\#\{{{spell(lower)}\}}", frozenset(), exact=False)
@@ -332,8 +332,9 @@ class AtomTranslator:
             f"distribution {spell(items)}", spell(items), letters_in(items), exact=True, indices=-1
         )
         self.distributions[quantity.number] = quantity
-        self.findings.has_distributions = True
-        span = integer_range(written(min(self.meanings.alphabets))) if len(self.meanings.alphabets) == 1 else None
+        alphabets = self.findings.alphabets
+        alphabets.add(self.meanings.alphabets.get(spell(items), ""))
+        span = integer_range(written(min(alphabets))) if len(alphabets) == 1 else None
         if span and spell(span[0]) == "1" and is_symbol(span[1]):
             self.declared[f"alphabet == {self._end(span[1])}"] = None
         return str(quantity)

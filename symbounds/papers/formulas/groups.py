@@ -47,7 +47,7 @@ _SPELLINGS = {
     **dict(pair.split("→") for pair in _ONE_FOR_ONE.split()),
 }
 _LAYOUT = re.compile(
-    r"[ ~$]|\\[,;:!> ]|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qedhere|middle|par"
+    r"[ ~$]|\\[,;:!>~ ]|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qedhere|middle|par"
     r"|[bB]igg?m?|delimsize|MoveEqLeft|allowbreak|displaybreak|mathstrut|strut|(?:neg)?thinspace|enspace|tiny|small|footnotesize"
     r"|scriptsize|normalsize|nonscript|noindent|newline|IEEE\w+|it|sf|tt)"
     r"|(?:begin|end) (?:split|aligned|gathered|multlined|align\*?|equation\*?)"

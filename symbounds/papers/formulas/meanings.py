@@ -20,8 +20,9 @@ from symbounds.papers.formulas.groups import (
     letters_in,
     spell,
     split_at,
+    tokens_in,
 )
-from symbounds.papers.formulas.nodes import Node, bound_letters, readable
+from symbounds.papers.formulas.nodes import EXPECTATIONS, Node, bound_letters, readable
 
 _STANDARD = re.compile(r"entropy|mutual information|total variation|kullback|\bkl\b|chi-squared?|r.?nyi")
 
@@ -31,7 +32,7 @@ class Meanings:
         self.conventions = conventions
         self.kinds: dict[str, set[str]] = defaultdict(set)
         self.definitions: dict[str, Fact] = {}
-        self.alphabets: set[str] = set()
+        self.alphabets: dict[str, str] = {}  # of each distribution, both as they are spelled
         self.lengths: dict[str, tuple[Items, Items]] = {}  # the ends of each list, such as a_1, …, a_n
         self.counters: set[str] = set()  # the letters that run over integers, in the part that is being read
         self.own: set[str] = set()  # the spellings of what the author has defined, which are then none of ours
@@ -59,7 +60,7 @@ class Meanings:
         elif fact.kind != "doubt":
             self.kinds[fact.subject].add(fact.kind)
             if fact.kind == "distribution":
-                self.alphabets.add(spell(fact.right))
+                self.alphabets[spell(fact.left)] = spell(fact.right)
         elif fact.bounded:
             self.kinds[fact.subject].add("described")
 
@@ -119,6 +120,14 @@ class Meanings:
                 return letters
             letters = more
 
+    def _would_average(self, body: Items, replacements: Mapping[str, Items]) -> bool:
+        """If g(y) is E[(X − y)²], then g(X) is not E[(X − X)²]."""
+        values = [given for letter, given in replacements.items() if not letter.isupper()]
+        if not values or not any(token.text in EXPECTATIONS for token in tokens_in(body)):
+            return False
+        kinds = [self.kinds.get(name, set()) for given in values for name in names_in(given)]
+        return any(each & {"random", "chance"} or not each & {"ranged", "real", "integer"} for each in kinds)
+
     def expansion(self, node: Node) -> Node | None:
         """What a symbol or a call stands for, if the paper defines it."""
         symbol = node.args[0] if node.op == "apply" else node
@@ -150,6 +159,8 @@ class Meanings:
         if replacements and not _can_replace(
             fact.right, replacements, self.reach(letters_in(fact.right) - replacements.keys())
         ):
+            return None
+        if self._would_average(fact.right, replacements):
             return None
         body = readable(_replaced(fact.right, replacements))
         return None if body is None or body.name == "loose" else body

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 
 from symbounds.papers.formulas.groups import (
     ARGUMENT,
+    MAX_NESTING,
     TEXT,
     Group,
     Item,
@@ -144,6 +145,8 @@ def _signed(items: Items) -> Node:
             raise UnreadableError(f"the command {items[-1].text} is not known")
         if signs is None or items[-1].text in ("+", "-", "/", r"\cdot", r"\times"):
             raise UnreadableError("an operand is missing")
+    if sum(item.text in EXPECTATIONS or _is_operator(item.text) for item in items) > MAX_NESTING:
+        raise UnreadableError(f"a term has more than {MAX_NESTING} operators")
     try:
         term = _Term(items[signs:]).product()
     except _UnclearError:
@@ -151,10 +154,12 @@ def _signed(items: Items) -> Node:
     return Node("neg", items, (term,)) if spell(items[:signs]).count("-") % 2 else term
 
 
+def _is_operator(text: str) -> bool:
+    return text in _BINDERS or (text[:1] == "\\" and text[1:] in FUNCTIONS)
+
+
 def _is_known(command: str) -> bool:
-    known = (
-        command in EXPECTATIONS or command in _BINDERS or command[1:] in FUNCTIONS or command in (r"\cdot", r"\times")
-    )
+    known = command in EXPECTATIONS or _is_operator(command) or command in (r"\cdot", r"\times")
     return known or bool(_PREFIXES.fullmatch(command) or _INFIXES.fullmatch(command))
 
 

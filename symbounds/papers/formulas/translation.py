@@ -91,7 +91,7 @@ class Translator(ChanceTranslator):
         if len(self._factors(node)) > 1:
             return self._mul(Node("mul", node.items, (node,)))
         is_set = node.name == "abs" and re.fullmatch(r"\\mathcal.*|\\Omega", node.args[0].spelling)
-        if is_set and node.args[0].spelling in self.meanings.alphabets and self.findings.has_distributions:
+        if is_set and self.findings.alphabets == {node.args[0].spelling}:
             return "alphabet"
         if is_set or any(map(self.meanings.is_shaped, node.args)) or "\\" + node.name in self.meanings.own:
             is_size = node.name == "abs" and not any(map(self.meanings.is_matrix, node.parts()))  # no determinant
@@ -99,7 +99,7 @@ class Translator(ChanceTranslator):
         args = [*map(self.text, node.args)]
         conventions = self.meanings.conventions
         if node.name == "root":
-            if node.args[0].op != "number" or int(float(args[0])) % 2 == 0:
+            if node.args[0].op != "number" or args[0][-1] in "02468":
                 return f"({args[1]}^(1/{args[0]}))"
             if args[0] != "3":
                 raise UnknownError
@@ -127,6 +127,7 @@ class Translator(ChanceTranslator):
             self.used[name] = None
             return self.text(body)
         is_exact = not self.meanings.is_shaped(node) and name not in self.meanings.definitions
+        is_exact &= not re.match(r"\\operatorname\{[^}]{2}", name) or self.meanings.is_number(node.items)  # a word
         return self.atom(node, exact=is_exact and not self.meanings.has(node.items, "function", "distribution"))
 
     def _apply(self, node: Node) -> str:

@@ -37,6 +37,12 @@ _RESTRICTING = re.compile(
 )
 _SUM_TO_ONE = re.compile(r"(?:that |which )?(?:sum|summing|add up|adding up) to (?:one|1)$")
 _CENTRED = re.compile(r"mean-zero|zero-mean|cent(?:red|ered)")
+_OTHER_SENSES = {
+    "positive": re.compile(r"(?:possibly|necessarily|false|true) positive"),
+    "natural": re.compile(r"natural (?!number|integer)"),
+    "negative": re.compile(r"(?:possibly|necessarily|false|true) negative|negative (?!number|integer|real|constant)"),
+    "probability": re.compile(r"log\S* probability|probability (?:ratio|density|gap|difference)"),
+}
 _KNOWN = (_PLAIN, _CENTRED, *map(re.compile, _KINDS.values()))
 _PREPOSITIONS = ("on", "over", "in", "of", "from", "between", "to", "for", "than")
 
@@ -62,6 +68,11 @@ def is_plural(words: Sequence[str]) -> bool:
     return not {"a", "an", "the", "is"} & {*takewhile(lambda word: word not in _PREPOSITIONS, words)}
 
 
+def _in_their_own_sense(near: list[str], stems: list[str]) -> list[str]:
+    """Without the words that only look like a range, as in "natural parameter" and "false negative rate"."""
+    return [word for word in near if word not in _OTHER_SENSES or not _OTHER_SENSES[word].search(" ".join(stems))]
+
+
 def describe(
     subjects: Sequence[Subject], words: Sequence[str], place: Token, *, before: bool = False, is_named: bool = False
 ) -> Iterator[Fact]:
@@ -73,9 +84,10 @@ def describe(
     is_listed = all(len(over) == 3 for _, over in subjects)
     stems = [*map(_stem, text.split() if is_listed else words)]
     if before:
-        near = [*takewhile(_is_known, reversed(stems))]
+        near = [*takewhile(_is_known, reversed(stems))][::-1]
     else:
         near = [*takewhile(lambda word: word not in _PREPOSITIONS, stems)]
+    near = _in_their_own_sense(near, stems)
     kinds = {kind for kind, pattern in _KINDS.items() for word in near if re.fullmatch(pattern, word)}
     if "mass" in near or {"probability", "vector"} <= {*near}:
         kinds = {"distribution"}
@@ -113,7 +125,8 @@ def describe(
             yield doubt(place, symbol, f'"{" ".join(words)}", said of ${spell(symbol)}$, was not understood')
     if "independent" in near and subjects and not (before and "random" not in kinds):
         names = tuple(item for symbol, _ in subjects for item in (*symbol, Token(",")))[:-1]
-        if len(subjects) > 1 and "random" in kinds and not unknown and not any(over for _, over in subjects):
+        is_outright = not unknown and "given" not in stems[-1:] and "independent of" not in " ".join(stems)
+        if len(subjects) > 1 and "random" in kinds and is_outright and not any(over for _, over in subjects):
             yield Fact("independent", place, names)
         else:
             yield doubt(place, names, f"the independence of ${spell(names)}$ was not used")

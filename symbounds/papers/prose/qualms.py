@@ -20,8 +20,11 @@ from symbounds.papers.prose.wording import (
     EXEMPLIFYING,
     HEDGES,
     LASTING_HEDGES,
+    PARTIAL,
 )
 from symbounds.papers.source.tokens import Token
+
+_CONDITIONALS = ("if", "when", "whenever", "unless", "provided", "provided that", "as long as")
 
 
 class Stance(Enum):
@@ -34,11 +37,13 @@ def stance_of(words: Sequence[str], place: int, last: Stance, mood: str, *, is_t
     """How the formula at this place is meant, should it be a condition. ``last`` is that of the one before it."""
     before = " ".join(words[:place]).rpartition("$")[2].strip()
     after, is_followed, _ = " ".join(words[place + 1 :]).partition("$")
-    if mood in ("assume", "if", "for") and not is_trailing and DISMISSING.search(after):
+    if (mood in ("assume", "if", "for") or "case" in before) and not is_trailing and DISMISSING.search(after):
         return Stance.DISMISSED
     is_example = EXEMPLIFYING.search(before) and not (is_followed and not is_trailing and "(" not in before)
     is_comment = is_trailing and mood != "since" and COMMENTING.search(before)
-    if is_example or is_comment or DISOWNING.search(before) or DISOWNING.search(" ".join(words[:place])):
+    is_partial = PARTIAL.match(after.strip()) or (PARTIAL.search(before) and mood in ("assume", "if", "with", "let"))
+    is_partial = is_partial or (mood in ("assume", "let") and bool(is_followed) and after.strip() in _CONDITIONALS)
+    if is_example or is_comment or is_partial or DISOWNING.search(" ".join(words[:place])):
         return Stance.MENTIONED
     return last if before in ("and", ",", ", and") else Stance.MEANT
 

@@ -39,6 +39,7 @@ from symbounds.papers.prose.wording import (
     NEW_CLAUSE,
     NOUNS,
     OWN_NOUNS,
+    PLACING,
     PREDICATES,
     QUALITIES,
     SHAPES_OF_GRAPHS,
@@ -281,8 +282,9 @@ class _Reader:
             )
         if chain.is_display and any(sign.text in STEPS for sign in chain.signs) and not chain.is_aside:
             self.sentence.assumed.append(chain)
-        if self.gap[-1:] == ["integers"] and len(chain.signs) > 1 and is_symbol(chain.sides[-1]):  # as in 1 <= k <= n
-            self.share([(chain.sides[-1], ())], ["integers"], is_bare=False)
+        if self.gap[-1:] == ["integers"] and len(chain.signs) > 1:  # as the n of 1 <= k <= n
+            ends = (chain.sides[0], chain.sides[-1])
+            self.share([(end, ()) for end in ends if is_symbol(end)], ["integers"], is_bare=False)
         return self.described(subjects_of(chain), place, is_bare=False)
 
     def mention(self, chain: Chain, place: int) -> int:
@@ -321,8 +323,7 @@ class _Reader:
         """Read the end of "numbers in [0, 1]", "distributions on X" or "with mean μ"."""
         side, subjects = chain.sides[0], [subject for subjects in self.group for subject in subjects]
         before, following = self.words[place - 1], self.words[place + 1 : place + 2]
-        is_placed = not {"on", "over"}.isdisjoint(self.words[max(place - 5, 0) : place])
-        is_placed &= not self.gap or (self.gap[0] in ("on", "over") and is_plain(self.gap[1:-1]))
+        is_placed = PLACING.search(" ".join(self.words[:place])) and "respectively" not in self.words
         is_interval = isinstance(side[0], Group) or side[0].text.startswith(r"\mathbb")
         kinds = {said.fact.kind for said in self.sentence.said if subjects and said.fact.left == subjects[-1][0]}
         if is_placed and "distribution" in kinds:
@@ -336,7 +337,7 @@ class _Reader:
             for said in self.sentence.said:
                 said.fact = replace(said.fact, right=side) if said.fact.kind == "distribution" else said.fact
         elif (
-            before == "in"
+            (before == "in" or (before == "on" and "random" in kinds))
             and is_interval
             and "or" not in self.words[:place]
             and not kinds & {"function", "distribution"}
@@ -372,8 +373,8 @@ class _Reader:
         if is_listed and any(word.endswith("s") or word in ("positive", "nonnegative", "real") for word in self.shared):
             self.share(subjects, self.shared, is_bare=is_bare, before=True)
         earlier = [subject for group in self.group for subject in group] if is_listed and is_plural(after) else []
-        if earlier and is_bare and len(subjects) == 1:
-            subjects, earlier = [*earlier, *subjects], []
+        if earlier and after and is_bare and len(subjects) == 1:
+            subjects, earlier, self.group = [*earlier, *subjects], [], []
         if firm:
             for fact in describe(subjects, after, self.token, is_named=is_named):
                 self.say(fact)

@@ -70,7 +70,12 @@ DISOWNING = re.compile(
     r" (?:assum|suppos|requir|case|when|if|for)\w*(?: that)?|(?:one|some) of|(?:call\w*|say|said)\b.* if)$"
 )
 EXEMPLIFYING = re.compile(r"\b(?:e\.g|for example|for instance|typically|think|usually|often|ideally|in practice)\b")
-# nor if those after it dismiss the case.
+# nor if it holds only now and then,
+PARTIAL = re.compile(
+    r"(?:holds )?(?:with (?:\w+ )?probability(?! one| 1\b)|w\.h\.p|in expectation|on average"
+    r"|for (?:most|infinitely|half)|infinitely often|eventually|on the event)"
+)
+# nor if the words after it dismiss the case.
 DISMISSING = re.compile(
     r"nothing to|\bare done|\b(?:is|are|being) (?:\w+ )?(?:trivial|obvious|immediate|clear|easy|similar|analogous"
     r"|vacuous|symmetric|handled|treated)\b(?! that| to)|(?:holds|follows) (?:trivially|vacuously)"
@@ -101,6 +106,9 @@ PREDICATES = re.compile(
     r"is|are|be|has|have|must|should|exceeds?|divides?|lies?|equals?|grows?|tends?|stays?|remains?|large|small"
 )
 SHAPES_OF_GRAPHS = re.compile(r"(?:is|are) (?:\w+ )?(?:convex|concave|(?:non-?)?(?:in|de)creasing|monotone|continuous)")
+PLACING = re.compile(
+    r"\b(?:on|over)(?: (?:an?|the|some|same|common|finite|discrete|set|alphabet|domain|space|of size))*$"
+)
 QUALITIES = re.compile(r"large|small|even|odd|prime|positive|nonnegative|integer|such|these|this|those|optimal|same")
 OWN_NOUNS = re.compile(r"policy|prior|permutation|edge|error|distribution|measure|vector|element|event|residual")
 NOUNS = (

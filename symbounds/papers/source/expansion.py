@@ -32,6 +32,8 @@ _KEPT = re.compile(
 )
 _CONDITIONALS = re.compile(r"\\if(?:true|false|num|dim|x|defined|mmode|odd|case|csname|cat|[hv]mode|pdf|inner)?")
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
+_BARS = r"\DeclarePairedDelimiter\abs\lvert\rvert\DeclarePairedDelimiter\norm\lVert\rVert"
+_WELL_KNOWN = {"physics": _BARS, "commath": _BARS}  # packages that are seldom in a paper's folder
 _FRACTIONS = re.compile(r"\\(?:[tdc]?frac|nicefrac|sfrac|[td]?binom)")
 _ONE_ARGUMENT = re.compile(r"\\(?:sqrt|(?:wide)?(?:hat|tilde)|bar|overline|vec|math(?:rm|bf|sf|it|cal|bb)|text)")
 _TESTS = {r"\IfBoolean": r"\BooleanTrue", r"\IfNoValue": r"\NoValue", r"\IfValue": r"\NoValue"}
@@ -162,8 +164,10 @@ class _Expander:
         for token in macro.body:
             inner = self.macros.get(token.text)
             body += [token] if inner is None or inner.parameters else inner.body
-            if len(body) > MAX_EXPANSION:
-                raise LimitError(f"{token.file}:{token.line}: a macro may become {MAX_EXPANSION} tokens at most")
+            if len(body) > MAX_EXPANSION or self.in_all + len(body) > MAX_TOKENS:
+                limits = f"a macro may become {MAX_EXPANSION} tokens, and all of them {MAX_TOKENS}, at most"
+                raise LimitError(f"{token.file}:{token.line}: {limits}")
+        self.in_all += len(body)
         return replace(macro, body=tuple(body))
 
     def define(self, name: str, macro: Macro, *, everywhere: bool = False) -> None:
@@ -271,6 +275,7 @@ class _Expander:
         name = "".join(text_of(self.macros[t.text].body) if t.text in self.macros else t.text for t in written)
         if token.text in _PACKAGES:
             for package in reversed(name.split(",")):
+                stream.push(tokenize(_WELL_KNOWN.get(package.strip(), ""), token.file, token.line))
                 path = self.find(f"{package.strip()}.sty", token)
                 if path is not None and path not in self.source.files:
                     stream.push([token.respelled(text) for text in (r"\input", "{", f"{package.strip()}.sty", "}")])

@@ -14,6 +14,7 @@ _PART = re.compile(
     r"|(?P<heading>^\#+[ \t][^\n]*)"
     r"|(?P<item>^[ \t]*(?:[-*+]|\d+\.)[ \t])"
     r"|(?P<next>\n[ \t]*\n(?=[A-Z])(?!Then|Moreover|Furthermore|In particular|Here|Also|Proof))"
+    r"|</?(?:a|b|i|p|br|em|strong|span|div|img|details|summary|center)\b[^<>$\n]*>"
     r"|(?P<end>∎|□|\bQ\.?E\.?D\b\.?|^---+$)"
     r"|(?<!\\)(?P<special>[%$])",
     re.MULTILINE | re.DOTALL,

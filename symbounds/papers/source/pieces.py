@@ -179,6 +179,13 @@ def _formula(opening: Token, stream: Stream) -> Iterator[Piece]:
     if re.search("alignat|IEEE", opening.text):
         stream.argument()
     tokens, depth, problem = [], 0, "it is never closed"
+    stream.skip_spaces()
+    if opening.text in ("$", r"\[") and is_display and _DISPLAY.fullmatch(stream.peek()):  # as MathJax allows
+        inner = [*_formula(stream.take(), stream)]
+        if stream.accept(closing) and doubled:
+            stream.accept("$")
+        yield from inner
+        return
     while stream and not _ends_formula(stream.peek(), closing):
         token = stream.take()
         if token.text == closing and (depth <= 0 or closing != "$"):
