@@ -1,15 +1,24 @@
 """The scan: its score on drafts with planted errors, and its time and memory on a long paper."""
 
+import json
+import os
 import re
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
 import symbounds
+from symbounds.papers.results import WORST_FIRST
 from tests.bench.timing import peak_megabytes, report
 from tests.helpers import CASES
+
+DRAFTS = (
+    "draft/main.tex",
+    *(f"drafts/{name}/paper.tex" for name in ("amplification", "privacy", "learning", "bandits")),
+    "drafts/information/notes.md",
+)
+FORBIDDEN = {"not proved": {"proved"}, "not refuted": {"refuted", "undefined"}, "read": {"skipped"}}
 
 # Ten steps, of which one is false and one leans on its context. No two sections have the same numbers.
 SECTION = r"""
@@ -42,10 +51,25 @@ def paper(folder, steps):
     return path
 
 
-def timed(path):
-    started = time.perf_counter()
+def cpu_seconds(path):
+    """Of this process and its workers, so that other work on the machine counts for little."""
+    before = sum(os.times()[:4])
     symbounds.scan(path, jobs=2)
-    return time.perf_counter() - started
+    return sum(os.times()[:4]) - before
+
+
+def misreadings(folder):
+    """How many short texts of the corpus give their last step a verdict other than the one expected."""
+    cases = [json.loads(line) for line in (CASES / "readings.jsonl").read_text().splitlines()]
+    missed = 0
+    for case in cases:
+        (path := Path(folder, "case.tex")).write_text(case["text"])
+        verdict = symbounds.scan(path, timeout=60, cache=False).steps[-1].verdict
+        if verdict in FORBIDDEN.get(case["expect"], {*WORST_FIRST} - {case["expect"]}):
+            print(f"{verdict}, but should be {case['expect']}: {case['text']}")
+            missed += 1
+    report(f"misreadings, of {len(cases)} short texts", missed, 0)
+    return missed
 
 
 def score(main):
@@ -63,17 +87,21 @@ def score(main):
     return not wrong and false["refuted"] == false.total() and true["proved"] >= 0.9 * true.total()
 
 
+def speed(folder):
+    short = paper(folder, 200)
+    first, second = cpu_seconds(short), cpu_seconds(short)
+    report("200 steps, CPU", f"{first:.1f} s", "120 s on two cores")
+    report("a second run, CPU", f"{second:.1f} s", "6 s")
+    report("a second run, as a share of the first", f"1/{first / second:.0f}", "1/20")
+    peak = peak_megabytes("-c", f"import symbounds; symbounds.scan({str(short)!r}, cache=False)")
+    report("memory of the largest process", f"{peak:.0f} MB", "500 MB")
+    report("2,000 steps, against 200", f"{cpu_seconds(paper(folder, 2000)) / first:.1f} times", "10 times")
+
+
 def main():
-    met = [score("draft/main.tex"), score("drafts/amplification/paper.tex")]
     with tempfile.TemporaryDirectory() as folder:
-        short = paper(folder, 200)
-        first, second = timed(short), timed(short)
-        report("200 steps on two cores", f"{first:.1f} s", "120 s")
-        report("a second run, as a share of that", f"1/{first / second:.0f}", "1/20")
-        report("2,000 steps, against 200", f"{timed(paper(folder, 2000)) / first:.1f} times", "10 times")
-        peak = peak_megabytes("-c", f"import symbounds; symbounds.scan({str(short)!r}, cache=False)")
-        report("memory of the largest process", f"{peak:.0f} MB", "500 MB")
-    return not all(met)
+        speed(folder)
+        return not all([*map(score, DRAFTS), not misreadings(folder)])
 
 
 if __name__ == "__main__":

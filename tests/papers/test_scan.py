@@ -12,6 +12,7 @@ from symbounds.papers import answers
 from symbounds.papers.judging import posed
 from symbounds.papers.prose.steps import read_steps
 from symbounds.papers.source.expansion import read_source
+from tests.bench.bench_scan import DRAFTS
 from tests.helpers import CASES
 
 PAPER = r"""Let $x > 0$. Then
@@ -86,12 +87,18 @@ def test_a_forged_cache_proves_nothing(paper):
     assert [step.verdict for step in scan(paper, timeout=60).steps] == verdicts
 
 
+def test_a_second_run_starts_no_worker(paper, monkeypatch):
+    first = scan(paper, timeout=60)
+    monkeypatch.delattr(answers, "run_each")
+    assert scan(paper, timeout=60).to_json() == first.to_json()
+
+
 def marked(step):
     found = re.search(r"%(true|false|context)", Path(step.sign.file).read_text().split("\n")[step.sign.line - 1])
     return found and found[1]
 
 
-@pytest.mark.parametrize("main", ["draft/main.tex", "drafts/amplification/paper.tex"])
+@pytest.mark.parametrize("main", DRAFTS)
 def test_every_step_of_the_drafts_is_read_with_its_conditions(tmp_path, main):
     """The benchmark runs the prover on them."""
     shutil.copytree((CASES / main).parent, tmp_path / "draft")

@@ -44,6 +44,16 @@ def links(folder, text, **files):
         ("\\begin{verbatim}\\[ 1 = 2 \\]\\end{verbatim} \\verb|$$| 5\\% % \\[ 1 = 2 \\]\n\\[ a < b \\]", "a < b"),
         (r"\begin{align} a &< \left( b \right. \\ &\qquad \left. + c \right) \end{align}", "a < (b+c)"),
         (r"\begin{multline} a + b \\ + c \stackrel{(i)}{\le} {n \choose 2} \end{multline}", r"a+b+c \le \binom{n}{2}"),
+        (r"\def\eps{\ensuremath{\epsilon}} \[ e^\eps > 1 \]", r"e^{\epsilon} > 1"),
+        (r"\def\n{10} \[ \frac\n2 < \frac{1}\n \]", r"\frac{10}{2} < \frac{1}{10}"),
+        (r"\def\a{x}\edef\b{\a}\begingroup\def\a{y}\endgroup \[ \a = \b \]", "x = x"),
+        (
+            r"\def\each#1{\ifx\each#1\else\expandafter\def\csname b#1\endcsname{\bar{#1}}\expandafter\each\fi}"
+            r"\each XY\each \[ \bX < \bY \]",
+            r"\bar{X} < \bar{Y}",
+        ),
+        (r"\usepackage{physics} \[ \norm{w} \ge 0 \]", r"\lVert w\rVert \ge 0"),
+        (r"$\def\a{x}$ $$\begin{align} \a &< 1 \end{align}$$", "x < 1"),
         (r"\[ x^\frac12 \le \underbrace{y + 1}_{=z} \tag{3} \]", r"x^{\frac{1}{2}} \le y+1"),
     ],
 )
@@ -144,3 +154,16 @@ def test_any_source_is_read_or_refused(tmp_path, text):
         for step in steps:
             assert 1 <= step.sign.line <= len(text.splitlines()) + 1
             assert posed(step, conventions)
+
+
+@pytest.mark.parametrize("operator", [r"\log", r"\sum_i"])
+def test_a_tower_of_operators_costs_only_its_step(tmp_path, operator):
+    (path := tmp_path / "paper.tex").write_text(rf"\[ {operator * 1000} x \le 1 \]")
+    (step,), conventions = read_steps(read_source(path))
+    assert "more than 30 operators" in posed(step, conventions)
+
+
+def test_a_long_list_of_symbols_is_described_once(tmp_path):
+    names = " and ".join(f"$x_{{{k}}}$" for k in range(40))
+    (step,) = steps_of(tmp_path, rf"Let {names} be positive. Then \[ x_1 > -1 \]")
+    assert sum(fact.kind == "relation" for fact in step.facts) == 40

@@ -133,6 +133,36 @@ WOLVES = [
     (r"Let $p \in [0, 1]$. Then \[ p \ln p \le 0. \]", "S"),
     (r"Let $x > 0$. With probability $1/2$, " + SQUARE, "S"),
 ]
+LIMITS = [
+    (r"\[ \sup_x (f(x) + g(x)) \le \sup_x f(x) + \sup_x g(x) \]", "P"),
+    (r"\[ \lfloor \sup_x f(x) \rfloor = \sup_x \lfloor f(x) \rfloor \]", "?"),
+    (r"\[ \sup_x f(x) - \sup_x g(x) \le \sup_x (f(x) - g(x)) \]", "?"),
+    (r"Let $a_i < 1$ for all $i$. Then \[ \sup_i a_i < 1 \]", "?"),
+    (r"\[ \sum_{i=1}^\infty \sum_{j=1}^\infty a_{ij} = \sum_{j=1}^\infty \sum_{i=1}^\infty a_{ij} \]", "?"),
+    (r"\[ \sum_{k \ge 1} (a_k - b_k) = \sum_{k \ge 1} a_k - \sum_{k \ge 1} b_k \]", "?"),
+    (r"Let $X$ be a continuous random variable. Then \[ H(X) \ge 0. \]", "?"),
+]
+NOT_REAL = [
+    (r"Let $A$ and $B$ be real $n \times n$ matrices. Then \[ AB = BA. \]", "?"),
+    (r"The matrices $A$ and $B$ are given. Then \[ e^A e^B = e^B e^A, \quad |A| \ge 0. \]", "??"),
+    (r"Let $z \in \mathbb{C}$. Then \[ z^2 \ge 0. \]", "?"),
+    (r"For all real $t$, \[ |e^{it}| = e^{it}. \]", "-"),
+    (r"Define $g(y) := \mathbb{E}[(X - y)^2]$. Then \[ \mathbb{E}[g(X)] = 0. \]", "?"),
+]
+UNMEANT = [
+    (r"Let $x > 0$. We do not assume that $x \le 1$. Then " + SQUARE, "S"),
+    (r"Let $x > 0$. The case $x \le 1$ is trivial. So " + SQUARE, "R"),
+    (r"Let $x > 0$ (e.g., $x = 1/2$). Then " + SQUARE, "S"),
+    (r"Let $x > 0$. Then \[ x^2 \le x, \] which is tight for $x = 1$.", "S"),
+    (r"Let $x > 0$. Suppose that $x \le 1$ with probability $1/2$. Then " + SQUARE, "S"),
+    (r"Let $x > 0$. Suppose that $x \le 1$ whenever $y > 0$. Then " + SQUARE, "S"),
+    (r"Let $x$ be the natural parameter. Then \[ x \ge 0. \]", "S"),
+    (r"If $x \le 1$, set $c := 1$. Otherwise, set $c := 2$. Then \[ c = 2. \]", "?"),
+    (r"In this section, $0 < x \le 1$ is a number. \subsection{A} " + SQUARE + r"\section{B} " + SQUARE, "PS"),
+    (lemma(r"Put $x := 2y$. Then $x \le 2y$.") + lemma(r"If $0 < x \le 2$, then $x \le 1$."), "PR"),
+    (r"Let $x$ be a number strictly between $0$ and $2$. It is not hard to see that " + SQUARE, "R"),
+    ("For $0 < x \\le 1$,\n\n" + SQUARE, "P"),
+]
 COMMENTS = [
     ("Let $x > 0$. Then " + SQUARE + " % symbounds: assume x <= 1\n" + SQUARE, "PR"),
     ("Let $x > 0$.\n% symbounds: assume $x \\le 1$\nThen " + SQUARE + "\n" + SQUARE, "PP"),
@@ -145,7 +175,10 @@ COMMENTS = [
 ]
 
 
-@pytest.mark.parametrize(("text", "verdicts"), CONDITIONS + SCOPES + CIRCLES + UNKNOWNS + NOTATION + WOLVES + COMMENTS)
+@pytest.mark.parametrize(
+    ("text", "verdicts"),
+    CONDITIONS + SCOPES + CIRCLES + UNKNOWNS + NOTATION + WOLVES + LIMITS + NOT_REAL + UNMEANT + COMMENTS,
+)
 def test_verdicts(tmp_path, text, verdicts):
     (path := tmp_path / "paper.tex").write_text(text)
     steps = scan(path, timeout=60, cache=False, jobs=1).steps

@@ -99,7 +99,7 @@ class _Posing:
             tuple(dict.fromkeys(map(quantities.named, where))),
             (*definitions, *stated),
             {each.name: each.latex for each in unknown},
-            {each.name: each.latex for each in everything if re.fullmatch(r"u\d+'*|alphabet", each.name)},
+            {each.name: each.latex for each in everything if _is_renamed(each)},
             tuple(each.name for each in everything if each.is_exact and each.indices >= 0 and not self.has_range(each)),
             tuple(
                 each.name
@@ -287,6 +287,10 @@ class _Posing:
         for each in random:
             if each.number in present and each.is_exact and "random" not in self.meanings.kinds.get(each.symbol, ()):
                 self.doubts.append(f"${each.latex}$ is not said to be a random variable")
+
+
+def _is_renamed(quantity: Quantity) -> bool:
+    return bool(re.fullmatch(r"u\d+'*|alphabet", quantity.name)) or quantity.name.count("'") > quantity.latex.count("'")
 
 
 def _tightest(conditions: Iterable[str]) -> list[str]:

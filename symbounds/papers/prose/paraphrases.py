@@ -20,6 +20,7 @@ _COMPARISON = re.compile(
 )
 _CASE_OF_EQUALITY = re.compile(r"with equality|equality (?:holds|occurs|is (?:attained|achieved))")  # it is no step
 _ASSUMING = re.compile(r"under the (?:assumption|condition|hypothes[ie])s? (?:that )?(?=\$)")
+_VALUED = re.compile(r"\$ -valued random variables?(?! \$)")
 _SHAPES = re.compile(r"(?:[\w-]+ ){0,3}(?:matri|vector|tensor)")
 
 
@@ -33,6 +34,11 @@ def paraphrased(phrases: Sequence[Phrase]) -> list[Phrase]:
         if isinstance(last, str) and _COMPARED.fullmatch(last) and (found := _interval(ahead)):
             result += ["in", found[0]]
             place += found[1]
+            continue
+        if valued := _VALUED.match(_words(ahead)):
+            count = len(valued[0].split())
+            result += [*ahead[2:count], "in", ahead[0]]
+            place += count
             continue
         if assuming := _ASSUMING.match(_words(ahead)):
             result.append("assuming")

@@ -117,7 +117,7 @@ class _Reader:
         elif (
             mood == "since"
             and words in ("as", "by")
-            and self.mood in ("define", "let", "where")
+            and self.mood in ("define", "let", "where", "assume")
             and "," not in self.gap
         ):
             mood = self.mood

@@ -100,7 +100,7 @@ class _Expander:
     def command(self, token: Token) -> None:
         name, stream = token.text, self.stream
         if name in self.macros and token.depth != FROZEN:
-            if not self.in_style():
+            if not self.in_style() or self.makes_macros(self.macros[name]):
                 self.expand(token, self.macros[name])
         elif name in DEFINERS:
             for defined, macro in DEFINERS[name](stream):
@@ -110,6 +110,10 @@ class _Expander:
             self.emit(token.respelled(" "))  # or a formula that only defines macros would read as $$
         elif name in (r"\begingroup", r"\endgroup"):
             self.group(name == r"\begingroup", name == r"\endgroup")
+        elif name == r"\expandafter":
+            self.expand_after()
+        elif name == r"\csname":
+            stream.push([token.respelled("\\" + self.spelled(stream.until(r"\endcsname")).strip())])
         elif name == r"\let":
             self.let()
         elif name in (r"\begin", r"\end"):
@@ -122,6 +126,24 @@ class _Expander:
             stream.push([token.respelled(_END_OF_FILE)] if self.skip_file() else [])
         elif not self.conditional(name):
             self.emit(token)
+
+    def makes_macros(self, macro: Macro) -> bool:
+        """Whether it, or a macro in it, builds the name of another. No other is worth running in a style file."""
+        bodies = [macro.body, *(self.macros[token.text].body for token in macro.body if token.text in self.macros)]
+        return any(len(body) < 50 and any(token.text == r"\csname" for token in body) for body in bodies)
+
+    def expand_after(self) -> None:
+        """The token after the next goes first, as in the loops that define a macro for each letter."""
+        held, name = self.stream.take(), self.stream.peek()
+        if name in (r"\csname", r"\else", r"\fi") or name in self.macros:
+            self.command(self.stream.take())
+        self.stream.push([held] if held.text else [])
+
+    def spelled(self, tokens: list[Token]) -> str:
+        """A name, in which macros may stand for parts."""
+        return "".join(
+            text_of(self.macros[each.text].body) if each.text in self.macros else each.text for each in tokens
+        )
 
     def skip_file(self) -> bool:
         while self.stream:
@@ -193,8 +215,7 @@ class _Expander:
 
     def environment(self, token: Token) -> None:
         """Its beginning or end becomes one token, such as "begin align"."""
-        name = "".join(text_of(self.macros[part.text].body) if part.text in self.macros else part.text
-                       for part in self.stream.argument())  # fmt: skip
+        name = self.spelled(self.stream.argument())
         marker = token.respelled(f"{token.text[1:]} {name.strip()}")
         self.group(token.text == r"\begin", token.text == r"\end")
         if marker.text not in self.macros or self.in_style():
@@ -232,7 +253,7 @@ class _Expander:
             starred, plain = stream.argument(), stream.argument()
             stream.push(starred if stream.accept("*") else plain)
         else:
-            return name in (r"\fi", r"\xspace", r"\protect", r"\relax", r"\expandafter", r"\global", r"\long")
+            return name in (r"\fi", r"\xspace", r"\protect", r"\relax", r"\global", r"\long")
         return True
 
     def holds(self, name: str) -> bool:
@@ -272,7 +293,7 @@ class _Expander:
         stream.optional()
         folder = text_of(stream.argument()) if "import" in token.text else ""
         written = stream.until("}") if stream.accept("{") else self.bare_name()
-        name = "".join(text_of(self.macros[t.text].body) if t.text in self.macros else t.text for t in written)
+        name = self.spelled(written)
         if token.text in _PACKAGES:
             for package in reversed(name.split(",")):
                 stream.push(tokenize(_WELL_KNOWN.get(package.strip(), ""), token.file, token.line))
