@@ -109,7 +109,7 @@ def outer_continuity(scope: Scope, term: Term) -> Fact:
     """That a function of one argument is continuous at its argument."""
     u = inner_of(term)
     if term.op == "pow" and (share := term.args[1]).value > 0 and share.value.q != 1:
-        whole = number(share.value.floor())
+        whole = number(int(share.value.floor()))
         facts = (*(linear(apply(*each)) for each in ((">=", whole, 0), (">", share, whole), ("<", share, whole + 1))),)
         return Fact(
             None, "root_is_continuous", share, whole, u, scope.integer(whole), *facts, scope.show(apply(">=", u, 0))

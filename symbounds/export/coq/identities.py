@@ -237,7 +237,7 @@ class _Outline:
             return None
         angle = self.identities.algebra.normal(term.args[0])
         if HALF_TURN in angle and len(angle) > 1:
-            phase = {HALF_TURN: angle[HALF_TURN]}
+            phase: Poly = {HALF_TURN: angle[HALF_TURN]}
             return by_addition(self.scope, term, as_term(minus(angle, phase)), as_term(phase))
         counts = {part: weight / self.units[part] for part, weight in angle.items() if part in self.units}
         if len(counts) < len(angle) or any(count.q > 1 for count in counts.values()) or list(counts.values()) == [1]:
