@@ -62,7 +62,7 @@ def test_plan_exits_1_over_budget(cli):
 
 
 def test_plan_shows_every_part(cli):
-    shown = cli("budget", "plan", EXAMPLES / "plan.toml").out
+    shown = " ".join(cli("budget", "plan", EXAMPLES / "plan.toml").out.split())
     for part in ("weekly active", "Within budget", "by optimal composition", "attacker", "don't apply"):
         assert part in shown
 

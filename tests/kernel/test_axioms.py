@@ -26,5 +26,5 @@ def test_the_command_prints_every_axiom(cli):
     rows = {row["name"]: row["statement"] for row in cli("axioms", "--json").json["axioms"]}
     assert list(rows) == list(AXIOMS)
     assert rows["digamma-0"] == "polygamma(0, x) < log(x) - 1/(2*x) for x > 0"
-    shown = cli("axioms").out
+    shown = " ".join(cli("axioms").out.split())
     assert all(name in shown and text in shown for name, text in rows.items())
