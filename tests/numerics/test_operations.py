@@ -65,6 +65,11 @@ def test_few_files_outside_the_kernel_name_a_function():
         "numerics/jets.py",
         "extremes/expansions.py",
         "simplify/germs.py",  # these two know its behaviour at infinity
+        "export/coq/wording/notation.py",
+        "export/coq/functions/table.py",
+        "export/coq/functions/constants.py",  # these three retrace the kernel's balls, algebra and limits
+        "export/coq/functions/laws.py",
+        "export/coq/steps/limits.py",
     }
 
 

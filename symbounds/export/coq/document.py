@@ -11,8 +11,8 @@ from importlib.resources import files
 
 from symbounds.export.coq.facts import Assumption, Fact, Function, Lemma, Part, Phrase
 from symbounds.export.coq.integers import integer_claim
-from symbounds.export.coq.notation import Uncovered, argument, inner_name, type_of
-from symbounds.export.coq.theorems import Theorem, theorem_of
+from symbounds.export.coq.wording.notation import Uncovered, argument, inner_name, type_of
+from symbounds.export.coq.wording.theorems import Theorem, theorem_of
 from symbounds.kernel.certificates import Certificate
 from symbounds.kernel.errors import InputError, LimitError, UndefinedError
 from symbounds.kernel.terms import Term, is_integer

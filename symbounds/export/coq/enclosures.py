@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from symbounds.export.coq.constants import by_computation, rational_value
 from symbounds.export.coq.facts import Fact, Later, about, linear, restated
+from symbounds.export.coq.functions.constants import by_computation, rational_value
+from symbounds.export.coq.functions.monotony import by_image, from_argument, is_falling
+from symbounds.export.coq.functions.table import TRENDS
+from symbounds.export.coq.functions.trigonometry import wave_bound
+from symbounds.export.coq.functions.unfolding import as_exponential, unfolded
 from symbounds.export.coq.integers import rounded
-from symbounds.export.coq.monotony import IMAGES, by_image, from_argument, is_falling
-from symbounds.export.coq.notation import Uncovered, natural_exponent
-from symbounds.export.coq.trigonometry import wave_bound
-from symbounds.export.coq.unfolding import as_exponential, unfolded
+from symbounds.export.coq.wording.notation import Uncovered, natural_exponent
 from symbounds.kernel import intervals
 from symbounds.kernel.boxes import Summands, is_linear, summands_of, views_of
 from symbounds.kernel.intervals import BOTTOM, ORIGIN, TOP, End, Interval, point
@@ -176,9 +177,9 @@ class Enclosures:
             return linear(relation, Fact(apply("<", 0, term), "exp_pos", *args))
         if op in ("sin", "cos"):
             return wave_bound(self.scope, relation)
-        if op in IMAGES and implies(intervals.OPERATORS[op](intervals.WHOLE)[side], end, side):
-            return by_image(relation)
-        if op in ("exp", "log", *IMAGES):
+        if op in TRENDS:
+            if (image := TRENDS[op].image) and implies(intervals.OPERATORS[op](intervals.WHOLE)[side], end, side):
+                return by_image(relation, image)
             return self._of_monotone(term, side, end, intervals.OPERATORS[op])
         if op == "loggamma":
             return self._of_log_gamma(term, side, end)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from flint import ctx
 
-from symbounds.export.coq.notation import Uncovered, argument, inner_name, natural_exponent, type_of, written
+from symbounds.export.coq.wording.notation import Uncovered, argument, inner_name, natural_exponent, type_of, written
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.boxes import is_linear
 from symbounds.kernel.terms import RELATIONS, ZERO, Term, apply, variable

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from symbounds.export.coq.constants import rational_value
 from symbounds.export.coq.facts import (
     Fact,
     Later,
@@ -26,10 +25,11 @@ from symbounds.export.coq.facts import (
     quantified,
     reflexive,
 )
-from symbounds.export.coq.laws import LAWS, generator, monomial
-from symbounds.export.coq.notation import Uncovered, inner_name, natural_exponent, written
-from symbounds.export.coq.trigonometry import by_addition
-from symbounds.export.coq.unfolding import unfolded
+from symbounds.export.coq.functions.constants import rational_value
+from symbounds.export.coq.functions.laws import LAWS, generator, monomial
+from symbounds.export.coq.functions.trigonometry import by_addition
+from symbounds.export.coq.functions.unfolding import unfolded
+from symbounds.export.coq.wording.notation import Uncovered, inner_name, natural_exponent, written
 from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.boxes import Box
 from symbounds.kernel.errors import LimitError, UndefinedError

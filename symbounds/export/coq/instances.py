@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from symbounds.export.coq.conditions import Condition, Span
 from symbounds.export.coq.facts import Fact, Phrase, phrase
-from symbounds.export.coq.notation import RAISING, Uncovered, inner_name, natural_exponent, type_of
+from symbounds.export.coq.wording.conditions import Condition, Span
+from symbounds.export.coq.wording.notation import RAISING, Uncovered, inner_name, natural_exponent, type_of
 from symbounds.kernel.terms import Term, bind, body_at, fresh_index, substitute, subterms, with_args
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from symbounds.export.coq.conditions import Span
 from symbounds.export.coq.facts import Assumption, Fact, Function, Part, Phrase, in_terms_of, linear
-from symbounds.export.coq.notation import Uncovered, argument, inner_name, natural_exponent
+from symbounds.export.coq.wording.conditions import Span
+from symbounds.export.coq.wording.notation import Uncovered, argument, inner_name, natural_exponent
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.domains import conditions
 from symbounds.kernel.terms import Term, apply, body_at, fresh_index, index_count

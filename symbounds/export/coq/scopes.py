@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import partial
 from itertools import product
 
-from symbounds.export.coq.conditions import Condition, Span
 from symbounds.export.coq.enclosures import Enclosures
 from symbounds.export.coq.facts import (
     Assumption,
@@ -29,8 +28,9 @@ from symbounds.export.coq.facts import (
 from symbounds.export.coq.identities import Identities
 from symbounds.export.coq.instances import as_instance, from_instance
 from symbounds.export.coq.integers import integrality
-from symbounds.export.coq.notation import DECISIONS, Uncovered, inner_name, natural_exponent, written
 from symbounds.export.coq.ranges import Ranges
+from symbounds.export.coq.wording.conditions import Condition, Span
+from symbounds.export.coq.wording.notation import DECISIONS, Uncovered, inner_name, natural_exponent, written
 from symbounds.kernel.algebra import Algebra
 from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.indices import instance_of, universal_range

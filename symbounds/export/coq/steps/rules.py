@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from symbounds.export.coq import segments, sums
-from symbounds.export.coq.conditions import Condition, domain_of
 from symbounds.export.coq.facts import (
     Assumption,
     Fact,
@@ -21,10 +19,12 @@ from symbounds.export.coq.facts import (
     restated,
 )
 from symbounds.export.coq.instances import as_instance, from_instance
-from symbounds.export.coq.notation import Uncovered, inner_name
-from symbounds.export.coq.places import Duties, Place
 from symbounds.export.coq.scopes import Scope
-from symbounds.export.coq.statements import HOLE, Proposition, goal_of, rewritten
+from symbounds.export.coq.steps import segments, sums
+from symbounds.export.coq.steps.places import Duties, Place
+from symbounds.export.coq.wording.conditions import Condition, domain_of
+from symbounds.export.coq.wording.notation import Uncovered, inner_name
+from symbounds.export.coq.wording.statements import HOLE, Proposition, goal_of, rewritten
 from symbounds.export.tree import Draft
 from symbounds.kernel.axioms import AXIOMS
 from symbounds.kernel.balls import working_precision

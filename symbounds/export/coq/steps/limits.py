@@ -7,11 +7,19 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from symbounds.export.coq.calculus import in_pairs, inner_of, outer_continuity, outer_of, outer_slope, plainer, shape_of
 from symbounds.export.coq.facts import Assumption, Fact, Function, Part, Phrase, congruent, in_terms_of, linear
-from symbounds.export.coq.notation import natural_exponent
+from symbounds.export.coq.functions.unfolding import as_exponential
 from symbounds.export.coq.scopes import Scope
-from symbounds.export.coq.unfolding import as_exponential
+from symbounds.export.coq.steps.calculus import (
+    in_pairs,
+    inner_of,
+    outer_continuity,
+    outer_of,
+    outer_slope,
+    plainer,
+    shape_of,
+)
+from symbounds.export.coq.wording.notation import natural_exponent
 from symbounds.kernel.limits import Scale
 from symbounds.kernel.polynomials import Exponent, Monomial, Poly, as_term, constant, minus, scaled, total
 from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, number

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from symbounds.export.coq.conditions import Condition, Span
 from symbounds.export.coq.facts import Assumption, Fact, Function, Later, Part, linear, now, supposing
 from symbounds.export.coq.instances import from_instance
 from symbounds.export.coq.scopes import Scope
+from symbounds.export.coq.wording.conditions import Condition, Span
 from symbounds.export.tree import Draft
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.domains import conditions, implied_by

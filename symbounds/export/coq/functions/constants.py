@@ -6,7 +6,7 @@ from functools import lru_cache
 from flint import arb, fmpq
 
 from symbounds.export.coq.facts import Fact, Lemma
-from symbounds.export.coq.notation import Uncovered, argument, natural_exponent, written
+from symbounds.export.coq.wording.notation import Uncovered, argument, natural_exponent, written
 from symbounds.kernel.balls import magnitude, sign, working_precision
 from symbounds.kernel.errors import UndecidedError, UndefinedError
 from symbounds.kernel.points import evaluate

@@ -6,8 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from symbounds.export.coq.calculus import continuous, differentiated
-from symbounds.export.coq.conditions import Condition
 from symbounds.export.coq.facts import (
     Assumption,
     Fact,
@@ -22,10 +20,12 @@ from symbounds.export.coq.facts import (
     supposing,
 )
 from symbounds.export.coq.instances import from_instance
-from symbounds.export.coq.limits import Approach
-from symbounds.export.coq.notation import Uncovered, argument
-from symbounds.export.coq.places import Duties, Place
 from symbounds.export.coq.scopes import Scope
+from symbounds.export.coq.steps.calculus import continuous, differentiated
+from symbounds.export.coq.steps.limits import Approach
+from symbounds.export.coq.steps.places import Duties, Place
+from symbounds.export.coq.wording.conditions import Condition
+from symbounds.export.coq.wording.notation import Uncovered, argument
 from symbounds.export.tree import Draft
 from symbounds.kernel.calculus import derivative, smoothed
 from symbounds.kernel.rules import end_value

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from symbounds.export.coq.facts import Phrase
-from symbounds.export.coq.notation import Naming, inner_name, written
+from symbounds.export.coq.wording.notation import Naming, inner_name, written
 from symbounds.kernel.boxes import Box
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.domains import conditions

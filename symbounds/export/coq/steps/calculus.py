@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from symbounds.export.coq.constants import rational_value
 from symbounds.export.coq.facts import Fact, Function, Phrase, in_terms_of, linear, placeholder
-from symbounds.export.coq.notation import Uncovered, natural_exponent
+from symbounds.export.coq.functions.constants import rational_value
+from symbounds.export.coq.functions.table import SLOPES
+from symbounds.export.coq.functions.unfolding import unfolded
 from symbounds.export.coq.scopes import Scope
-from symbounds.export.coq.unfolding import unfolded
-from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, number, with_args
+from symbounds.export.coq.wording.notation import Uncovered, natural_exponent
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, with_args
 
 
 def in_pairs(term: Term) -> Term:
@@ -49,19 +50,10 @@ def outer_slope(scope: Scope, term: Term) -> tuple[Term, Fact]:
     if op == "pow":
         exponent = term.args[1]
         return exponent * u ** (exponent - 1), Fact(None, "slope_power", exponent, u, scope.show(apply(">", u, 0)))
-    if op == "log":
-        return ONE / u, Fact(None, "slope_ln", u, scope.show(apply(">", u, 0)))
-    if op == "atan":
-        return ONE / (ONE + u**2), Fact(None, "slope_atan", u)
-    if op == "erfc":
-        return number(-2) * apply("exp", -(u**2)) / apply("sqrt", PI), Fact(None, "slope_erfc", u)
-    if op == "asin":
-        inside = scope.show(apply(">", u, -1)), scope.show(apply("<", u, 1))
-        return ONE / apply("sqrt", ONE - u**2), Fact(None, "slope_asin", u, *inside)
-    if op not in ("exp", "sin", "cos"):
+    if op not in SLOPES:
         raise Uncovered("the derivative of Γ" if op == "loggamma" else f"the derivative of {op}")
-    slope = {"exp": term, "sin": apply("cos", u), "cos": -apply("sin", u)}[op]
-    return slope, Fact(None, f"derivable_pt_lim_{op}", u)
+    lemma, at, limits = SLOPES[op]
+    return at(u), Fact(None, lemma, u, *(scope.show(apply(order, u, limit)) for order, limit in limits))
 
 
 def differentiated(scope: Scope, term: Term, x: Term, wanted: Term) -> Fact:

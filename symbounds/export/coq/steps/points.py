@@ -6,13 +6,13 @@ from collections.abc import Mapping
 
 from flint import fmpq
 
-from symbounds.export.coq.conditions import Condition, Span
 from symbounds.export.coq.facts import Fact, Part, Phrase, in_terms_of, linear, now, supposing
 from symbounds.export.coq.instances import as_instance, from_instance
-from symbounds.export.coq.notation import FUNCTIONS, Uncovered, inner_name
 from symbounds.export.coq.scopes import Scope
-from symbounds.export.coq.statements import HOLE, rewritten
-from symbounds.export.coq.sums import when_empty, without_last
+from symbounds.export.coq.steps.sums import when_empty, without_last
+from symbounds.export.coq.wording.conditions import Condition, Span
+from symbounds.export.coq.wording.notation import FUNCTIONS, Uncovered, inner_name
+from symbounds.export.coq.wording.statements import HOLE, rewritten
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import evaluate, holds
 from symbounds.kernel.rules import BITS

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from symbounds.export.coq.conditions import Condition, Span, domain_of
 from symbounds.export.coq.facts import FALSE, Assumption, Fact, Function, Phrase, linear, now
 from symbounds.export.coq.instances import every_part
-from symbounds.export.coq.notation import Naming, Uncovered, readable_names, written
-from symbounds.export.coq.points import confirmed, whole_value, with_tables
-from symbounds.export.coq.rules import Translation
 from symbounds.export.coq.scopes import Scope
-from symbounds.export.coq.statements import Proposition
+from symbounds.export.coq.steps.points import confirmed, whole_value, with_tables
+from symbounds.export.coq.steps.rules import Translation
+from symbounds.export.coq.wording.conditions import Condition, Span, domain_of
+from symbounds.export.coq.wording.notation import Naming, Uncovered, readable_names, written
+from symbounds.export.coq.wording.statements import Proposition
 from symbounds.export.tree import unfold
 from symbounds.kernel.balls import working_precision
 from symbounds.kernel.certificates import PREMISE, Certificate, denial

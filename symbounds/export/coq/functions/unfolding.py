@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from symbounds.export.coq.constants import rational_value
 from symbounds.export.coq.facts import Fact, about, reflexive, restated
-from symbounds.export.coq.notation import written
+from symbounds.export.coq.functions.constants import rational_value
+from symbounds.export.coq.functions.table import UNFOLDINGS
+from symbounds.export.coq.wording.notation import written
 from symbounds.kernel.definitions import DEFINITIONS
 from symbounds.kernel.terms import ONE, Term, apply, number
 
 if TYPE_CHECKING:
     from symbounds.export.coq.scopes import Scope
-
-_LEMMAS = {"sqrt": "sqrt_as_power", "tanh": "tanh_by_exp", "acos": "acos_by_asin", "erf": "erf_by_erfc"}
 
 
 def unfolded(term: Term) -> Fact | None:
@@ -29,7 +28,7 @@ def unfolded(term: Term) -> Fact | None:
         return None
     written(term)  # which refuses what Coq lacks
     equation = apply("==", term, DEFINITIONS[op](*args))
-    return Fact(equation, _LEMMAS[op], *args) if op in _LEMMAS else restated(equation, reflexive(term))
+    return Fact(equation, UNFOLDINGS[op], *args) if op in UNFOLDINGS else restated(equation, reflexive(term))
 
 
 def as_exponential(scope: Scope, power: Term) -> Fact:

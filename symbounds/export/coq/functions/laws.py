@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from symbounds.export.coq import trigonometry
 from symbounds.export.coq.facts import Fact, about, chained, congruent, in_terms_of, linear, reflexive, restated
-from symbounds.export.coq.notation import Uncovered, natural_exponent
-from symbounds.export.coq.unfolding import as_exponential
+from symbounds.export.coq.functions import trigonometry
+from symbounds.export.coq.functions.unfolding import as_exponential
+from symbounds.export.coq.wording.notation import Uncovered, natural_exponent
 from symbounds.kernel.polynomials import (
     UNIT,
     Exponent,

@@ -6,40 +6,25 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from symbounds.export.coq.constants import by_computation, rational_value
 from symbounds.export.coq.facts import Fact, about, in_terms_of, linear, placeholder
-from symbounds.export.coq.notation import natural_exponent
+from symbounds.export.coq.functions.constants import by_computation, rational_value
+from symbounds.export.coq.functions.table import TRENDS
+from symbounds.export.coq.wording.notation import natural_exponent
 from symbounds.kernel.polynomials import as_term
-from symbounds.kernel.terms import PI, ZERO, Term, apply, number, with_args
+from symbounds.kernel.terms import Term, apply, number, with_args
 
 if TYPE_CHECKING:
     from symbounds.export.coq.scopes import Scope
 
-# What Coq's lemma f_bound says of each function: its two bounds, and whether they are strict.
-IMAGES = {
-    "asin": (-(PI / 2), "<=", PI / 2),
-    "acos": (ZERO, "<=", PI),
-    "atan": (-PI / 2, "<", PI / 2),
-    "erfc": (ZERO, "<", number(2)),
-}
-_LEMMAS = {
-    "exp": "exp_increasing",
-    "log": "ln_increasing",
-    "atan": "atan_increasing",
-    "asin": "asin_rises",
-    "acos": "acos_falls",
-    "erfc": "erfc_falls",
-}
-
 
 def is_falling(term: Term) -> bool:
-    return term.op in ("acos", "erfc") or (term.op == "pow" and term.args[1].value < 0)
+    return term.args[1].value < 0 if term.op == "pow" else TRENDS[term.op].falls
 
 
-def by_image(relation: Term) -> Fact:
+def by_image(relation: Term, image: tuple[Term, str, Term]) -> Fact:
     """A bound that holds whatever the argument."""
     (term, limit), is_low = relation.args, relation.op[0] == ">"
-    low, order, high = IMAGES[term.op]
+    low, order, high = image
     edge, sides = (low, (low, term)) if is_low else (high, (term, high))
     within = Fact(apply(order, *sides), "proj1" if is_low else "proj2", Fact(None, f"{term.op}_bound", *term.args))
     return linear(relation, within, *([] if edge.op == "num" else [by_computation(apply(relation.op, edge, limit))]))
@@ -68,7 +53,7 @@ def _rise(scope: Scope, term: Term, x: Term, y: Term) -> Fact:
     if term.op != "pow":
         inside = [apply(">=", x, -1), apply("<=", y, 1)]
         domain = {"log": [apply(">", x, 0)], "asin": inside, "acos": inside}.get(term.op, [])
-        return Fact(None, _LEMMAS[term.op], x, y, *map(scope.show, domain))
+        return Fact(None, TRENDS[term.op].lemma, x, y, *map(scope.show, domain))
     exponent, whole = term.args[1], natural_exponent(term)
     if exponent.value < 0:
         return Fact(None, "power_falls", exponent, x, y, linear(apply("<", exponent, 0)), scope.show(apply(">", x, 0)))

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from symbounds.export.coq.conditions import Condition, domain_of
 from symbounds.export.coq.facts import Assumption, Fact, Function, Later, Lemma, Phrase, quantified
 from symbounds.export.coq.instances import as_instance, from_instance, instance_phrase
 from symbounds.export.coq.integers import integer_claim
-from symbounds.export.coq.notation import Naming, Uncovered, inner_name, type_of
 from symbounds.export.coq.scopes import Scope
+from symbounds.export.coq.wording.conditions import Condition, domain_of
+from symbounds.export.coq.wording.notation import Naming, Uncovered, inner_name, type_of
 from symbounds.export.tree import Draft
 from symbounds.kernel.indices import universal_range
 from symbounds.kernel.terms import (

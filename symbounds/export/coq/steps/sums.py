@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from symbounds.export.coq.conditions import Condition, Span
 from symbounds.export.coq.facts import (
     Assumption,
     Fact,
@@ -21,9 +20,10 @@ from symbounds.export.coq.facts import (
     restated,
 )
 from symbounds.export.coq.instances import from_instance
-from symbounds.export.coq.places import Duties, Place
 from symbounds.export.coq.scopes import Scope
-from symbounds.export.coq.statements import goal_of
+from symbounds.export.coq.steps.places import Duties, Place
+from symbounds.export.coq.wording.conditions import Condition, Span
+from symbounds.export.coq.wording.statements import goal_of
 from symbounds.export.tree import Draft
 from symbounds.kernel.indices import for_all, instance_of
 from symbounds.kernel.sums import Summands, predecessor

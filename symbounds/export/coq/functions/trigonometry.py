@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
-from symbounds.export.coq.constants import by_computation
 from symbounds.export.coq.facts import Fact, Phrase, chained, congruent, linear
-from symbounds.export.coq.notation import Uncovered
+from symbounds.export.coq.functions.constants import by_computation
+from symbounds.export.coq.wording.notation import Uncovered
 from symbounds.kernel.polynomials import as_term, leading_weight, scaled, total
 from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, negation, number
 from symbounds.kernel.trigonometry import HALF_TURN, parted
