@@ -9,7 +9,7 @@ import pytest
 from flint import arb, fmpq
 
 from symbounds import InputError, ProofError, check, to_coq, write_certificate
-from symbounds.export.coq.document import coq_file
+from symbounds.export.coq.document import _prelude, coq_file
 from symbounds.export.coqc import check_with_coq, run_coqc
 from symbounds.export.premises import taken_as_given
 from symbounds.kernel import balls, definitions
@@ -118,6 +118,11 @@ def test_coq_accepts_awkward_names():
         ("acos(x) < 1.1", "0.5 <= x <= 1", ()),
         ("erfc(x) <= exp(-x^2)", "x >= 0", ()),
         ("erfc(-1) > 1.84", (), ()),
+        ("sum(1/i, (i, 1, n)) <= 5", "n >= 1", "n"),
+        ("log(log(1/d)) <= 50", "0 < d < 1/2", ()),
+        ("p*(1 - p)^n <= 1/(e*n)", "0 <= p <= 1, n >= 1", "n"),
+        ("sin(n*pi) + asin(1/2) + 4*cos(pi/12) == atan(sqrt(3))/2 + sqrt(6) + sqrt(2)", (), "n"),
+        ("x^6000 < 1 + 1e-400", "0 <= x <= 1", ()),
     ],
 )
 def test_coq_accepts_a_sample(claim, where, integers):
@@ -168,3 +173,10 @@ def test_coq_rejects_what_a_faulty_kernel_lets_through(monkeypatch):
 def test_an_assumption_beyond_the_libraries_is_caught():
     with pytest.raises(ProofError, match="cheat"):
         check_with_coq("Axiom cheat : False.\nTheorem claim : False. exact cheat. Qed.")
+
+
+@needs_coq
+@pytest.mark.slow
+def test_coq_accepts_the_whole_prelude():
+    imports = "From Coquelicot Require Import Coquelicot. From Coq Require Import Reals Lra Lia Psatz."
+    run_coqc("\n".join([imports, "Local Open Scope R_scope.", *_prelude().values()]))

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 LOW, HIGH = 0, 1
 _NOTHING = point(0)
+_SIZES = (4, 14, 200, 1000, 4000)
 # Products of the factors' bounds show a weak bound. A strict one may need to know their signs.
 _BY_SIGNS = (
     "first [nra | match goal with |- context [?a * ?b] =>"
@@ -56,6 +57,9 @@ def bounded(term: Term, side: int, end: End) -> Term:
 def _simpler(end: End, side: int) -> Iterator[End]:
     """Ends that might do in place of this one, the simplest first."""
     yield from ((BOTTOM, TOP)[side], ORIGIN, (0, fmpq(0), 1 - 2 * side), (0, fmpq(1), 0), (0, fmpq(1), 1 - 2 * side))
+    size = end[1].p.bit_length() - end[1].q.bit_length()
+    # Coq runs out of memory on exp(10^20), where exp(2^14) will do.
+    yield from ((0, _sign(end[1]) * fmpq(2) ** (_sign(size) * bits), 0) for bits in _SIZES if bits < abs(size))
     yield from shorter(end, side)
 
 
@@ -289,6 +293,8 @@ class Enclosures:
             most = inner.enclosures.bound(size, HIGH, end if side == HIGH else (0, -end[1], -end[2]))
             return about([term, size], relation, "revert H; by_cases; lra", within, most)
 
+        if self.box.bounds(base).only_value == 0:
+            return at_zero(scope.show(apply("==", base, 0)))
         return scope.by_cases(apply("==", base, 0), relation, at_zero, elsewhere)
 
     def _of_monotone(self, term: Term, side: int, end: End, combine: Callable[[Interval], Interval]) -> Fact:
@@ -300,5 +306,5 @@ class Enclosures:
         return from_argument(self.scope, bounded(term, side, end), *facts)
 
 
-def _sign(value: fmpq) -> int:
+def _sign(value: fmpq | int) -> int:
     return (value > 0) - (value < 0)

@@ -76,7 +76,7 @@ class Identities:
             for part, weight in self.algebra.normal(wave.args[0]).items():
                 if part != HALF_TURN:
                     units[part] = abs(weight.gcd(units.get(part, weight)))
-                elif weight.q not in (3, 4, 6):
+                elif weight.q not in (3, 4, 6, 12):
                     raise Uncovered(f"the addition formulas, at an angle with {weight} of π")
         return units
 

@@ -19,7 +19,7 @@ def integrality(scope: Scope, term: Term) -> Fact:
     """For a table or a formula, that each of its values is an integer."""
     op, args = term.op, term.args
     if op == "num":
-        return Fact(None, f"integer_literal ({term.value})")
+        return Fact(None, f"integer_literal {argument(term)}")
     if op in ("int", "ints"):
         return Fact(None, Phrase(f"whole_{inner_name(term)}", term.variables))
     if op in ("floor", "ceil"):

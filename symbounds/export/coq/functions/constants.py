@@ -1,7 +1,7 @@
 """Comparisons of terms without variables."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from flint import arb, fmpq
 
@@ -11,8 +11,10 @@ from symbounds.kernel.balls import magnitude, sign, working_precision
 from symbounds.kernel.errors import UndecidedError, UndefinedError
 from symbounds.kernel.points import evaluate
 from symbounds.kernel.terms import ONE, RELATIONS, Term, difference, number, subterms
+from symbounds.syntax.write.text import to_text
 
 MAX_FACTORIAL = 2000
+MAX_MAGNITUDE = 5_000_000
 MAX_SERIES_TERMS = 600
 _PRECISIONS = (256, 1024, 4096)
 _UNFOLD = "cbv [erfc_tail erf_series Z.add Pos.add Pos.succ Pos.add_carry]"
@@ -44,22 +46,30 @@ def by_computation(relation: Term) -> Fact:
             with working_precision(bits):
                 gap = evaluate(difference(relation), {}, bits)
                 if sign(gap) in RELATIONS[relation.op] - {0} and arb(gap).rel_accuracy_bits() > 4:
-                    needed = 40 + max(0, _error_size(relation.args[0], bits) - magnitude(arb(gap)))
+                    _require_moderate(relation, bits)
+                    needed = 40 + max(0, error_size(relation.args[0], bits) - magnitude(arb(gap)))
                     if needed <= _PRECISIONS[-1]:
                         tactic = f"{_opening(relation, abs(arb(gap)), needed)}interval with (i_prec {needed})"
                         return Fact(relation, Lemma(written(relation), tactic))
         except (UndecidedError, UndefinedError):
             continue
-    raise Uncovered(f"the comparison of constants {str(relation)[:200]}")
+    raise Uncovered(f"the comparison of constants {to_text(relation)[:200]}")
 
 
-def _error_size(value: Term, bits: int) -> int:
+def _size(term: Term, bits: int) -> int:
+    found = arb(evaluate(term, {}, bits))
+    return 0 if found.contains(0) else magnitude(found)
+
+
+def _require_moderate(relation: Term, bits: int) -> None:
+    """To add two numbers, Interval writes out every bit between them."""
+    if any(abs(_size(part, bits)) > MAX_MAGNITUDE for part in subterms(*relation.args)):
+        raise Uncovered(f"a bound on {to_text(relation.args[0])[:200]}, which is beyond 2^±{MAX_MAGNITUDE:,}")
+
+
+def error_size(value: Term, bits: int) -> int:
     """The logarithm of the factor by which evaluating a term may magnify the error of rounding."""
-
-    def size(term: Term) -> int:
-        found = arb(evaluate(term, {}, bits))
-        return 0 if found.contains(0) else magnitude(found)
-
+    size = partial(_size, bits=bits)
     if not value.args or any(arg.op != "num" for arg in value.args):
         return 2 * max(0, *map(size, subterms(value)))
     first, last = value.args[0], value.args[-1]
@@ -94,7 +104,7 @@ def _from_factorial(x: int, bits: int) -> str:
         raise Uncovered(f"a bound on the factorial of a number above {MAX_FACTORIAL}")
     whole = math.factorial(x - 1)
     shift = max(0, whole.bit_length() - bits)
-    lemma = f"(log_gamma_computed {x} {whole >> shift} {shift})"
+    lemma = f"(log_gamma_computed {x} {whole >> shift:#x} {shift})"
     return f"pattern (log_gamma {x}); apply {lemma}; [vm_cast_no_check (eq_refl true)|cbv [Z.sgn]; intros]; "
 
 

@@ -70,7 +70,11 @@ def _at_number(scope: Scope, past: Term) -> list[Fact]:
     if (exact := rational_value(value)) is not None:
         return [about((), apply("==", value, exact), "lra")]
     at, last = value.args[0].value, value.args[-1].value
-    if value.op == "pow" and at != 0 and last.q == 1 and at.height_bits() * abs(last) < 20_000:
+    if value.op == "pow" and at == 1 and natural_exponent(value) is None:
+        return [Fact(apply("==", value, 1), "power_of_one", value.args[1])]
+    if value.op == "pow" and at == 0 and natural_exponent(value) is None and last > 0:
+        return [Fact(apply("==", value, 0), "power_of_zero", value.args[1], linear(apply(">", last, 0)))]
+    if value.op == "pow" and at != 0 and last.q == 1 and at.height_bits() * abs(last) < 4000:
         return [scope.equal(value, number(at ** int(last.p)))]
     if at in (-1, 0, 1) or (value.op == "pow" and _is_perfect_power(at, int(last.q))):
         same = as_term(scope.algebra.normal(value))

@@ -10,10 +10,23 @@ from flint import arb, fmpq
 
 from symbounds.export.coq.facts import Fact, Phrase, chained, congruent, linear
 from symbounds.export.coq.functions.constants import by_computation
+from symbounds.export.coq.instances import from_instance
+from symbounds.export.coq.wording.conditions import Condition
 from symbounds.export.coq.wording.notation import Uncovered
-from symbounds.kernel.polynomials import as_term, leading_weight, scaled, total
-from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, negation, number
+from symbounds.kernel.polynomials import (
+    UNIT,
+    Poly,
+    as_term,
+    leading_weight,
+    merged,
+    minus,
+    monomial_term,
+    scaled,
+    total,
+)
+from symbounds.kernel.terms import ONE, PI, ZERO, Term, apply, is_integer, negation, number, variable
 from symbounds.kernel.trigonometry import HALF_TURN, parted
+from symbounds.syntax.write.text import to_text
 
 if TYPE_CHECKING:
     from symbounds.export.coq.scopes import Scope
@@ -47,6 +60,8 @@ def law(scope: Scope, term: Term) -> Fact:
         return Fact(apply("==", term, _VALUES[term][0]), _VALUES[term][1])
     if as_term(poly) is not inner:
         return congruent(term, scope.equal(inner, as_term(poly)))
+    if op in ("sin", "cos") and (turned := _without_turns(scope, term, poly)) is not None:
+        return turned
     rest, turns = parted(poly) if op in ("sin", "cos") else (poly, fmpq(0))
     if rest and leading_weight(rest) < 0:
         opposite = as_term(scaled(poly, -1))
@@ -54,7 +69,7 @@ def law(scope: Scope, term: Term) -> Fact:
         mirrored = Fact(apply("==", apply(op, -opposite), value), f"{op}_{'opp' if op[0] == 'a' else 'neg'}", opposite)
         return chained(congruent(term, scope.equal(inner, -opposite)), mirrored)
     other = "cos" if op == "sin" else "sin"
-    if not 0 <= turns < fmpq(1, 2) and abs(turns) < 700:
+    if not 0 <= turns < fmpq(1, 2):
         moved = as_term(total([poly, {HALF_TURN: fmpq(-1 if turns > 0 else 1, 2)}]))
         high, low = (inner, moved) if turns > 0 else (moved, inner)
         value = apply(other, moved) if (op == "sin") == (turns > 0) else -apply(other, moved)
@@ -64,9 +79,39 @@ def law(scope: Scope, term: Term) -> Fact:
         angle = PI / int(turns.q)
         exact = Fact(apply("==", apply(op, angle), known), f"{op}_PI{turns.q}")
         return chained(congruent(term, scope.equal(inner, angle)), exact)
+    if not rest and turns.q == 12:
+        return by_addition(scope, term, number(turns - fmpq(1, 4)) * PI, number(fmpq(1, 4)) * PI)
     if op in ("sin", "cos") and inner.op in ("asin", "atan"):
         return _of_inverse(scope, term)
-    raise Uncovered(f"the value of {term}")
+    if op in ("asin", "atan") and scope.algebra.normal(term).keys() == {HALF_TURN}:
+        return _known_angle(scope, term)
+    raise Uncovered(f"the value of {to_text(term)[:200]}")
+
+
+def _without_turns(scope: Scope, term: Term, angle: Poly) -> Fact | None:
+    """With the multiples of π that are whole and vary, and any number of full turns, taken out of the angle."""
+    counts = {part: frozenset(merged(part, [(PI, -1)]).items()) for part in angle if part != HALF_TURN}
+    whole = {part: angle[part] for part in counts if angle[part].q == 1 and is_integer(monomial_term(counts[part]))}
+    if abs(turns := angle.get(HALF_TURN, fmpq(0))) > 2:
+        counts[HALF_TURN], whole[HALF_TURN] = UNIT, 2 * fmpq((turns / 2).floor())
+    if not whole:
+        return None
+    odd = as_term({counts[part]: fmpq(1) for part, weight in whole.items() if weight.p % 2})
+    pairs = as_term({counts[part]: fmpq(weight.p // 2) for part, weight in whole.items() if weight != 1})
+    (inner,), rest = term.args, as_term(minus(angle, whole))
+    facts = scope.integer(odd), scope.integer(pairs), scope.equal(inner, rest + (odd + number(2) * pairs) * PI)
+    found = Fact(None, f"{term.op}_turned", inner, rest, odd, pairs, *facts)
+    count = variable("the count", integer=True)
+    equation = apply("==", term, number(-1) ** count * apply(term.op, rest))
+    return from_instance(Condition(equation), {count: odd}, found)
+
+
+def _known_angle(scope: Scope, term: Term) -> Fact:
+    (x,), share = term.args, number(scope.algebra.normal(term)[HALF_TURN])
+    angle = share * PI
+    same = scope.equal(apply("sin", angle), x if term.op == "asin" else x * apply("cos", angle))
+    within = linear(apply(">", share, fmpq(-1, 2))), linear(apply("<", share, fmpq(1, 2)))
+    return Fact(apply("==", term, angle), f"{term.op}_is", x, share, *within, same)
 
 
 def _of_inverse(scope: Scope, term: Term) -> Fact:

@@ -106,6 +106,9 @@ Proof.
   rewrite E in Y. apply lt_IZR in Y. destruct (Int_part y); try easy. apply pow_i. lia.
 Qed.
 
+Lemma power_of_one y : power 1 y = 1.
+Proof. rewrite power_positive, ln_1, Rmult_0_r by lra. apply exp_0. Qed.
+
 Lemma power_above_zero x y : x > 0 -> power x y > 0.
 Proof. intro. rewrite power_positive by easy. apply exp_pos. Qed.
 

@@ -159,3 +159,24 @@ Proof. intros A B N K. apply (greatest_attained low high f); auto. intros k ? ? 
 Lemma integer_least low high f : is_integer low -> is_integer high -> low <= high ->
   for_all low high (fun i => is_integer (f i)) -> is_integer (least low high f).
 Proof. intros A B N K. apply (least_attained low high f); auto. intros k ? ? ? <-. auto. Qed.
+
+(* f (z - n + 1) + ... + f z, in a form that computes. *)
+Fixpoint stretch (n : nat) (z : Z) (f : R -> R) : R :=
+  match n with O => 0 | S k => stretch k (Z.pred z) f + f (IZR z) end.
+
+Lemma sum_stretch low f n z y : is_integer low -> low <= IZR y + 1 -> y = (z - Z.of_nat n)%Z ->
+  sum low (IZR z) f = sum low (IZR y) f + stretch n z f.
+Proof.
+  intros A L. revert z. induction n; intros z E; simpl stretch; [replace y with z by lia; ring|].
+  rewrite <- Rplus_assoc, <- IHn by lia. apply fold_last; auto using integer_literal.
+  - rewrite <- plus_IZR in L. apply (Rle_trans _ _ _ L), IZR_le. lia.
+  - now rewrite <- minus_IZR.
+Qed.
+
+Lemma sum_above total before more old least most new :
+  total = before + more -> before >= old -> least <= more <= most -> new = old + least -> total >= new.
+Proof. lra. Qed.
+
+Lemma sum_below total before more old least most new :
+  total = before + more -> before <= old -> least <= more <= most -> new = old + most -> total <= new.
+Proof. lra. Qed.

@@ -56,3 +56,29 @@ Proof.
   assert (sin (asin x) - b < sin (asin t) < sin (asin x) + a) by (rewrite !S; revert T; unfold R_dist; by_cases; lra).
   generalize (A (asin t)) (B (asin t)) (asin_bound t). intros. apply Rabs_def1; lra.
 Qed.
+
+Lemma asin_is x c : c > -1/2 -> c < 1/2 -> sin (c * PI) = x -> asin x = c * PI.
+Proof. intros ? ? <-. pose proof PI_RGT_0. apply asin_sin. nra. Qed.
+
+Lemma atan_is x c : c > -1/2 -> c < 1/2 -> sin (c * PI) = x * cos (c * PI) -> atan x = c * PI.
+Proof.
+  intros ? ? E. pose proof PI_RGT_0. assert (0 < cos (c * PI)) by (apply cos_gt_0; nra).
+  rewrite <- (atan_tan (c * PI)) by nra. f_equal. unfold tan. rewrite E. field. lra.
+Qed.
+
+Lemma sin_half_turns y z : sin (y + IZR z * PI) = powerRZ (-1) z * sin y.
+Proof.
+  induction z using Z.peano_ind; unfold Z.succ, Z.pred; rewrite ?powerRZ_add, ?plus_IZR by lra; simpl.
+  - now rewrite Rmult_0_l, Rplus_0_r, Rmult_1_l.
+  - replace (y + _) with (y + IZR z * PI + PI) by ring. rewrite neg_sin, IHz. ring.
+  - replace (y + _) with (y + (IZR z + -1) * PI + PI) in IHz by ring. rewrite neg_sin in IHz. lra.
+Qed.
+
+Lemma sin_turned x y k m : is_integer k -> is_integer m -> x = y + (k + 2 * m) * PI -> sin x = power (-1) k * sin y.
+Proof.
+  intros [a ->] [b ->] ->. rewrite <- mult_IZR, <- plus_IZR, sin_half_turns, power_whole, powerRZ_add by lra.
+  rewrite <- Z.add_diag, powerRZ_add, <- powerRZ_mult by lra. replace (-1 * -1) with 1 by ring. rewrite powerRZ_R1. ring.
+Qed.
+
+Lemma cos_turned x y k m : is_integer k -> is_integer m -> x = y + (k + 2 * m) * PI -> cos x = power (-1) k * cos y.
+Proof. intros K M E. rewrite !cos_sin. apply (sin_turned _ _ k m K M). lra. Qed.

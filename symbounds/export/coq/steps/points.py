@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from flint import fmpq
 
 from symbounds.export.coq.facts import Fact, Part, Phrase, in_terms_of, linear, now, supposing
 from symbounds.export.coq.instances import as_instance, from_instance
 from symbounds.export.coq.scopes import Scope
+from symbounds.export.coq.steps.magnitudes import by_logarithms, is_computable, sum_bounds
 from symbounds.export.coq.steps.sums import when_empty, without_last
 from symbounds.export.coq.wording.conditions import Condition, Span
 from symbounds.export.coq.wording.notation import FUNCTIONS, Uncovered, inner_name
 from symbounds.export.coq.wording.statements import HOLE, rewritten
+from symbounds.kernel.errors import UndecidedError
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import evaluate, holds
 from symbounds.kernel.rules import BITS
@@ -32,6 +35,7 @@ from symbounds.kernel.terms import (
 )
 
 MAX_WRITTEN_TERMS = 60
+_SHORT = 12  # a longer range is first tried as a whole
 
 
 def with_tables(variables: tuple[Term, ...], point: Mapping[Term, Term]) -> dict[Term, Term]:
@@ -87,6 +91,10 @@ def whole_value(term: Term, point: Mapping[Term, Term]) -> int:
     return int(value.p)
 
 
+def _is_long(low: Term, high: Term) -> bool:
+    return whole_value(high - low, {}) >= _SHORT
+
+
 def _length(low: Term, high: Term) -> int:
     length = whole_value(high - low, {}) + 1
     if length > MAX_WRITTEN_TERMS:
@@ -97,6 +105,9 @@ def _length(low: Term, high: Term) -> int:
 def _throughout(scope: Scope, span: Span, inner: Condition) -> Fact:
     index, low, high = span
     shape = Phrase(f"(fun {inner_name(index)} : R => {inner.text()})")
+    if _is_long(low, high):
+        with suppress(Uncovered):
+            return scope.satisfy(inner.under(span))
     if _length(low, high) <= 0:
         return Fact(None, "for_all_empty", low, high, shape, _relation(scope, apply("<", high, low)))
     previous = number(whole_value(high, {}) - 1)
@@ -121,8 +132,10 @@ def _relation(scope: Scope, relation: Term) -> Fact:
         return Fact(relation, _throughout(scope, Span(index, *ends), Condition(instance_of(relation, index))))
     binder = next((part for part in subterms(relation) if part.body is not None), None)
     if binder is None:
-        return scope.show(relation)
+        return _compared(scope, relation)
     low, high = binder.args
+    if _is_long(low, high) and (bounded := _by_bounds(scope, relation)) is not None:
+        return bounded
     if binder.op not in ("sum", "prod"):
         equation = _extreme_of_last(scope, binder)
     elif _length(low, high) <= 0:
@@ -132,6 +145,32 @@ def _relation(scope: Scope, relation: Term) -> Fact:
     shape = Condition(relation).at({binder: HOLE})
     rest = confirmed(scope, shape.at({HOLE: equation.relation.args[1]}))
     return rewritten(shape, now(equation), now(rest), backwards=True)
+
+
+def _compared(scope: Scope, relation: Term) -> Fact:
+    try:
+        return scope.show(relation)
+    except Uncovered:
+        if relation.op in ("==", "!=") or any(scope.box.bounds(side).signs != {1} for side in relation.args):
+            raise
+        with suppress(UndecidedError):
+            if holds(apply("!=", *relation.args), {}):
+                return by_logarithms(scope, relation)
+        raise
+
+
+def _by_bounds(scope: Scope, relation: Term) -> Fact | None:
+    """From bounds on its sums, if those are enough."""
+    binders = [part for part in subterms(relation) if part.body is not None]
+    plain = [with_args(each, *(number(whole_value(end, {})) for end in each.args)) for each in binders]
+    if not all(each.args[0].value <= each.args[1].value and is_computable(each) for each in plain):
+        return None
+    facts = []
+    for binder, total in zip(binders, plain, strict=True):
+        same = scope.equal(binder, total)
+        for bound in sum_bounds(scope, total):
+            facts.append(linear(apply(bound.relation.op, binder, bound.relation.args[1]), same, bound))
+    return scope.supposing(*facts).shown(relation)
 
 
 def _extreme_of_last(scope: Scope, binder: Term) -> Fact:

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from flint import fmpq
+
 from symbounds.export.coq.facts import (
     Assumption,
     Fact,
@@ -27,9 +29,12 @@ from symbounds.export.coq.steps.places import Duties, Place
 from symbounds.export.coq.wording.conditions import Condition
 from symbounds.export.coq.wording.notation import Uncovered, argument
 from symbounds.export.tree import Draft
+from symbounds.kernel import intervals
+from symbounds.kernel.boxes import Box
 from symbounds.kernel.calculus import derivative, smoothed
+from symbounds.kernel.intervals import Interval
 from symbounds.kernel.rules import end_value
-from symbounds.kernel.terms import Term, apply, difference, number, substitute, subterms, variable
+from symbounds.kernel.terms import RELATIONS, Term, apply, difference, number, substitute, subterms, variable
 
 _ANY_WAY = Phrase("(fun _ : R => True)")
 _TRUE = Phrase("True")
@@ -163,6 +168,25 @@ class _Segment:
         return Approach(scope, near, s, way, nearing).tends(substitute(self.function, {s: point}), value)
 
 
+def _short_slopes(
+    relation: Term, slopes: Mapping[Term, Interval], ranges: Mapping[Term, Sequence[Term]]
+) -> Mapping[Term, Interval]:
+    """Ranges of the slopes with as few digits as the step allows, which spares every bound beneath them."""
+    centre = Box((x, intervals.point((low.value + high.value) / 2)) for x, (low, high) in ranges.items())
+    halves = {x: (high.value - low.value) / 2 for x, (low, high) in ranges.items()}
+    for bits in (6, 16, 40):
+        found, short = centre.bounds(difference(relation)), {}
+        for x, (low, high) in slopes.items():
+            most = max(abs(low[1]), abs(high[1]))
+            unit = fmpq(2) ** (most.p.bit_length() - most.q.bit_length() - bits)
+            most = ((most / unit).floor() + 1) * unit
+            short[x] = Interval((0, -most, 0), (0, most, 0))
+            found = intervals.add(found, intervals.multiply(short[x], intervals.point(halves[x])))
+        if 0 not in found.signs and found.signs <= RELATIONS[relation.op]:
+            return short
+    return slopes
+
+
 def slope(draft: Draft, place: Place, duties: Duties) -> Fact:
     """Move one variable at a time to the centre, naming the slope on the way."""
     relation, scope = draft.goal.relation, place.scope
@@ -176,6 +200,8 @@ def slope(draft: Draft, place: Place, duties: Duties) -> Fact:
     given = {x: [Assumption(side) for side in sides[x]] for x in xs}
     everything = [each for x in xs for each in given[x]]
     block = Scope.empty().supposing(*everything)
+    rates = {x: derivative(smoothed(gap, x), x) for x in xs}
+    steepness = _short_slopes(relation, {x: block.box.bounds(rate) for x, rate in rates.items()}, ranges)
 
     def moved(done: dict[Term, Term], facts: list[Fact], equations: list[Fact], change: list[Term]) -> Fact:
         here = substitute(gap, done)
@@ -183,8 +209,7 @@ def slope(draft: Draft, place: Place, duties: Duties) -> Fact:
             estimate = Scope.empty().supposing(*(scope.show(side) for x in xs for side in sides[x]), *facts)
             return linear(relation, *equations, estimate.show(apply(relation.op, apply("add", here, *change), 0)))
         x, k = xs[len(done)], variable(f"slope {len(done)}")
-        rate = derivative(smoothed(gap, x), x)
-        least, most = (end[1] for end in block.box.bounds(rate))
+        rate, (least, most) = rates[x], (end[1] for end in steepness[x])
         bounds = (block.enclosures.bound(rate, side, (0, value, 0)) for side, value in enumerate((least, most)))
         on_block = Function(xs, everything, both(differentiated(block, gap, x, rate), *bounds))
         inside = {y: [scope.show(substitute(side, done)) for side in sides[y]] for y in xs}

@@ -7,12 +7,16 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeAlias
 
+from flint import fmpz
+
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.terms import RELATIONS, Term, body_at, fresh_index, index_count, variable
 
 Naming: TypeAlias = Callable[[Term], str]
 
+MAX_NUMERAL_BITS = 20_000
+_ROW_OF_ZEROS = 20
 _LARGEST_EXPONENT = 5000  # Coq writes a natural number in unary
 RAISING = variable("raising to")  # as an exponent, it stands for a function of the base
 FUNCTIONS = {
@@ -34,7 +38,7 @@ _SIGNS = {"==": "=", "!=": "<>"}
 _KEYWORDS = re.compile(
     "_|as|at|by|cofix|discriminated|else|end|exists2?|fix|for|forall|fun|if|IF|in|is|lazymatch|let|match|mod|multimatch"
     "|nosimpl|of|return|then|using|where|with|S?Prop|Set|Type|Admitted|Axiom|CoFixpoint|Definition|Eval|Fixpoint"
-    "|Hypothesis|Inline|Parameter|Theorem|Variable|R|PI|is_integer|for_all|True|False"
+    "|Hypothesis|Inline|Parameter|Theorem|Variable|R|IZR|PI|is_integer|for_all|True|False"
 )
 _ATOM, _POWER, _NEGATION, _PRODUCT, _SUM, _RELATION = range(6)
 
@@ -101,11 +105,25 @@ def _within(term: Term, level: int, naming: Naming) -> str:
     return text if own <= level else f"({text})"
 
 
+def _numeral(whole: fmpz, naming: Naming) -> str:
+    """Coq reads long decimals slowly, so proofs have them in hexadecimal. Theorems spare the reader rows of zeros."""
+    if whole.bit_length() > MAX_NUMERAL_BITS:
+        raise Uncovered(f"a number of more than {MAX_NUMERAL_BITS:,} bits")
+    if naming is inner_name:
+        return hex(int(whole)) if whole.bit_length() > 32 else str(whole)
+    digits = str(abs(whole))
+    head = digits.rstrip("0")
+    if (zeros := len(digits) - len(head)) < _ROW_OF_ZEROS:
+        return str(whole)
+    return f"IZR ({'-' * (whole < 0)}{f'{head} * ' * (head != '1')}10 ^ {zeros})"
+
+
 @lru_cache(maxsize=1 << 14)
 def _written(term: Term, naming: Naming) -> tuple[str, int]:
     op, args = term.op, term.args
     if op == "num":
-        return str(term.value), _PRODUCT if term.value.q != 1 else _NEGATION if term.value < 0 else _ATOM
+        text = "/".join(_numeral(part, naming) for part in (term.value.p, term.value.q)[: 1 + (term.value.q != 1)])
+        return text, _PRODUCT if term.value.q != 1 else _NEGATION if term.value < 0 else _ATOM
     if term.name or not (args or term.body is not None):
         return naming(term) if term.name else {"e": "exp 1", "pi": "PI"}[op], _ATOM
     if op in RELATIONS:
