@@ -140,6 +140,8 @@ class _Judge:
         problem, answer = self.problems[step], self.answer(step)
         if answer.verdict == "unread":
             return replace(blank, reason=answer.reason)
+        if twin := next((fact for fact in problem.used if fact.meaning == step.link.meaning), None):
+            return replace(blank, verdict="definition", reason=f"it is assumed on line {twin.place.line}")
         result = _filled(blank, problem, answer)
         if answer.verdict == "empty":
             return replace(result, verdict="unknown", reason="its conditions, as they were read, contradict each other")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from symbounds.kernel.errors import LimitError
@@ -37,6 +37,7 @@ _OTHERS = frozenset(
 STEPS = frozenset([*EXACT, *DEFINING, *ROUGH, *ORDERS])
 RELATIONS = STEPS | _OTHERS
 _AS_WORDS = {r"\forall": ("for", "all"), r"\exists": ("there", "exists"), r"\implies": ("implies",), r"\iff": ("iff",)}
+_QUANTIFIERS = (("for",), ("for", "all"), ("for", "every"), ("for", "any"), ("for", "each"))
 _CONTINUING = {"+", "-", r"\cdot", r"\times", "/", *RELATIONS}
 _REMARKS = {"(", "by", "since", "because", "as", "using", "from", REFERENCE}
 
@@ -92,8 +93,11 @@ class _Splitter:
         rows = [row for row in split_at(items, ROW) if _content(row) and spell(_content(row)) != r"\vdots"]
         for place, row in enumerate(rows):
             while row and (row[0].text in ("&", GAP, *_AS_WORDS) or self.is_wordy(row, 0)):
-                phrases += self.words(row[0])
+                phrases += (words := self.words(row[0]))
                 row = row[1:]
+                if chain is None and tuple(words) in _QUANTIFIERS:
+                    ranges, row = self.quantified(row)
+                    phrases += ranges
             if chain is None:
                 phrases.append(chain := Chain([()], [], self.is_display))
             tail = self.beside(self.extend(chain, row))
@@ -107,6 +111,17 @@ class _Splitter:
                 phrases += tail or ([";"] if following else [])
                 chain = None
         return [phrase for phrase in phrases if isinstance(phrase, str) or phrase.items]
+
+    def quantified(self, row: Items) -> tuple[list[Phrase], Items]:
+        """The ranges between a "for all" and its claim, and the rest of the row."""
+        marks = [item.text for item in row]
+        stops = [place for place, mark in enumerate(marks) if mark in (":", GAP, "&", r"\forall") and _content(row[:place])]
+        stops += [place for place, mark in enumerate(marks) if mark == "," and not RELATIONS.isdisjoint(marks[:place])]
+        stop = next((place for place in stops if not RELATIONS.isdisjoint(marks[place:])), None)
+        if stop is None:
+            return [], row
+        ranges = [replace(each, is_display=False) if isinstance(each, Chain) else each for each in self.beside(row[:stop])]
+        return [*ranges, *[","] * (ranges[-1:] != [","])], row[stop + (marks[stop] != r"\forall") :]
 
     def continues(self, chain: Chain, following: Items, *, is_closed: bool) -> bool:
         if not following:

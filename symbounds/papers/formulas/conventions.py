@@ -20,6 +20,7 @@ _CAPITAL = re.compile(r"(?:\\[a-z]+\{)?\\?[A-Z]")
 _COMPLEX = re.compile(
     r"\bcomplex\b|imaginary|fourier|characteristic function|(?:e\^\{|\\exp\()-?(?:2\\pi )?i[A-Za-z\\]"
 )
+_UPDATE = re.compile(r"([^$^=]+)\^\{([kst])\+1\} :?= [^$=]*\1\^\{\2\}[^$=]*[-+]")
 _BASES = {"two": "2", "binary": "2", "bits": "2", "ten": "10", "natural": "e", "nats": "e"}
 
 
@@ -34,6 +35,7 @@ class Conventions:
     shaped: set[str] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)  # capitals in a sentence that speaks of matrices
     infinite: set[str] = field(default_factory=set)  # and in one that speaks of infinite sets
+    iterates: set[str] = field(default_factory=set)  # whose superscripts count steps, as in x^{t+1} = x^t - g
     said_bases: set[str] = field(default_factory=set)
 
     def note(self, phrases: Iterable[Phrase]) -> None:
@@ -51,6 +53,8 @@ class Conventions:
         chains = [phrase for phrase in phrases if isinstance(phrase, Chain)]
         for chain in chains:
             self._note_shapes(chain.items)
+            if update := _UPDATE.match(str(chain)):
+                self.iterates.add(update[1])
         if _MATRICES.search(text):
             self.matrices |= {name_of(symbol) for symbol in _capitals(chains)}
         if re.search(r"\b(?:un)?countabl|\binfinite (?:\w+ )?(?:set|alphabet|domain|space|famil|class)", text):

@@ -68,6 +68,8 @@ _OPENINGS = {"(", "[", r"\{", r"\lvert", r"\lVert", r"\lfloor", r"\lceil", r"\la
 _CLOSINGS = {")": "([", "]": "([", r"\}": r"\{", r"\rangle": r"\langle"} | {
     rf"\r{name}": rf"\l{name}" for name in ("vert", "Vert", "floor", "ceil")
 }
+_WIDE_SPACES = ("~", "\\ ", r"\;")
+_BARE_FUNCTION = re.compile(r"(?<![A-Za-z])(log|ln|exp|max|min|sup|sin|cos|tanh|Pr|Var)$")
 _BEFORE_LETTER = re.compile(r"(\\[A-Za-z]+)\0(?=[A-Za-z0-9])")
 _SIDED = {"|": "vert", NORM: "Vert", "<": "angle", ">": "angle"}
 _LETTER = re.compile(r"[A-Za-z]|\\(?:operatorname|" + "|".join(name[1:] for name in _DECORATIONS) + r")\{.*\}")
@@ -154,12 +156,35 @@ def _symbols(stream: Stream, depth: int) -> list[Item]:
     _refuse_depth(depth)
     items: list[Item] = []
     while stream:
-        for item in _symbol(stream.take(), stream, depth + 1):
+        token = stream.take()
+        if token.text in _WIDE_SPACES and _ends_quantifier(items):
+            items.append(token.respelled(GAP))
+        for item in _symbol(token, stream, depth + 1):
             if items and isinstance(last := items[-1], Token) and last.text + item.text in _PAIRS:
                 items[-1] = last.respelled(_PAIRS[last.text + item.text])
-            else:
-                items.append(item)
+                continue
+            if item.text in ("(", "[", r"\{", "_"):
+                _mend_function(items)
+            items.append(item)
+            if len(items) > 3 and (items[-4].text, items[-2].text) == ("^", "_"):
+                items[-4:] = [*items[-2:], *items[-4:-2]]
     return items
+
+
+def _ends_quantifier(items: list[Item]) -> bool:
+    r"""Whether these end in all of a "\forall x > 0", which only a space may part from its claim."""
+    texts = [item.text for item in items[-20:]][::-1]
+    if r"\forall" not in texts or not (ends_operand(items[-1]) or texts[0] in _CLOSINGS):
+        return False
+    since = texts[: texts.index(r"\forall")]
+    return GAP not in since and any(text in (*SIGNS.values(), r"\in") for text in since)
+
+
+def _mend_function(items: list[Item]) -> None:
+    """Before a bracket, log without its backslash is no product of three letters."""
+    tail = "".join(item.text if len(item.text) == 1 else " " for item in items[-5:])
+    if (word := _BARE_FUNCTION.search(tail)) and isinstance(first := items[-len(word[1])], Token):
+        items[-len(word[1]) :] = [first.respelled(r"\operatorname{Var}" if word[1] == "Var" else "\\" + word[1])]
 
 
 def _braced(tokens: list[Token], depth: int) -> Group:

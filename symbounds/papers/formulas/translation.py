@@ -33,8 +33,11 @@ class Translator(ChanceTranslator):
         if any(factor.items[0].text.isupper() for factor in shaped):  # a capital beside a matrix may be one too
             shaped = [factor for factor in factors if factor in shaped or self._is_bare_capital(factor)]
         functions = [factor for factor in factors if self.meanings.has(factor.items, "function")]
-        if len(shaped + functions) > 1 and any(item.text in ("*", r"\times") for item in node.items):
+        marks = {item.text for item in node.items}
+        if len(shaped + functions) > 1 and not marks.isdisjoint(("*", r"\times")):
             raise UnknownError  # a convolution or a cross product
+        if "*" in marks and not any(factor.op == "number" and factor.name.isdigit() for factor in factors):
+            raise UnknownError  # of two probabilities, it is their binary convolution
         if len(shaped) > 1:
             first, last = factors.index(shaped[0]), factors.index(shaped[-1])
             items = tuple(item for factor in factors[first : last + 1] for item in factor.items)
@@ -83,7 +86,8 @@ class Translator(ChanceTranslator):
     def _pow(self, node: Node) -> str:
         if len(self._factors(node)) > 1:
             return self._mul(Node("mul", node.items, (node,)))
-        if any(map(self.meanings.is_shaped, node.args)):
+        is_iterate = node.args[0].spelling in self.meanings.conventions.iterates and node.args[1].spelling != "2"
+        if is_iterate or any(map(self.meanings.is_shaped, node.args)):
             raise UnknownError
         return f"({self.text(node.args[0])}^{self.text(node.args[1])})"
 
@@ -96,6 +100,8 @@ class Translator(ChanceTranslator):
         if is_set or any(map(self.meanings.is_shaped, node.args)) or "\\" + node.name in self.meanings.own:
             is_size = node.name == "abs" and not any(map(self.meanings.is_matrix, node.parts()))  # no determinant
             return self._unknown(Node("unknown", node.items, name="nonnegative" if is_size else ""))
+        if node.name == "sqrt" and re.fullmatch(r"-[0-9]+", node.args[0].spelling):
+            raise UnreadableError("it has complex numbers")
         args = [*map(self.text, node.args)]
         conventions = self.meanings.conventions
         if node.name == "root":

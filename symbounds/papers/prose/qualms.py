@@ -76,8 +76,10 @@ def _blank_branches(sentence: Sentence, is_known: Callable[[str], bool]) -> None
     is_case = re.match(r"(?:if|when|otherwise|else)\b", sentence.words)
     definitions = [said for said in sentence.said if said.fact.kind == "definition"]
     subjects = [said.fact.subject for said in definitions]
+    has_cases = len(re.findall(r"\$ (?:if|when) ", sentence.words)) > 1
     for said, subject in zip(definitions, subjects, strict=True):
-        if subjects.count(subject) > 1 or (not sentence.claims and (has_rest or (is_case and is_known(subject)))):
+        is_one_of_several = has_cases or subjects.count(subject) > 1
+        if is_one_of_several or (not sentence.claims and (has_rest or (is_case and is_known(subject)))):
             said.fact = replace(said.fact, right=())
 
 

@@ -230,7 +230,10 @@ class _Expander:
         options = text_of(self.stream.optional() or [])
         name = text_of(self.stream.argument())
         self.stream.optional()
-        title = f"{name} {options}" if command == r"\declaretheorem" else text_of(self.stream.argument())
+        if command == r"\declaretheorem":
+            title = found[1] if (found := re.search(r"\b(?:name|title|heading)\s*=([^,]*)", options)) else name
+        else:
+            title = text_of(self.stream.argument())
         self.source.theorems[name] = title
 
     def conditional(self, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 
 _PART = re.compile(
@@ -30,7 +31,8 @@ def as_tex(text: str) -> str:
     """
     opened = ""
     if r"\\(" in text and "$$" not in text:  # Jekyll's way, with Markdown's escapes inside the formulas
-        text = re.sub(r"(?m)^>(?! *[*_])", " ", re.sub(r"\\([][\\()_*])", r"\1", text))
+        text = re.sub(r"(?m)^>(?! *[*_])", " ", re.sub(r"\\([][\\()_*|])", r"\1", text))
+    text = re.sub(r"&(?:[lg][te]|amp);", lambda entity: html.unescape(entity[0]), text)
 
     def closing(then: str = "") -> str:
         nonlocal opened
