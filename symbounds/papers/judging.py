@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.papers.answers import Answers
@@ -13,7 +14,7 @@ from symbounds.papers.formulas.conventions import Conventions
 from symbounds.papers.formulas.facts import Fact
 from symbounds.papers.formulas.groups import Items
 from symbounds.papers.formulas.nodes import UnreadableError, readable
-from symbounds.papers.formulas.problems import Problem, pose
+from symbounds.papers.formulas.problems import Problem, pose, pose_closer
 from symbounds.papers.prose.steps import Step
 from symbounds.papers.results import ScannedStep
 from symbounds.papers.searching import Answer, Question, off_edges
@@ -33,7 +34,9 @@ def judge(steps: Sequence[Step], conventions: Conventions, answers: Answers) -> 
 def posed(step: Step, conventions: Conventions, more: Sequence[Fact] = ()) -> Problem | str:
     """The step as a problem, or why it is none."""
     try:
-        return step.chain.problem or pose(step.link, [*more, *step.facts], step.soft, conventions)
+        return step.chain.problem or pose(
+            step.link, [*more, *step.facts], step.soft, conventions.in_section(step.section)
+        )
     except UnreadableError as error:
         return str(error)
     except RecursionError:
@@ -61,6 +64,7 @@ class _Judge:
     def verdicts(self) -> list[ScannedStep]:
         self.answers.ask(map(_question, self.problems.values()))
         self.adopt_conventions()
+        self.look_closer()
         self.avoid_edges()
         failing = [step for step in self.problems if self.answer(step).verdict in _FAILED]
         self.wrong = {step for step in failing if not self.excuses(self.problems[step])}
@@ -76,6 +80,22 @@ class _Judge:
             if is_needed and isinstance(problem := posed(step, self.conventions, conventions), Problem):
                 self.problems[step] = problem
         self.answers.ask(map(_question, self.problems.values()))
+
+    def look_closer(self) -> None:
+        """A closer reading is kept if it proves the step, or shows where it fails whatever its unknowns are."""
+        closer = {}
+        for step, problem in self.problems.items():
+            if problem.unknowns and self.answer(step).verdict != "proved":
+                facts = [*(fact for fact in step.soft if fact.is_convention), *step.facts]
+                with suppress(UnreadableError, RecursionError):
+                    if found := pose_closer(step.link, facts, step.soft, self.conventions.in_section(step.section)):
+                        closer[step] = found
+        self.answers.ask(map(_question, closer.values()))
+        for step, problem in closer.items():
+            answer = self.answers[_question(problem)]
+            is_telling = answer.verdict == "refuted" or bool(answer.repair)
+            if answer.verdict == "proved" or (is_telling and self.problems[step].is_lopsided):
+                self.problems[step] = problem
 
     def avoid_edges(self) -> None:
         """A 0/0 or a log 0 may have a value by convention, so a step is wrong only if it fails elsewhere too."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from symbounds.papers.formulas.chains import EXACT
-from symbounds.papers.formulas.facts import integer_range, is_symbol, name_of, written
+from symbounds.papers.formulas.facts import Fact, integer_range, is_symbol, name_of, written
 from symbounds.papers.formulas.groups import (
     Group,
     Item,
@@ -68,11 +68,14 @@ class AtomTranslator:
         self.declared: dict[str, None] = {}  # conditions that come with the notation
         self.ranges: dict[int, set[tuple[str, str]]] = {}  # over which each sequence is summed
         self.open_ranges: list[tuple[str, str]] = []
+        self.spare_ranges: set[tuple[str, str]] = set()  # of coordinates and outcomes, which no a_i runs over
         self.ends: dict[tuple[str, str], str] = {}  # of each range, with the set that it stands for
         self.random: dict[int, Quantity] = {}
         self.distributions: dict[int, Quantity] = {}
         self.doubts: list[str] = []
         self.used: dict[str, None] = {}  # the names whose definitions were used
+        self.substituted: dict[Fact, None] = {}  # and the equations between vectors
+        self.is_closer = False  # something was written out that a first reading leaves unknown
         self.is_claim = True  # and not one of its conditions
         self.shows_constants = True  # so that what stands beside an expectation is taken for no random variable
         self.moments = self.parts = self.depth = 0
@@ -143,7 +146,9 @@ class AtomTranslator:
         quantity = self.quantities.get(key, node.spelling, node.letters, exact=exact, indices=len(holes))
         quantity.symbol = name_of(node.items) if node.op == "symbol" else ""
         if holes:
-            self.ranges.setdefault(quantity.number, set()).update(self.open_ranges[-1:])
+            self.ranges.setdefault(quantity.number, set()).update(
+                [ends for ends in self.open_ranges if ends not in self.spare_ranges][-1:]
+            )
             if any(hole not in [str(index.variable) for index in self.indices.values()] for hole in holes):
                 self.doubts.append(f"${node.spelling}$ may lie outside the range that the conditions speak of")
             return f"{quantity}[{', '.join(holes)}]"
@@ -165,7 +170,7 @@ class AtomTranslator:
             return False
         if meanings.has(node.items, "chance") or node.spelling.startswith((r"\hat", r"\bar", r"\tilde")):
             return True
-        if self.findings.measure and node.items[0].text in letters_in(written(self.findings.measure)):
+        if self.findings.measure and not node.letters.isdisjoint(letters_in(written(self.findings.measure))):
             return True
         is_capital = bool(re.match(r"(?:\\[a-z]+\{)?[A-Z]", node.spelling))
         if key in self.findings.outside:

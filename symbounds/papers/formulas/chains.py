@@ -115,12 +115,16 @@ class _Splitter:
     def quantified(self, row: Items) -> tuple[list[Phrase], Items]:
         """The ranges between a "for all" and its claim, and the rest of the row."""
         marks = [item.text for item in row]
-        stops = [place for place, mark in enumerate(marks) if mark in (":", GAP, "&", r"\forall") and _content(row[:place])]
+        stops = [
+            place for place, mark in enumerate(marks) if mark in (":", GAP, "&", r"\forall") and _content(row[:place])
+        ]
         stops += [place for place, mark in enumerate(marks) if mark == "," and not RELATIONS.isdisjoint(marks[:place])]
         stop = next((place for place in stops if not RELATIONS.isdisjoint(marks[place:])), None)
         if stop is None:
             return [], row
-        ranges = [replace(each, is_display=False) if isinstance(each, Chain) else each for each in self.beside(row[:stop])]
+        ranges = [
+            replace(each, is_display=False) if isinstance(each, Chain) else each for each in self.beside(row[:stop])
+        ]
         return [*ranges, *[","] * (ranges[-1:] != [","])], row[stop + (marks[stop] != r"\forall") :]
 
     def continues(self, chain: Chain, following: Items, *, is_closed: bool) -> bool:

@@ -79,27 +79,26 @@ class ChanceTranslator(AtomTranslator):
             self.moments -= 1
 
     def _moment(self, node: Node) -> str:
+        if not self.meanings.reach(node.letters).isdisjoint(self.indices) or (self.moments and node.lower):
+            raise UnknownError
+        self._note_measure(node)
+        with self.at_an_outcome():
+            text = self._event(node.args[0].items) if node.name == "Pr" else self.text(node.args[0])
+        if not any(quantity.number in self.random for quantity in self.quantities.within(text)):
+            raise UnknownError
+        return f"{node.name}[{text}]"
+
+    def _note_measure(self, node: Node) -> None:
+        """The expectations of a step are read only if they are plain, and under one measure."""
         findings, body, measure = self.findings, node.args[0], spell(node.lower)
         is_conditional = any(item.text in ("|", r"\mid") for item in body.items)
-        is_indexed = not self.meanings.reach(node.letters).isdisjoint(self.indices)
-        if (
-            is_conditional
-            or is_indexed
-            or body.name == "loose"
-            or (self.moments and measure)
-            or node.items[0].text in self.meanings.own
-        ):
+        if is_conditional or body.name == "loose" or node.items[0].text in self.meanings.own:
             raise UnknownError
         findings.measure = measure if findings.measure is None else findings.measure
         if measure != findings.measure or (node.name != "E" and self.meanings.is_shaped(body)):
             raise UnknownError
         if measure:
             self.doubts.append(f"the distribution in ${spell(node.items[:3])}$ was not used")
-        with self.at_an_outcome():
-            text = self._event(body.items) if node.name == "Pr" else self.text(body)
-        if not any(quantity.number in self.random for quantity in self.quantities.within(text)):
-            raise UnknownError
-        return f"{node.name}[{text}]"
 
     def _as_moment(self, call: Node) -> Node | None:
         """A plain E[X], P(X > 0) or Cov(X, Y), of what is said to be random."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symbounds.papers.formulas.chains import ORDERS, Chain, Phrase
 from symbounds.papers.formulas.facts import is_symbol, name_of, subjects_of
@@ -20,6 +20,12 @@ _CAPITAL = re.compile(r"(?:\\[a-z]+\{)?\\?[A-Z]")
 _COMPLEX = re.compile(
     r"\bcomplex\b|imaginary|fourier|characteristic function|(?:e\^\{|\\exp\()-?(?:2\\pi )?i[A-Za-z\\]"
 )
+_COMPLEX_VECTORS = re.compile(r"\\mathb[bf]\{C\}|\\C\b|hermitian|quantum|complex (?:\w+ )?(?:vector|inner|space|matri)")
+_EUCLIDEAN = re.compile(r"\$\\lVert\\cdot\\rVert\$[^$]*(?:euclidean|\$\\ell_\{2\}\$)|all norms are euclidean")
+_OTHER_NORMS = re.compile(
+    r"\b(?:an?|any|some|arbitrary|general|dual) (?:semi-?)?norms?\b|normed|banach|\\lVert\\cdot\\rVert_\{\*\}"
+    r"|\$\\lVert\\cdot\\rVert\$(?![^$]*(?:euclidean|\$\\ell_\{2\}\$))"
+)
 _UPDATE = re.compile(r"([^$^=]+)\^\{([kst])\+1\} :?= [^$=]*\1\^\{\2\}[^$=]*[-+]")
 _BASES = {"two": "2", "binary": "2", "bits": "2", "ten": "10", "natural": "e", "nats": "e"}
 
@@ -32,11 +38,29 @@ class Conventions:
     exp_has_base: bool = False
     has_normal_cdf: bool = False
     has_complex_numbers: bool = False
+    has_complex_vectors: bool = False
+    has_euclidean_norm: bool = False
+    has_other_norms: bool = False
     shaped: set[str] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)  # capitals in a sentence that speaks of matrices
     infinite: set[str] = field(default_factory=set)  # and in one that speaks of infinite sets
     iterates: set[str] = field(default_factory=set)  # whose superscripts count steps, as in x^{t+1} = x^t - g
     said_bases: set[str] = field(default_factory=set)
+    ended: list[Conventions] = field(default_factory=list)  # as they stood at the end of each section
+
+    def end_section(self) -> None:
+        """A capital that has been a matrix may stay one. Small letters are soon used for something else."""
+        self.ended.append(replace(self, ended=[]))
+        self.shaped = {name for name in self.shaped if _CAPITAL.match(name)}
+        self.matrices, self.infinite, self.iterates = {*self.matrices}, {*self.infinite}, set()
+
+    def in_section(self, number: int) -> Conventions:
+        """What a later section says of logarithms holds here too, but not what it does with a letter."""
+        if number == len(self.ended):
+            return self
+        return replace(
+            self.ended[number], base=self.base, exp_has_base=self.exp_has_base, has_normal_cdf=self.has_normal_cdf
+        )
 
     def note(self, phrases: Iterable[Phrase]) -> None:
         phrases = list(phrases)
@@ -50,6 +74,9 @@ class Conventions:
         if _LOGARITHM.search(text):
             self._note_base(text)
         self.has_complex_numbers |= bool(_COMPLEX.search(text))
+        self.has_complex_vectors |= bool(_COMPLEX_VECTORS.search(text))
+        self.has_euclidean_norm |= bool(_EUCLIDEAN.search(text))
+        self.has_other_norms |= bool(_OTHER_NORMS.search(text))
         chains = [phrase for phrase in phrases if isinstance(phrase, Chain)]
         for chain in chains:
             self._note_shapes(chain.items)

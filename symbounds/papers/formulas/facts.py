@@ -267,7 +267,9 @@ def _membership(sign: Token, member: Items, region: Items) -> Iterator[Fact]:
             yield relation(member, r"\le", span[1])
     else:
         if "^" in (item.text for item in region) and is_symbol(member):
-            yield Fact("shaped", sign, member)
+            is_space = numbers is not None and (numbers[1] or numbers[2]) == "R" and region[1].text == "^"
+            dimension = inside(region[2]) if is_space and len(region) == 3 else ()
+            yield Fact("shaped", sign, member, right=dimension if is_symbol(dimension) else ())
         elif re.match(r"\\Delta[(_]", spell(region)) and is_symbol(member) and isinstance(region[-1], Group):
             yield Fact("distribution", sign, member, right=region[-1].items)
             return

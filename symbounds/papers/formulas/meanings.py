@@ -28,7 +28,7 @@ _STANDARD = re.compile(r"entropy|mutual information|total variation|kullback|\bk
 
 
 class Meanings:
-    def __init__(self, facts: Iterable[Fact], soft: Iterable[Fact], conventions: Conventions) -> None:
+    def __init__(self, link: Fact, facts: Iterable[Fact], soft: Iterable[Fact], conventions: Conventions) -> None:
         self.conventions = conventions
         self.kinds: dict[str, set[str]] = defaultdict(set)
         self.definitions: dict[str, Fact] = {}
@@ -36,6 +36,9 @@ class Meanings:
         self.lengths: dict[str, tuple[Items, Items]] = {}  # the ends of each list, such as a_1, …, a_n
         self.counters: set[str] = set()  # the letters that run over integers, in the part that is being read
         self.own: set[str] = set()  # the spellings of what the author has defined, which are then none of ours
+        sides = [node for node in map(readable, (link.left, link.right)) if node is not None]
+        below = [part.args[1] for side in sides for part in side.parts() if part.op == "div"]
+        self.divisors = {symbol for each in below for symbol in _factors(each)}  # so these are no vectors
         for fact in facts:
             self._learn(fact)
         self.dependencies: dict[str, set[str]] = defaultdict(set)
@@ -83,7 +86,7 @@ class Meanings:
     def is_shaped(self, node: Node, depth: int = 0) -> bool:
         """Whether it may be a vector, a matrix or a set, whose products don't commute."""
         if node.op == "symbol":
-            if node.spelling in self.counters:
+            if node.spelling in self.counters or node.spelling in self.divisors:
                 return False
             if self.has(node.items, "shaped") or (
                 self.has(node.items[:1], "shaped") and node.items[1:2] and node.items[1].text == "^"
@@ -164,6 +167,15 @@ class Meanings:
             return None
         body = readable(_replaced(fact.right, replacements))
         return None if body is None or body.name == "loose" else body
+
+
+def _factors(node: Node) -> list[str]:
+    if node.op == "symbol":
+        return [node.spelling]
+    has_vectors = re.search(r"\\top|\\dagger|\\cdot|\^\{(?:\\operatorname\{)?T\}", node.spelling)
+    if has_vectors or not (node.op in ("mul", "bracket", "pow") or node.name == "sqrt"):
+        return []
+    return [symbol for arg in node.args for symbol in _factors(arg)]
 
 
 @lru_cache(maxsize=1024)

@@ -36,6 +36,7 @@ _INFIXES = re.compile(r"\\(?:circ|o(?:times|dot)|top|dagger|infty|emptyset|bar|h
 _LOOSE = re.compile(
     r"[,;:|]|\\(?:dots|wedge|vee|land|lor|cup|cap|setminus|oplus|[bp]?mod|mid|\||in|sim|to|[lgn]e)|[<=>]|\\[lr]vert"
 )
+TRANSPOSES = (r"\top", r"\dagger", r"\operatorname{T}")
 _BRACKETS = ("(", "[", r"\{")
 
 
@@ -233,7 +234,7 @@ class _Term:
                 node = Node("call", self.since(start), (node, Node("number", (), name="0")), "max")
             elif mark == "_" and node.op == "unknown":
                 node = Node("unknown", self.since(start), name=node.name)
-            elif mark == "^" and written in (r"\top", r"\dagger", r"\operatorname{T}"):
+            elif mark == "^" and written in TRANSPOSES:
                 node = Node("unknown", self.since(start), name="shaped")
             elif mark == "^" and not _is_ornament(script):
                 node = Node("pow", self.since(start), (node, parse(script)))
@@ -321,7 +322,7 @@ class _Term:
         while self.peek() in ("_", "^", "'"):
             mark = self.take()
             script: Items = (self.take(),) if mark.text != "'" else ()
-            if mark.text == "^" and spell(inside(script[0])) in (r"\top", r"\dagger", r"\operatorname{T}"):
+            if mark.text == "^" and spell(inside(script[0])) in TRANSPOSES:
                 self.scripts()
                 return Node("unknown", self.since(start), name="shaped")
             if mark.text == "^" and not _is_ornament(inside(script[0])):

@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from symbounds.papers.formulas.atoms import Findings
 from symbounds.papers.formulas.chains import EXACT, ROUGH
 from symbounds.papers.formulas.conventions import Conventions
+from symbounds.papers.formulas.coordinates import CloserFindings
 from symbounds.papers.formulas.facts import Fact, is_symbol, name_of
 from symbounds.papers.formulas.groups import Group, spell, split_at
 from symbounds.papers.formulas.limits import passes_to_limits
 from symbounds.papers.formulas.meanings import Meanings
 from symbounds.papers.formulas.nodes import EXPECTATIONS, UnreadableError, parse
+from symbounds.papers.formulas.outcomes import CloserTranslator
 from symbounds.papers.formulas.quantities import Quantity
 from symbounds.papers.formulas.translation import Translator
+from symbounds.papers.formulas.vectors import VectorMeanings
 
 MAX_CONDITIONS = 40  # of one step; the latest are kept
 
+_PASSES = 2
+_SPARE = (*"kjlmrqsvzab", r"\omega", r"\nu", r"\xi", r"\iota")
+_ENTRY = re.compile(r"⟦[0-9]+⟧(?:\[[^]]*\])?")
 _NUMBER = re.compile(r"([0-9]{1,30}(?:\.[0-9]{1,30})?)|\((-?[0-9]{1,30}(?:/[1-9][0-9]{0,30})?)\)")
 _COUNTS = re.compile(r"[ijkmndKNT](?:_\w+)?'*")
 _SIZES = re.compile(r"(?:eps|delta|Delta|sigma|eta|rho|lambda|alpha|beta|gamma|[kmndKNTpq])(?:_\w+)?'*")
@@ -47,15 +54,41 @@ def pose(link: Fact, facts: Sequence[Fact], soft: Sequence[Fact], conventions: C
     """Raises UnreadableError. Of the ``soft`` facts, only doubts and warnings of what a symbol may be are heeded."""
     if link.sign not in EXACT:
         raise UnreadableError("it is asymptotic" if link.sign in ROUGH else "it compares matrices")
-    meanings, findings = Meanings(facts, soft, conventions), Findings(passes_to_limits=passes_to_limits(link, facts))
-    Translator(meanings, findings).relation(link.left, link.sign, link.right)
-    for _ in range(2):  # each pass can use what the last has found
-        findings.random.clear()
-        before = findings.extent()
-        problem = _Posing(link, facts, soft, Translator(meanings, findings)).problem()
-        if findings.extent() == before:
+    meanings, findings = (
+        Meanings(link, facts, soft, conventions),
+        Findings(passes_to_limits=passes_to_limits(link, facts)),
+    )
+    return _settled(link, facts, soft, partial(Translator, meanings, findings))
+
+
+def pose_closer(link: Fact, facts: Sequence[Fact], soft: Sequence[Fact], conventions: Conventions) -> Problem | None:
+    """With norms, inner products and the expectations of sums written out, if it has any. Raises UnreadableError."""
+    first = Findings()
+    Translator(Meanings(link, facts, soft, conventions), first).relation(link.left, link.sign, link.right)
+    meanings = VectorMeanings(link, facts, soft, conventions, first.alone)
+    taken = meanings.reach(link.letters.union(*(fact.letters for fact in facts)))
+    findings = CloserFindings(
+        passes_to_limits=passes_to_limits(link, facts), spare=tuple(x for x in _SPARE if x not in taken)
+    )
+    (trial := CloserTranslator(meanings, findings)).relation(link.left, link.sign, link.right)
+    if not trial.is_closer:
+        return None
+    findings.varying, findings.has_any_norm = set(), False
+    problem = _settled(link, facts, soft, partial(CloserTranslator, meanings, findings))
+    is_lopsided = problem.is_lopsided or findings.has_any_norm or findings.has_outcomes  # whose law we don't know
+    return replace(problem, doubts=(*problem.doubts, "its vectors were read in coordinates"), is_lopsided=is_lopsided)
+
+
+def _settled(link: Fact, facts: Sequence[Fact], soft: Sequence[Fact], fresh: Callable[[], Translator]) -> Problem:
+    """Each pass can use what the last has found."""
+    (first := fresh()).relation(link.left, link.sign, link.right)
+    for _ in range(_PASSES):
+        first.findings.random.clear()
+        before = first.findings.extent()
+        problem = _Posing(link, facts, soft, fresh()).problem()
+        if first.findings.extent() == before:
             return problem
-    return _Posing(link, facts, soft, Translator(meanings, findings)).problem()
+    return _Posing(link, facts, soft, fresh()).problem()
 
 
 class _Posing:
@@ -90,14 +123,11 @@ class _Posing:
         if link.sign == "=" and not quantities.within(claim) and re.search(r"(?:^|= )[0-9]*\.[0-9]+(?: =|$)", claim):
             self.doubts.append("the number may be rounded")
         unknown = [each for each in everything if not each.is_exact]
-        sides = [
-            {each.number for each in quantities.within(side) if self.is_particular(each)} for side in (left, right)
-        ]
         definitions = [self.meanings.definitions[name] for name in translator.used]
         return Problem(
             quantities.named(claim),
             tuple(dict.fromkeys(map(quantities.named, where))),
-            (*definitions, *stated),
+            (*definitions, *translator.substituted, *stated),
             {each.name: each.latex for each in unknown},
             {each.name: each.latex for each in everything if _is_renamed(each)},
             tuple(each.name for each in everything if each.is_exact and each.indices >= 0 and not self.has_range(each)),
@@ -109,8 +139,14 @@ class _Posing:
             tuple(self.customs(quantities.within(claim), stated)),
             tuple(dict.fromkeys(self.doubts)),
             letters,
-            sides[0] != sides[1],
+            self.particulars(left) != self.particulars(right),
         )
+
+    def particulars(self, side: str) -> set[str]:
+        """Written out, x_t and x_{t+1} are entries of one table, but still two things that we don't know."""
+        found = {str(each) for each in self.quantities.within(side) if self.is_particular(each)}
+        entries = {entry for entry in _ENTRY.findall(side) if entry.partition("[")[0] in found}
+        return entries if self.translator.is_closer else found
 
     def is_particular(self, quantity: Quantity) -> bool:
         """Whether it is one thing that we don't know, as a random variable is whose law the text has fixed."""

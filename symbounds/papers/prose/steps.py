@@ -45,6 +45,7 @@ class Step:
     chain: Chain
     place: int
     role: str = "claim"
+    section: int = 0
     facts: list[Fact] = field(default_factory=list)  # that may be assumed
     soft: list[Fact] = field(default_factory=list)  # that may have been meant to hold
     earlier: list[Step] = field(default_factory=list)  # on which it may lean
@@ -141,6 +142,7 @@ class _Walk:
             if not self.depth:
                 if not mark.name.startswith("sub"):
                     self.scope.knowledge.end_section()
+                    self.conventions.end_section()
                 self.scope.knowledge.expire(Span.SCOPE, 0)
                 self.scope.knowledge.drop_doubts()
                 self.scope.steps = []
@@ -354,7 +356,7 @@ class _Walk:
         is_checked = chain.is_display or self.scope.kind == "theorem"
         remarks = {place: read_sentence(words, knowledge.knows, "since") for place, words in chain.remarks.items()}
         for place, sign in enumerate(chain.signs):
-            step = Step(chain, place)
+            step = Step(chain, place, section=len(self.conventions.ended))
             if sign.text in DEFINING or (place == 0 and (chain in sentence.defining or self.names_anew(chain))):
                 step.role = "definition"
                 if place or chain not in sentence.defining:
