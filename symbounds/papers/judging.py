@@ -12,10 +12,10 @@ from symbounds.papers.answers import Answers
 from symbounds.papers.formulas.chains import EXACT
 from symbounds.papers.formulas.conventions import Conventions
 from symbounds.papers.formulas.facts import Fact
-from symbounds.papers.formulas.groups import Items
+from symbounds.papers.formulas.groups import Items, spell
 from symbounds.papers.formulas.nodes import UnreadableError, readable
 from symbounds.papers.formulas.problems import Problem, pose, pose_closer
-from symbounds.papers.prose.steps import Step
+from symbounds.papers.prose.scopes import Step
 from symbounds.papers.results import ScannedStep
 from symbounds.papers.searching import Answer, Question, off_edges
 
@@ -41,6 +41,24 @@ def posed(step: Step, conventions: Conventions, more: Sequence[Fact] = ()) -> Pr
         return str(error)
     except RecursionError:
         return "it is nested too deeply"
+
+
+def posed_closer(step: Step, first: Problem, conventions: Conventions) -> Problem | None:
+    """The step with what its first reading leaves out: coordinates, outcomes, and signs that go without saying."""
+    bounded = {name for fact in step.facts if fact.kind == "relation" for name in fact.bounded}
+    tacit = [
+        replace(fact, sign=r"\ge") if fact.is_tacit and step.link.sign in ("<", ">", r"\ne") else fact
+        for fact in step.soft
+        if fact.is_convention and not fact.letters.isdisjoint(first.letters)
+        if not (fact.is_tacit and fact.subject in bounded)
+    ]
+    parts = (step.link, [*tacit, *step.facts], step.soft, conventions.in_section(step.section))
+    with suppress(UnreadableError, RecursionError):
+        if found := first.unknowns and pose_closer(*parts):
+            return found
+        if not first.is_lopsided and any(fact.is_tacit for fact in tacit):
+            return replace(pose(*parts), is_lopsided=True)  # only a proof counts
+    return None
 
 
 def _question(problem: Problem, *, repairs: bool = True) -> Question:
@@ -75,7 +93,7 @@ class _Judge:
     def adopt_conventions(self) -> None:
         """Who divides by a natural number doesn't count 0 as one."""
         for step in self.problems:
-            conventions = [fact for fact in step.soft if fact.is_convention]
+            conventions = [fact for fact in step.soft if fact.is_convention and not fact.is_tacit]
             is_needed = conventions and self.answer(step).verdict in ("undefined", "open")
             if is_needed and isinstance(problem := posed(step, self.conventions, conventions), Problem):
                 self.problems[step] = problem
@@ -85,11 +103,8 @@ class _Judge:
         """A closer reading is kept if it proves the step, or shows where it fails whatever its unknowns are."""
         closer = {}
         for step, problem in self.problems.items():
-            if problem.unknowns and self.answer(step).verdict != "proved":
-                facts = [*(fact for fact in step.soft if fact.is_convention), *step.facts]
-                with suppress(UnreadableError, RecursionError):
-                    if found := pose_closer(step.link, facts, step.soft, self.conventions.in_section(step.section)):
-                        closer[step] = found
+            if self.answer(step).verdict != "proved" and (found := posed_closer(step, problem, self.conventions)):
+                closer[step] = found
         self.answers.ask(map(_question, closer.values()))
         for step, problem in closer.items():
             answer = self.answers[_question(problem)]
@@ -131,7 +146,7 @@ class _Judge:
         problem = self.problems[step]
         earlier = [other.link for other in step.earlier if other.sign.text in EXACT and not self.is_settled(other)]
         kinds = ("relation", "integer", "definition", "independent")
-        facts = [fact for fact in (*step.soft, *earlier) if fact.kind in kinds and fact.left]
+        facts = [fact for fact in (*step.soft, *earlier) if fact.kind in kinds and fact.left and not fact.is_tacit]
         facts = _binding([fact for fact in facts if fact.meaning != step.link.meaning], problem.letters, step.facts)
         wider = posed(step, self.conventions, facts) if facts else problem
         if isinstance(wider, str):
@@ -183,7 +198,10 @@ class _Judge:
                 excuses += [f"it may lean on line {lines}"] * bool(leaned) + self.excuses(wider)
                 excuses = excuses or [f"it may be meant only for {_listed(wider.customs) or 'other values'}"]
                 if second.verdict == "proved":
-                    more = [*(f"${fact}$" for fact in leaned), *wider.customs]
+                    more = [
+                        *(f"${fact}$" if fact.sign else f"${spell(fact.left)}$ {fact.kind}" for fact in leaned),
+                        *wider.customs,
+                    ]
                     result = replace(result, holds_if=" and ".join(more) if len(more) <= 4 else result.holds_if)
         return (
             replace(result, verdict="suspect", reason="; ".join([*dict.fromkeys(excuses)][:3])) if excuses else result

@@ -139,12 +139,14 @@ class Scan(b.Displayed):
         return f"{head}{f' ({read})' if read else ''}, {counts['skipped']} skipped"
 
     def _worst_first(self) -> list[ScannedStep]:
-        """Of the suspects, those come first that have no unknown quantity and that no simple condition mends."""
+        """Of the suspects, those come last that want only a sign, and before them those that lack a range."""
 
-        def rank(step: ScannedStep) -> tuple[int, bool, bool]:
+        def rank(step: ScannedStep) -> tuple[int, bool, bool, bool]:
             is_suspect = step.verdict == "suspect"
             return (
                 WORST_FIRST.index(step.verdict),
+                is_suspect
+                and all(re.search(r"(?:>|>=|!=) 0$|integer$", each) for each in step.holds_if.split(" and ")),
                 is_suspect and "no range" in step.reason,
                 is_suspect and bool(step.unknowns),
             )

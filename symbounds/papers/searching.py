@@ -121,7 +121,7 @@ def _candidates(question: Question, statement: Statement) -> Iterator[list[str]]
         yield from ([f"{name} >= 0"] for name in unranged)
     if len(defined) == 1:
         yield defined
-    if len(positive) > 1:
+    if len(positive) > 1 or len(defined) > 1:
         yield positive
     if 1 < len(defined) <= 3:
         yield defined

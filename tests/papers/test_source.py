@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symbounds import InputError, LimitError, SymboundsError
-from symbounds.papers.judging import posed
+from symbounds.papers.judging import posed, posed_closer
 from symbounds.papers.prose.steps import read_steps
 from symbounds.papers.source.expansion import read_source
 from tests.helpers import CASES
@@ -121,6 +121,16 @@ def test_markdown(tmp_path):
     assert (display.sign.line, display.facts) == (10, [])
 
 
+def test_jekylls_markdown(tmp_path):
+    (step,) = steps_of(tmp_path, r"Let \\(x &gt; 0\\). Then \\[ \|x\| \\le x \\]", name="post.md")
+    assert (str(step.link), [*map(str, step.facts)]) == (r"\lvert x\rvert \le x", ["x > 0"])
+
+
+def test_an_example_that_is_numbered_with_the_theorems_is_none(tmp_path):
+    declared = r"\declaretheorem[name=Example,sibling=theorem]{exa}"
+    assert steps_of(tmp_path, declared + r"\begin{exa} Here $1 = 0$. \end{exa}") == []
+
+
 @pytest.mark.parametrize("comment", ["asume x > 0", "assume", "assume x is nice"])
 def test_a_comment_that_is_not_understood_is_refused(tmp_path, comment):
     with pytest.raises(InputError, match=r"paper\.tex:2: "):
@@ -132,7 +142,7 @@ WORDS = r"""
     \a \let \frac \sqrt \sum \max \int \log \left \right \mathbb{E} \Pr \text \quad \dots \infty \hat \begin{align}
     \end{align} \begin{lemma} \end{lemma} \begin{proof} \begin{cases} \end{cases} \begin{itemize} \item \iffalse \fi
     \ifnum \input \footnote \forall \stackrel \underbrace \rm \over Let for all be and where since if then integer
-    random distributions in
+    random distributions in \langle \rangle \top \nabla \eta \mathrm{TV} \mathbb{R}^d ~ log s.t.
 """
 DRAFTS = [path.read_text() for path in sorted(CASES.glob("*draft/**/*.tex"))]
 SOUP = st.lists(st.sampled_from([*WORDS.split(), "\n\n", "\n% symbounds: let "]), max_size=30).map(" ".join)
@@ -153,7 +163,11 @@ def test_any_source_is_read_or_refused(tmp_path, text):
         steps, conventions = read_steps(read_source(path))
         for step in steps:
             assert 1 <= step.sign.line <= len(text.splitlines()) + 1
-            assert posed(step, conventions)
+            problem = posed(step, conventions)
+            assert problem
+            assert (
+                isinstance(problem, str) or (closer := posed_closer(step, problem, conventions)) is None or closer.claim
+            )
 
 
 @pytest.mark.parametrize("operator", [r"\log", r"\sum_i"])

@@ -2,17 +2,7 @@
 
 import pytest
 
-from symbounds import scan
-
-SHORT = {
-    "P": "proved",
-    "R": "refuted",
-    "U": "undefined",
-    "S": "suspect",
-    "?": "unknown",
-    "D": "definition",
-    "-": "skipped",
-}
+from tests.papers.verdicts import assert_verdicts
 
 
 def lemma(text):
@@ -85,7 +75,7 @@ CIRCLES = [
 UNKNOWNS = [
     (r"\[ \|w\| + \ell(w) \ge \ell(w) \]", "P"),
     (r"\[ 2\|w\|^2 \le \|w\|^2 \]", "S"),
-    (r"\[ \|w + v\| \le \|w\| + \|v\| \]", "?"),
+    (r"\[ \|w + v\| \le \|w\| \]", "?"),
     (r"\[ f(x + y) = f(x) + f(y) \]", "?"),
     (r"Let $\delta > 0$. Then \[ \delta(a + b) = \delta(a) + \delta(b) \]", "?"),
     (r"\[ \sum_{i=1}^n f(x_i) = n f(x_i) \]", "?"),
@@ -163,6 +153,32 @@ UNMEANT = [
     (r"Let $x$ be a number strictly between $0$ and $2$. It is not hard to see that " + SQUARE, "R"),
     ("For $0 < x \\le 1$,\n\n" + SQUARE, "P"),
 ]
+AS_TYPED = [
+    (r"\[ 6 = (1 + \sqrt{-5})(1 - \sqrt{-5}) \]", "-"),
+    (r"Let $0 < p, q < 1$. Then \[ p * q \le p. \]", "?"),
+    (r"Let $p > 0$. Then \[ 2 * p \ge p. \]", "P"),
+    (r"Let $x > 0$. Then \[ log(1 + x) \le max\{x, 1\}. \]", "P"),
+    (r"\[ \forall x > 0 ~~~ \ln x \le x \]", "P"),
+    (r"\[ \forall x \in (0, 1) \; x^2 \le x \]", "P"),
+    (r"\[ \forall x > 0 \quad \ln x \le x \]", "P"),
+    (r"\[ \|w\|^2_2 + 1 > \|w\|_2^2 \]", "P"),
+    (r"Define \[ x^{t+1} := x^t - \eta x^t. \] Then \[ x^t x^s = x^{t+s}. \]", "D?"),
+    (r"Suppose that $Ax = b$. Then \[ Ax = b. \]", "D"),
+    (
+        r"\begin{definition} We agree that $R = 0$ if $L$ is large, and $R = \infty$ if $L$ vanishes. "
+        r"\end{definition} Here \[ R = 1. \]",
+        "D",
+    ),
+    (r"\[ \forall x > 0, \ln x \le x \]", "P"),
+    (r"\[ \forall x > 0,\ y > 0 : \quad xy \le xy + x \le x \]", "PR"),
+    (r"\[ \forall x, y \in (0,1): xy \le x \]", "P"),
+    (r"\[ \forall x > 0 \ \forall y > 0 \quad xy > 0 \]", "P"),
+    (r"\[ \forall x: x^2 \ge 0 \]", "P"),
+    (r"\begin{align} \forall x > 0, \quad \ln x &\le x \\ &\le x^2 \end{align}", "PR"),
+    (r"\begin{align} \text{for all } x \in (0,1): && x^2 &\le x \\ &&&\le 1 \end{align}", "PP"),
+    (r"Let $x > 0$. Then \[ \forall n \in \mathbb{N}, \qquad (1+x)^n \ge 1 + nx. \]", "P"),
+    (r"\[ \forall x > 0, \ \ln x \le x \quad \text{(concavity)} \]", "P"),
+]
 COMMENTS = [
     ("Let $x > 0$. Then " + SQUARE + " % symbounds: assume x <= 1\n" + SQUARE, "PR"),
     ("Let $x > 0$.\n% symbounds: assume $x \\le 1$\nThen " + SQUARE + "\n" + SQUARE, "PP"),
@@ -177,9 +193,7 @@ COMMENTS = [
 
 @pytest.mark.parametrize(
     ("text", "verdicts"),
-    CONDITIONS + SCOPES + CIRCLES + UNKNOWNS + NOTATION + WOLVES + LIMITS + NOT_REAL + UNMEANT + COMMENTS,
+    CONDITIONS + SCOPES + CIRCLES + UNKNOWNS + NOTATION + WOLVES + LIMITS + NOT_REAL + UNMEANT + AS_TYPED + COMMENTS,
 )
 def test_verdicts(tmp_path, text, verdicts):
-    (path := tmp_path / "paper.tex").write_text(text)
-    steps = scan(path, timeout=60, cache=False, jobs=1).steps
-    assert [step.verdict for step in steps] == [SHORT[letter] for letter in verdicts], [s.to_json() for s in steps]
+    assert_verdicts(tmp_path, text, verdicts)

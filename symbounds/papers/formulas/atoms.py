@@ -48,6 +48,7 @@ class Findings:
     integers: set[str] = field(default_factory=set)
     passes_to_limits: bool = False  # so that what holds for a maximum over any finite set holds for a supremum
     alphabets: set[str] = field(default_factory=set)  # of the distributions in it
+    regions: set[str] = field(default_factory=set)  # the other sets that it sums over
     measure: str | None = None  # the subscript of the expectations that are read
 
     def extent(self) -> tuple[object, ...]:
@@ -285,19 +286,27 @@ class AtomTranslator:
             raise UnknownError
         if not is_extreme and is_series(lower, self.meanings.conventions):
             raise UnknownError
-        if (len(lower) == 1 or (region and region in self.meanings.alphabets.values())) and is_weighted:
+        alphabets = {*self.meanings.alphabets.values()} - {""} or self.meanings.conventions.alphabets
+        if (len(lower) == 1 or region in alphabets) and is_weighted:
             return letter, "1", "alphabet", "alphabet"
         region = region or spell(lower)
-        size = self.quantities.get(f"size {region}", rf"\#\{{{spell(lower)}\}}", frozenset(), exact=False)
-        self.declared |= dict.fromkeys([f"{size} integer", f"{size} >= {int(is_extreme)}"])
-        return letter, "1", str(size), region
+        size = self._size_of(region, spell(lower), least=int(is_extreme))
+        if not is_extreme:  # so the set is finite
+            self.findings.regions.add(region)
+        return letter, "1", size, region
+
+    def _size_of(self, region: str, latex: str, least: int = 0) -> str:
+        size = self.quantities.get(f"size {region}", rf"\#\{{{latex}\}}", frozenset(), exact=False)
+        self.declared |= dict.fromkeys([f"{size} integer", f"{size} >= {least}"])
+        return str(size)
 
     def _entry(self, node: Node) -> str:
         """The x of P(x) or P_x, where P is a distribution."""
-        if not self.meanings.has(node.items[:1], "distribution") or len(node.items) not in (2, 3):
-            return ""
         if node.op == "apply":
-            return spell(node.lower)
+            is_plain = node.args[0].op == "symbol" and letters_in(node.args[0].items[1:]).isdisjoint(self.indices)
+            return spell(node.lower) if is_plain and self.meanings.has(node.args[0].items, "distribution") else ""
+        if not self.meanings.has(node.items[:1], "distribution") or len(node.items) != 3:
+            return ""
         return spell(inside(node.items[-1])) if node.items[1].text == "_" else ""
 
     @contextmanager
@@ -324,17 +333,20 @@ class AtomTranslator:
             return f"{node.name}({self.text(node.args[0])}, ({index}, {low}, {high}))"
 
     def _distribution(self, items: Items) -> str:
+        node = readable(items)
         if (
-            not is_symbol(items)
+            node is None
+            or node.op not in ("symbol", "apply")
             or self.meanings.is_number(items)
             or letters_in(items) & self.indices.keys()
             or self.moments
         ):
             raise UnknownError
-        if not self.meanings.has(items, "distribution") or name_of(items) in self.meanings.definitions:
+        is_said = self.meanings.has(items, "distribution") and not self.meanings.has(items, "compared")
+        if not is_said or name_of(items) in self.meanings.definitions:
             self.doubts.append(f"${spell(items)}$ is not said to be just any distribution")
         quantity = self.quantities.get(
-            f"distribution {spell(items)}", spell(items), letters_in(items), exact=True, indices=-1
+            f"distribution {spell(items)}", spell(items), letters_in(items), exact=node.op == "symbol", indices=-1
         )
         self.distributions[quantity.number] = quantity
         alphabets = self.findings.alphabets

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 from symbounds.papers.formulas.atoms import AtomTranslator, UnknownError
 from symbounds.papers.formulas.chains import EXACT
+from symbounds.papers.formulas.divergences import DIVERGENCES, arguments_of
 from symbounds.papers.formulas.facts import is_symbol, names_in, written
 from symbounds.papers.formulas.groups import (
     ROW,
@@ -19,12 +20,7 @@ from symbounds.papers.formulas.groups import (
 )
 from symbounds.papers.formulas.nodes import Node, UnreadableError, parse, readable
 
-DIVERGENCES = {
-    "KL": r"(?:[Dd]_)?KL|D_kl|D",
-    "TV": r"(?:(?:[Dd]|delta)_)?(?:TV|tv)",
-    "chi2": r"chi\^2",
-    "Dmax": r"D_(?:infty|max)",
-}
+_COIN = re.compile(r"\\operatorname\{(?:Ber|Bern|Bernoulli)\}")
 
 
 class ChanceTranslator(AtomTranslator):
@@ -39,14 +35,14 @@ class ChanceTranslator(AtomTranslator):
         return nats if self._base() == "e" else f"({nats}/log({self._base()}))"
 
     def _information(self, name: str, operand: Items) -> str:
-        parts = [part for part in split_at(operand, ",", r"\|", "|", r"\mid", ";") if part]
+        parts = arguments_of(operand)
         for ours, pattern in DIVERGENCES.items():
             if (
                 re.fullmatch(pattern, name)
                 and len(parts) == 2
                 and (name != "D" or len(split_at(operand, ",", ";")) == 1)
             ):
-                text = f"{ours}({', '.join(map(self._distribution, parts))})"
+                text = self._of_coins(ours, parts) or f"{ours}({', '.join(map(self._distribution, parts))})"
                 return self._in_base(text) if ours in ("KL", "Dmax") else text
         if (order := re.fullmatch(r"D_(alpha|[2-9])", name)) and len(parts) == 2 and "," not in spell(operand):
             pair = "||".join(map(self._distribution, parts))
@@ -69,6 +65,14 @@ class ChanceTranslator(AtomTranslator):
         with self.at_an_outcome():
             texts = [self.text(parse(part)) + mark for part, mark in zip(parts, [*marks, ""], strict=True)]
         return self._in_base(f"{name}({''.join(texts)})")
+
+    def _of_coins(self, name: str, parts: list[Items]) -> str:
+        coins = [coin for coin in map(readable, parts) if coin and coin.op == "apply"]
+        biases = [parse(coin.lower) for coin in coins if _COIN.fullmatch(coin.args[0].spelling)]
+        if len(biases) != 2 or name not in ("KL", "TV"):
+            return ""
+        first, second = map(self.text, biases)
+        return f"kl({first}, {second})" if name == "KL" else f"abs({first} - {second})"
 
     @contextmanager
     def at_an_outcome(self) -> Iterator[None]:

@@ -45,6 +45,7 @@ class Conventions:
     matrices: set[str] = field(default_factory=set)  # capitals in a sentence that speaks of matrices
     infinite: set[str] = field(default_factory=set)  # and in one that speaks of infinite sets
     iterates: set[str] = field(default_factory=set)  # whose superscripts count steps, as in x^{t+1} = x^t - g
+    alphabets: set[str] = field(default_factory=set)  # on which some distribution is said to be
     said_bases: set[str] = field(default_factory=set)
     ended: list[Conventions] = field(default_factory=list)  # as they stood at the end of each section
 

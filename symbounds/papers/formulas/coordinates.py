@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symbounds.papers.formulas.atoms import Findings, UnknownError
 from symbounds.papers.formulas.facts import name_of, written
@@ -94,9 +94,7 @@ class CoordinateTranslator(Translator):
             yield letter, f"({index}, {low}, {high})"
 
     def _size(self, what: str) -> str:
-        size = self.quantities.get(f"size {what}", rf"\text{{{what}}}", frozenset(), exact=False)
-        self.declared |= dict.fromkeys([f"{size} integer", f"{size} >= 1"])
-        return str(size)
+        return self._size_of(what, rf"\text{{{what}}}", least=1)
 
     def _dimension(self) -> Items:
         """The d of ℝ^d, if every vector of the step is a plain letter that is said to lie there."""
@@ -108,7 +106,9 @@ class CoordinateTranslator(Translator):
     def _coordinate(self, family: str) -> Iterator[tuple[str, str]]:
         dimension = () if family else self._dimension()
         high = (
-            self._end(dimension) if dimension else self._size(f"a dimension{family and f', for the {family}'}".strip())
+            self._end(dimension)
+            if dimension
+            else self._size(f"{family.strip() and 'functionals of the '}{family.strip() or 'coordinates'}")
         )
         if dimension:
             self.declared[f"{high} >= 1"] = None
@@ -150,8 +150,9 @@ def _at(items: Items, letter: str) -> Items:
     result: list[Item] = []
     for place, item in enumerate(items):
         is_script = place > 1 and items[place - 1].text == "_"
-        is_nested = isinstance(item, Group) and not is_script
-        result.append(Group(item.text, _at(item.items, letter), item.closing) if is_nested else item)
+        result.append(
+            replace(item, items=_at(item.items, letter)) if isinstance(item, Group) and not is_script else item
+        )
         is_whole = is_letter(item) or is_script
         if is_whole and spell(items[place + 1 : place + 2]) not in ("_", "'"):
             result += written(f"({letter})")

@@ -32,8 +32,8 @@ class Fact:
 
     The other kinds are integer, real, random, distribution, independent, function, shaped (a vector, matrix or set),
     element (of a set that may not be of reals), list, chance (it may be random), law (its distribution is given),
-    continuous, own (the author's notation), and doubt (``text`` says why). A doubt with the sign ":=" lapses
-    if its symbol has a definition.
+    continuous, compared (it is a distribution only by its use), own (the author's notation), and doubt (``text`` says
+    why). A doubt with the sign ":=" lapses if its symbol has a definition.
     """
 
     kind: str
@@ -44,6 +44,7 @@ class Fact:
     text: str = ""
     over: tuple[Items, ...] = ()  # an index for all of whose values it holds, and the ends, if they are said
     is_convention: bool = False  # as that 0 is no natural number
+    is_tacit: bool = False  # as that the β of "β-smooth" is positive; it may serve a proof, but is no stated range
 
     @cached_property
     def letters(self) -> frozenset[str]:

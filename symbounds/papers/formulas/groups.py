@@ -157,6 +157,9 @@ def _symbols(stream: Stream, depth: int) -> list[Item]:
     items: list[Item] = []
     while stream:
         token = stream.take()
+        if token.text == "s" and text_of(stream.waiting[:-4:-1]) == ".t.":  # "such that", set as mathematics
+            items.append(Group(TEXT, (token, stream.take(), stream.take(), stream.take()), "}"))
+            continue
         if token.text in _WIDE_SPACES and _ends_quantifier(items):
             items.append(token.respelled(GAP))
         for item in _symbol(token, stream, depth + 1):

@@ -44,8 +44,10 @@ class CloserTranslator(CoordinateTranslator):
         return any(mark in text for mark in (r"\sum", r"\prod", r"\max_", r"\min_", r"\langle", r"\top", r"\lVert"))
 
     def _mean(self, body: Callable[[], str]) -> str:
-        size, outer = self._size("the number of outcomes"), self.outcome
-        chances = self.quantities.get("chances", r"\text{their chances}", frozenset(), exact=False, indices=1)
+        size, outer = self._size("outcomes"), self.outcome
+        chances = self.quantities.get(
+            "chances", r"\text{the chance of an outcome}", frozenset(), exact=False, indices=1
+        )
         with self._spare_index("1", size, "outcomes") as (letter, span):
             chance = f"{chances}[{self.indices[letter].variable}]"
             self.declared |= dict.fromkeys([f"all({chance} >= 0, {span})", f"sum({chance}, {span}) == 1"])
@@ -91,7 +93,7 @@ class CloserTranslator(CoordinateTranslator):
         text = super().relation(left, sign, right)
         if self.is_claim or not self.has_bare_values or not EXPECTATIONS.keys().isdisjoint(_texts((*left, *right))):
             return text
-        with self._spare_index("1", self._size("the number of outcomes"), "outcomes") as (self.outcome, span):
+        with self._spare_index("1", self._size("outcomes"), "outcomes") as (self.outcome, span):
             try:
                 return f"all({super().relation(left, sign, right)}, {span})"
             finally:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from symbounds.papers.formulas.atoms import ASYMPTOTIC, UnknownError
-from symbounds.papers.formulas.chance import DIVERGENCES, ChanceTranslator
+from symbounds.papers.formulas.chance import ChanceTranslator
+from symbounds.papers.formulas.divergences import is_divergence, plain_name, usual_name
 from symbounds.papers.formulas.facts import name_of
 from symbounds.papers.formulas.groups import split_at
 from symbounds.papers.formulas.nodes import Node, UnreadableError, parse, readable
@@ -97,6 +99,8 @@ class Translator(ChanceTranslator):
         is_set = node.name == "abs" and re.fullmatch(r"\\mathcal.*|\\Omega", node.args[0].spelling)
         if is_set and self.findings.alphabets == {node.args[0].spelling}:
             return "alphabet"
+        if node.name == "abs" and (region := node.args[0].spelling) in self.findings.regions:
+            return self._size_of(region, region)
         if is_set or any(map(self.meanings.is_shaped, node.args)) or "\\" + node.name in self.meanings.own:
             is_size = node.name == "abs" and not any(map(self.meanings.is_matrix, node.parts()))  # no determinant
             return self._unknown(Node("unknown", node.items, name="nonnegative" if is_size else ""))
@@ -138,6 +142,15 @@ class Translator(ChanceTranslator):
 
     def _apply(self, node: Node) -> str:
         head = node.args[0]
+        definition = self.meanings.definitions.get(name_of(head.items))
+        is_same = (
+            definition is not None and definition.head is not None and definition.head[0].spelling == head.spelling
+        )
+        if definition is not None and is_same and (usual := usual_name(definition, self.meanings.conventions.base)):
+            with suppress(UnknownError):
+                text = self._information(usual, node.lower)
+                self.used[definition.subject] = None
+                return text
         if (body := self.meanings.expansion(node)) is not None and head.op == "symbol":
             self.used[name_of(head.items)] = None
             return self.text(body)
@@ -145,12 +158,12 @@ class Translator(ChanceTranslator):
             return self._mul(Node("mul", node.items, (node,)))
         index = self.indices.get(self._entry(node))
         if index is not None and index.region == "alphabet":
-            return f"{self._distribution(node.items[:1])}[{index.variable}]"
+            return f"{self._distribution(head.items)}[{index.variable}]"
         if (moment := self._as_moment(node)) is not None:
             return self.text(moment)
         if not self.meanings.is_ours(head.items) or node.name != "(" or head.items[0].text in self.indices:
             raise UnknownError
-        name = re.sub(r"\\(?:operatorname|mathbb|mathcal)|[\\{}]", "", head.spelling)
+        name = plain_name(head)
         is_special = name == "Gamma" or (name == "Phi" and self.meanings.conventions.has_normal_cdf)
         if is_special and (argument := parse(node.lower)).name != "loose":
             return f"{name}({self.text(argument)})"
@@ -160,5 +173,5 @@ class Translator(ChanceTranslator):
         try:
             return self._information(name, node.lower)
         except UnknownError:
-            is_divergence = name != "D" and any(re.fullmatch(pattern, name) for pattern in DIVERGENCES.values())
-            return self._unknown(Node("unknown", node.items, name="nonnegative" if is_divergence else ""))
+            known = "Pr" if "TV" in name.upper() else "nonnegative"  # as a probability, it lies in [0, 1]
+            return self._unknown(Node("unknown", node.items, name=known if is_divergence(name) else ""))

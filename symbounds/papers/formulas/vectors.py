@@ -141,8 +141,8 @@ class VectorMeanings(Meanings):
         for place, item in enumerate(items):
             script = spell(inside(item)) if place and items[place - 1].text in "^_" else None
             if script is not None:
-                is_hessian = outline[-1:] == "∇" and items[place - 1].text == "^"
-                outline += "?" if script in (*TRANSPOSES, "T") and items[place - 1].text == "^" or is_hessian else "s"
+                is_row_or_hessian = script in (*TRANSPOSES, "T") or outline.rstrip("s").endswith("∇")
+                outline += "?" if items[place - 1].text == "^" and is_row_or_hessian else "s"
             elif is_letter(item):
                 is_small = _SMALL.fullmatch(item.text) and name_of(items[place:]) not in self.conventions.matrices
                 outline += "v" if is_small else "M"

@@ -40,6 +40,7 @@ from symbounds.papers.prose.wording import (
     NOUNS,
     OWN_NOUNS,
     PLACING,
+    POSITIVE_PARAMETERS,
     PREDICATES,
     QUALITIES,
     SHAPES_OF_GRAPHS,
@@ -303,6 +304,8 @@ class _Reader:
             self.say(Fact("own", self.token, head[0].items, text=self.sentence.words))
         is_described = self.words[place + 1 : place + 2] in (["is"], ["are"], ["be"])
         if self.words[place + 1 :] and self.words[place + 1].startswith("-"):  # as in ε-private
+            if is_symbol(side) and POSITIVE_PARAMETERS.match(self.words[place + 1]):
+                self.say(Fact("relation", self.token, side, ">", written("0"), is_convention=True, is_tacit=True))
             subjects = []
         if subjects and ((self.mood in (*ASSUMING, "exists") and before not in MERE_MENTION) or is_described):
             return self.described(subjects, place, is_bare=True)

@@ -26,6 +26,8 @@ def span_of(said: Said, sentence: Sentence, scope: str, is_known: Callable[[str]
     is_statement = scope in ("theorem", "assumption")
     if scope == "text" and not sentence.claims and (_STANDING.search(sentence.words) or is_for_section(sentence)):
         return Span.PAPER
+    if fact.is_tacit:
+        return Span.SCOPE
     if fact.kind == "doubt" and not fact.letters and not is_statement:
         return Span.PARAGRAPH if mood == "if" or scope == "text" else Span.SCOPE
     if fact.kind in ("definition", "own") and mood in ("define", "where", "let"):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from symbounds.kernel.errors import LimitError
 from symbounds.papers.formulas.chains import DEFINING, EXACT, STEPS, Chain, Phrase, read_chains
 from symbounds.papers.formulas.conventions import Conventions
+from symbounds.papers.formulas.divergences import compared
 from symbounds.papers.formulas.facts import (
     Fact,
     definition_fact,
@@ -23,6 +24,7 @@ from symbounds.papers.formulas.groups import spell
 from symbounds.papers.prose.directives import read_directive
 from symbounds.papers.prose.knowledge import Held, Knowledge, Span
 from symbounds.papers.prose.said import Said, Sentence
+from symbounds.papers.prose.scopes import Scope, Step
 from symbounds.papers.prose.sentences import read_sentence
 from symbounds.papers.prose.spans import has_ended, is_for_section, is_superseded, span_of
 from symbounds.papers.prose.wording import ADDING, CLOSING, ELSEWHERE, LOOKING_BACK, NEW_CASE
@@ -38,36 +40,6 @@ _RECALLED = 40  # earlier steps that one may lean on
 _STANDARD = re.compile(r"TV|tv|KL|^[HID](?:_|$)|chi")
 
 
-@dataclass(eq=False)
-class Step:
-    """One link of a chain. ``role`` is claim, definition, assumption or silenced."""
-
-    chain: Chain
-    place: int
-    role: str = "claim"
-    section: int = 0
-    facts: list[Fact] = field(default_factory=list)  # that may be assumed
-    soft: list[Fact] = field(default_factory=list)  # that may have been meant to hold
-    earlier: list[Step] = field(default_factory=list)  # on which it may lean
-
-    @property
-    def sign(self) -> Token:
-        return self.chain.signs[self.place]
-
-    @property
-    def link(self) -> Fact:
-        return link_fact(self.chain, self.place)
-
-
-@dataclass
-class _Scope:
-    kind: str
-    knowledge: Knowledge
-    steps: list[Step] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
-    is_proved: bool = False
-
-
 def read_steps(source: Source) -> tuple[list[Step], Conventions]:
     pieces = list(read_pieces(body_of(source.tokens), source.theorems))
     displays = (piece for piece in pieces if isinstance(piece, Formula) and piece.is_display)
@@ -81,9 +53,9 @@ class _Walk:
         self.on_line: dict[tuple[str, int], list[Directive]] = {line: [] for line in step_lines}
         self.steps: list[Step] = []
         self.conventions = Conventions()
-        self.scopes = [_Scope("text", Knowledge())]
-        self.labelled: dict[str, _Scope] = {}
-        self.unproved: _Scope | None = None
+        self.scopes = [Scope("text", Knowledge())]
+        self.labelled: dict[str, Scope] = {}
+        self.unproved: Scope | None = None
         self.phrases: list[Phrase] = []
         self.directives: list[Directive] = []
         self.footnotes: list[Footnote] = []
@@ -94,7 +66,7 @@ class _Walk:
         self.is_off = self.skips_next = False
 
     @property
-    def scope(self) -> _Scope:
+    def scope(self) -> Scope:
         return self.scopes[-1]
 
     @property
@@ -196,7 +168,7 @@ class _Walk:
         else:
             knowledge = knowledge.copy()
             knowledge.expire(Span.PARAGRAPH, 0)
-        self.scopes.append(_Scope(mark.name, knowledge))
+        self.scopes.append(Scope(mark.name, knowledge))
 
     def end(self) -> None:
         ended = self.scopes.pop()
@@ -205,7 +177,7 @@ class _Walk:
         if ended.kind == "theorem":
             self.unproved = ended
             self.labelled |= dict.fromkeys(ended.labels, ended)
-            self.settle(ended)
+            ended.settle()
         for held in ended.knowledge.held:
             is_carried = held.fact.kind in ("definition", "own") and held.span == Span.PAPER and ended.kind != "proof"
             if held.depth > self.depth and (is_carried or ended.kind == "assumption"):
@@ -213,19 +185,6 @@ class _Walk:
                     self.scope.knowledge.forget([held.fact.subject], 0, wholly=True)
                 kept = Held(held.fact, Span.PAPER, self.depth, held.is_firm and is_carried)
                 self.scope.knowledge.add(replace(kept, is_carried=ended.kind == "theorem"))
-
-    def settle(self, theorem: _Scope) -> None:
-        """Its proof may assume what all of its claims assume, and none of those claims."""
-        claims = [step for step in theorem.steps if step.role == "claim"]
-        stated = {fact.meaning for step in theorem.steps for fact in facts_of(step.chain) if step.role == "claim"}
-        knowledge = theorem.knowledge
-        knowledge.held = [held for held in knowledge.held if held.is_firm or held.fact.meaning not in stated]
-        if claims:
-            common = set.intersection(*({fact.meaning for fact in step.facts} for step in claims))
-            knowledge.held = [
-                replace(held, is_firm=held.fact.meaning in common or (held.is_firm and held.fact.kind != "relation"))
-                for held in knowledge.held
-            ]
 
     def end_sentence(self) -> Sentence | None:
         phrases, self.phrases = self.phrases, []
@@ -242,7 +201,7 @@ class _Walk:
         footnotes, self.footnotes = self.footnotes, []
         for footnote in footnotes if self.depth < 20 else ():
             recent = self.recent
-            self.scopes.append(_Scope("aside", self.scope.knowledge.copy()))
+            self.scopes.append(Scope("aside", self.scope.knowledge.copy()))
             depth = self.depth
             self.read(read_pieces(list(footnote.tokens)))
             del self.scopes[depth:]
@@ -259,6 +218,9 @@ class _Walk:
             if self.scope.kind == "theorem" or not hedge.startswith("as "):
                 knowledge.add(Held(why, Span.PARAGRAPH if is_passing else Span.SCOPE, self.depth))
         self.look_back(sentence)
+        self.conventions.alphabets |= {
+            spell(said.fact.right) for said in sentence.said if said.fact.kind == "distribution"
+        } - {""}
         for chain in sentence.assumed:
             self.steps += [
                 Step(chain, place, "assumption") for place, sign in enumerate(chain.signs) if sign.text in STEPS
@@ -355,6 +317,16 @@ class _Walk:
         chain, knowledge = sentence.claims[count], self.scope.knowledge
         is_checked = chain.is_display or self.scope.kind == "theorem"
         remarks = {place: read_sentence(words, knowledge.knows, "since") for place, words in chain.remarks.items()}
+        for symbol in (symbol for side in chain.sides for symbol in compared(side)):
+            if not knowledge.knows(name_of(symbol)):
+                for kind in ("distribution", "compared"):
+                    knowledge.add(
+                        Held(
+                            Fact(kind, chain.signs[0], symbol),
+                            Span.PARAGRAPH if not self.depth else Span.SCOPE,
+                            self.depth,
+                        )
+                    )
         for place, sign in enumerate(chain.signs):
             step = Step(chain, place, section=len(self.conventions.ended))
             if sign.text in DEFINING or (place == 0 and (chain in sentence.defining or self.names_anew(chain))):

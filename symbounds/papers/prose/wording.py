@@ -7,7 +7,8 @@ _MOODS = {
     "exists": r"there (?:exists?|is|are)|for some|for (?:a|an) (?:suitable|universal|absolute)|unless|except",
     "claim": r"if and only if|only if|let us(?! (?:define|fix|set|assume|suppose))|with (?:high )?probability"
     r"|then|thus|hence|therefore|so(?! long)|we(?! (?:\w+ )?(?:assume|suppose))|it|one has|holds?|implies|iff|gives"
-    r"|yields|shows?|note|observe|obtain|get|have|has|follows|which|moreover|furthermore|obeys|consequently|becomes|prove",
+    r"|yields|shows?|note|observe|obtain|get|have|has|follows|which|moreover|furthermore|obeys|consequently|becomes|prove"
+    r"|(?:can|may) (?:also )?(?:re)?write",
     "choose": r"(?:the |with the )?choice(?: of)?(?= \$)|set|setting|take|taking(?! "
     "values)|choose|choosing|pick|picking|put|plugging|substituting",
     "define": r"define[ds]?|defining|denote[ds]?|denoting|write|writing",
@@ -105,6 +106,7 @@ REPLACING = re.compile(r"\b(?:instead|otherwise|conversely|other hand|merely|onl
 PREDICATES = re.compile(
     r"is|are|be|has|have|must|should|exceeds?|divides?|lies?|equals?|grows?|tends?|stays?|remains?|large|small"
 )
+POSITIVE_PARAMETERS = re.compile(r"-(?:smooth|lipschitz|strongly|differential|dp|private|zcdp|sub-?gaussian|cover|net)")
 SHAPES_OF_GRAPHS = re.compile(r"(?:is|are) (?:\w+ )?(?:convex|concave|(?:non-?)?(?:in|de)creasing|monotone|continuous)")
 PLACING = re.compile(
     r"\b(?:on|over)(?: (?:an?|the|some|same|common|finite|discrete|set|alphabet|domain|space|of size))*$"

@@ -5,7 +5,7 @@ from functools import partial
 
 from symbounds.export.tree import Draft, Script
 from symbounds.kernel.terms import Term
-from symbounds.prover.sums import steps
+from symbounds.prover.sums import routine, steps
 from symbounds.prover.sums.abstraction import atoms_of
 from symbounds.prover.sums.pointwise.closing import close_term
 from symbounds.prover.sums.search import SumSearch
@@ -21,5 +21,5 @@ def term_by_term(search: SumSearch, draft: Draft) -> Iterator[Script]:
         else:
             close_term(search, pointwise, index, patient=False)
 
-    for ends in dict.fromkeys(atom.args for atom in atoms_of(draft.goal.relation) if atom.op == "sum"):
+    for ends in routine.ranges_of_sums(draft):
         yield partial(script, ends=ends)

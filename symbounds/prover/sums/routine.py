@@ -13,6 +13,7 @@ from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.rules import Goal
 from symbounds.kernel.terms import BINDERS, Term, apply, bind, body_at, fresh_index
 from symbounds.prover.problems import sampled
+from symbounds.prover.scalar import Stuck
 from symbounds.prover.sums import lemmas, steps
 from symbounds.prover.sums.abstraction import abstracted, atoms_of, connected, entries_of, plain
 
@@ -42,6 +43,24 @@ def scripts(search: SumSearch, draft: Draft) -> Iterator[Script]:
     others = set(atoms_of(*_in_play(draft))) - set(atoms_of(relation))
     if not search.is_finding_signs and any(atom.op in BINDERS for atom in others):
         yield partial(close, signed=_in_play(draft))
+
+
+def linearity(search: SumSearch, draft: Draft) -> Iterator[Script]:
+    """An equation whose terms are evidently equal, once its sums are opened. It is quick, so it is tried first."""
+
+    def script(root: Draft, ends: tuple[Term, ...]) -> None:
+        inner = steps.termwise(root, ends)
+        if inner.goal.context.shows(inner.goal.relation):
+            inner.close()
+        elif not any(search.attempt(inner, each) for each in linearity(search, inner)):
+            raise Stuck(inner.goal)
+
+    if draft.goal.relation.op == "==":
+        yield from (partial(script, ends=ends) for ends in ranges_of_sums(draft))
+
+
+def ranges_of_sums(draft: Draft) -> list[tuple[Term, ...]]:
+    return [*dict.fromkeys(atom.args for atom in atoms_of(draft.goal.relation) if atom.op == "sum")]
 
 
 def _in_play(draft: Draft) -> list[Term]:

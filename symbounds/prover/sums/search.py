@@ -86,7 +86,7 @@ class SumSearch:
             return self.attempt(draft, steps.every, self.prove) or self._by_methods(draft)
         if not self.depth:
             self._left = goal
-        return self.settle(draft) or self._by_methods(draft)
+        return self._by_method(routine.linearity, draft) or self.settle(draft) or self._by_methods(draft)
 
     def settle(self, draft: Draft) -> bool:
         """Close a goal by routine: no idea is needed but the scalar prover's."""
