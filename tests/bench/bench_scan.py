@@ -64,7 +64,8 @@ def misreadings(folder):
     missed = 0
     for case in cases:
         (path := Path(folder, "case.tex")).write_text(case["text"])
-        verdict = symbounds.scan(path, timeout=60, cache=False).steps[-1].verdict
+        steps = symbounds.scan(path, timeout=60, cache=False).steps
+        verdict = steps[-1].verdict if steps else "skipped"
         if verdict in FORBIDDEN.get(case["expect"], {*WORST_FIRST} - {case["expect"]}):
             print(f"{verdict}, but should be {case['expect']}: {case['text']}")
             missed += 1
