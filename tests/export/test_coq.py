@@ -2,7 +2,6 @@ import re
 import shutil
 from dataclasses import replace
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -87,9 +86,11 @@ def test_what_coq_lacks_is_named_and_nothing_is_written(claim, cause, cli, tmp_p
     assert not (tmp_path / "proof.v").exists()
 
 
-def test_stirlings_series_is_named():
+def test_stirlings_series_is_named_where_it_is_taken_at_a_real():
+    steps = (Step("axiom", (variable("x"),), "loggamma-0"), Step("enclose"))
+    statement = read_statement("x > 1/2", where="x > 1")
     with pytest.raises(InputError, match="Stirling's series"):
-        to_coq(str(files("symbounds_proofs") / "certificates" / "claim2.json"))
+        to_coq(Certificate(statement, "proved", (Step("witness"), *steps)))
 
 
 def test_a_certificate_that_does_not_replay_is_not_exported():
@@ -118,6 +119,9 @@ def test_coq_accepts_awkward_names():
         ("acos(x) < 1.1", "0.5 <= x <= 1", ()),
         ("erfc(x) <= exp(-x^2)", "x >= 0", ()),
         ("erfc(-1) > 1.84", (), ()),
+        ("erfc(6) > 2.1519e-17", (), ()),
+        ("binomial(2*n, n) <= 4^n/sqrt(pi*n)", "n >= 1", "n"),
+        ("factorial(n) <= 1000^n", "n >= 1", "n"),
         ("sum(1/i, (i, 1, n)) <= 5", "n >= 1", "n"),
         ("log(log(1/d)) <= 50", "0 < d < 1/2", ()),
         ("p*(1 - p)^n <= 1/(e*n)", "0 <= p <= 1, n >= 1", "n"),
@@ -179,4 +183,5 @@ def test_an_assumption_beyond_the_libraries_is_caught():
 @pytest.mark.slow
 def test_coq_accepts_the_whole_prelude():
     imports = "From Coquelicot Require Import Coquelicot. From Coq Require Import Reals Lra Lia Psatz."
+    imports += " From Interval Require Import Tactic."
     run_coqc("\n".join([imports, "Local Open Scope R_scope.", *_prelude().values()]))

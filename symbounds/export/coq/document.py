@@ -19,7 +19,7 @@ from symbounds.kernel.terms import Term, is_integer
 from symbounds.syntax.write.text import to_text
 
 MAX_COQ_CHARACTERS = 20_000_000
-_PRELUDE = ("numbers", "calculus", "limits", "sums", "trigonometry", "gaussian")
+_PRELUDE = ("numbers", "calculus", "limits", "sums", "trigonometry", "gaussian", "stirling")
 _DEPTH = 50_000  # of Python's calls: a proof is translated from its root
 _WORD = re.compile(r"[A-Za-z_][\w']*")
 
@@ -43,7 +43,7 @@ def _file(certificate: Certificate, theorem: Theorem) -> str:
     statement = "\n".join(f"  {line}" for line in theorem.lines)
     vocabulary = _prelude_for(statement + " factorial_is_fact" * ("log_gamma" in _prelude_for(statement)))
     lemmas = _prelude_for(statement + steps + " ".join(vocabulary))
-    imports = ["From Coquelicot Require Import Coquelicot."] * ("erf" in lemmas)
+    imports = ["From Coquelicot Require Import Coquelicot."] * bool({"erf", "stirling_step"} & lemmas.keys())
     imports += ["From Coq Require Import Reals Lra Lia Psatz."]
     imports += ["From Interval Require Import Tactic."] * ("interval with" in steps)
     sections = [

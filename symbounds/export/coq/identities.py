@@ -40,6 +40,8 @@ from symbounds.kernel.trigonometry import HALF_TURN
 if TYPE_CHECKING:
     from symbounds.export.coq.scopes import Scope
 
+MAX_ANGLE_MULTIPLE = 40
+
 
 def _is_polynomial(term: Term) -> bool:
     """Whether ``field`` reads the operator with no condition."""
@@ -242,6 +244,8 @@ class _Outline:
         counts = {part: weight / self.units[part] for part, weight in angle.items() if part in self.units}
         if len(counts) < len(angle) or any(count.q > 1 for count in counts.values()) or list(counts.values()) == [1]:
             return None
+        if sum(map(abs, counts.values())) > MAX_ANGLE_MULTIPLE:
+            raise Uncovered(f"the addition formulas, at more than {MAX_ANGLE_MULTIPLE} times an angle")
         part = min(angle, key=lambda each: monomial_term(each).order)
         first = {part: angle[part] if len(angle) > 1 else self.units[part] * (counts[part].p // 2)}
         return by_addition(self.scope, term, as_term(first), as_term(minus(angle, first)))

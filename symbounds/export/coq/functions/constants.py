@@ -18,6 +18,7 @@ MAX_MAGNITUDE = 5_000_000
 MAX_SERIES_TERMS = 600
 _PRECISIONS = (256, 1024, 4096)
 _UNFOLD = "cbv [erfc_tail erf_series Z.add Pos.add Pos.succ Pos.add_carry]"
+_STRETCH = 25  # terms of a series in one call of Interval
 _LARGEST_POWER = 50  # that Coq's linear arithmetic is asked to multiply out
 
 
@@ -88,33 +89,38 @@ def _opening(relation: Term, gap: arb, bits: int) -> str:
     if value.op in ("asin", "acos"):
         return "rewrite ?acos_by_asin, asin_atan by lra; unfold Rsqr; "
     if value.op == "loggamma":
-        return _from_factorial(int(value.args[0].value.p), bits)
+        return _from_factorial(value.args[0], gap, bits)
     if value.op != "erfc":
         return ""
     x = number(abs(value.args[0].value))
     mirror = ""
     if x is not value.args[0]:
         mirror = f"rewrite erfc_mirrored; replace (- {argument(value.args[0])}) with {argument(x)} by lra; "
-    lemma = _erfc_lemma(arb(x.value), gap)
-    return f"{mirror}pattern (erfc {argument(x)}); apply {lemma}; [lra|intros]; {_UNFOLD}; "
+    return f"{mirror}pattern (erfc {argument(x)}); {_erfc_opening(arb(x.value), gap, bits)}{_UNFOLD}; "
 
 
-def _from_factorial(x: int, bits: int) -> str:
+def _from_factorial(place: Term, gap: arb, bits: int) -> str:
+    """By Stirling's series, or else by multiplying out."""
+    x, pattern = int(place.value.p), f"pattern (log_gamma {argument(place)})"
     if x - 1 > MAX_FACTORIAL:
-        raise Uncovered(f"a bound on the factorial of a number above {MAX_FACTORIAL}")
+        if not 300 * gap * x**5 > 1:
+            raise Uncovered(f"so close a bound on the factorial of a number above {MAX_FACTORIAL}")
+        return f"{pattern}; apply log_gamma_far; [lra|intros]; "
     whole = math.factorial(x - 1)
     shift = max(0, whole.bit_length() - bits)
     lemma = f"(log_gamma_computed {x} {whole >> shift:#x} {shift})"
-    return f"pattern (log_gamma {x}); apply {lemma}; [vm_cast_no_check (eq_refl true)|cbv [Z.sgn]; intros]; "
+    return f"{pattern}; apply {lemma}; [vm_cast_no_check (eq_refl true)|cbv [Z.sgn]; intros]; "
 
 
-def _erfc_lemma(x: arb, gap: arb) -> str:
+def _erfc_opening(x: arb, gap: arb, bits: int) -> str:
     """The asymptotic form or else the power series, if what it leaves open is well within the gap."""
     if (-x * x).exp() / x**3 < gap:
-        return "erfc_in_tail"
+        return "apply erfc_in_tail; [lra|intros]; "
     error = 16 * x
     for count in range(MAX_SERIES_TERMS + 1):
         if error < gap:
-            return f"(erfc_near {count})"
+            lengths = range(count - _STRETCH, 0, -_STRETCH)
+            cuts = "".join(f"shorten_series {length}%nat {_STRETCH}%nat {bits}%positive; " for length in lengths)
+            return f"apply (erfc_near {count}); [lra|intros]; {cuts}"
         error *= 2 * x * x / (2 * count + 3)
     raise Uncovered(f"a bound on erfc that takes more than {MAX_SERIES_TERMS} terms of its series")

@@ -207,3 +207,19 @@ Proof.
   - replace (erfc x) with (1 - 2 / sqrt PI * (sqrt PI / 2 * (1 - erfc x))) by (field; lra). rewrite E.
     eapply eq_ind; [exact B|]. simpl in *. field. lra.
 Qed.
+
+Lemma erf_series_shorter n m y r low high (G : R -> Prop) : low <= erf_series m (3 + 2 * Z.of_nat n) y r <= high ->
+  (forall s, low <= s <= high -> G (erf_series n 3 y s)) -> G (erf_series (n + m) 3 y r).
+Proof.
+  intros B K. apply K in B. eapply eq_ind; [exact B|]. clear. generalize 3%Z.
+  induction n; intro k; [now rewrite Z.add_0_r|]. cbn [erf_series Nat.add]. rewrite <- IHn. do 4 f_equal. lia.
+Qed.
+
+(* Interval is slow on one long term, so the last m terms of the series are bounded first. *)
+Ltac shorten_series n m bits :=
+  lazymatch goal with |- context [erf_series ?count 3 ?y ?r] =>
+    let k := eval vm_compute in (3 + 2 * Z.of_nat n)%Z in
+    let t := eval cbv [erf_series Z.add Pos.add Pos.succ Pos.add_carry] in (erf_series m k y r) in
+    let B := fresh in interval_intro t with (i_prec bits) as B;
+    pattern (erf_series count 3 y r); apply (erf_series_shorter n m y r _ _ _ B); clear B; intros
+  end.

@@ -180,10 +180,21 @@ def _witness(draft: Draft, place: Place, duties: Duties) -> Fact:
 
 def _axiom(draft: Draft, place: Place, duties: Duties) -> Fact:
     name = draft.step.name
-    if name not in _AXIOMS:
-        raise Uncovered(f"Stirling's series (the axiom {name}), which Coq's libraries don't have")
-    lemma = Lemma(Proposition.of(AXIOMS[name]).whole.text, _AXIOMS[name])
-    return _instantiate(draft, place, duties, AXIOMS[name], Fact(None, lemma))
+    statement, tactic = (AXIOMS[name], _AXIOMS[name]) if name in _AXIOMS else _stirling(name, *draft.step.terms)
+    lemma = Lemma(Proposition.of(statement).whole.text, tactic)
+    return _instantiate(draft, place, duties, statement, Fact(None, lemma))
+
+
+def _stirling(name: str, at: Term) -> tuple[Statement, str]:
+    """The prelude proves the series at the integers, where its Γ is Euler's."""
+    function, _, length = name.partition("-")
+    if function != "loggamma" or not is_integer(at):
+        raise Uncovered(f"Stirling's series for {function} at real arguments, which Coq's libraries don't have")
+    axiom = AXIOMS[name]
+    whole = dict.fromkeys(axiom.variables, variable("n", integer=True))
+    given, claimed = (tuple(substitute(each, whole) for each in part) for part in (axiom.hypotheses, axiom.conclusions))
+    tactic = f"intros; pose proof PI_RGT_0; repeat split; try (now apply stirling_bound{length}); lra"
+    return Statement(given, claimed), tactic
 
 
 def _instantiate(draft: Draft, place: Place, duties: Duties, statement: Statement, fact: Fact) -> Fact:
