@@ -17,7 +17,7 @@ from symbounds.papers.formulas.nodes import UnreadableError, readable
 from symbounds.papers.formulas.problems import Problem, pose, pose_closer
 from symbounds.papers.prose.scopes import Step
 from symbounds.papers.results import ScannedStep
-from symbounds.papers.searching import Answer, Question, off_edges
+from symbounds.papers.searching import Answer, Question, off_edges, where_defined
 
 _FAILED = ("refuted", "undefined")
 _NOT_CHECKED = {
@@ -75,6 +75,7 @@ class _Judge:
         self.unread = {step: why for step, why in read.items() if isinstance(why, str)}
         self.problems = {step: problem for step, problem in read.items() if isinstance(problem, Problem)}
         self.wrong: set[Step] = set()
+        self.inside: dict[Step, Problem] = {}
 
     def answer(self, step: Step) -> Answer:
         return self.answers[_question(self.problems[step])]
@@ -88,7 +89,18 @@ class _Judge:
         self.wrong = {step for step in failing if not self.excuses(self.problems[step])}
         wider = {step: self.widened(step) for step in failing}
         self.answers.ask(_question(each, repairs=False) for each in wider.values() if each is not None)
+        self.inside = {step: found for step in failing if (found := self.off_the_edges(step)) is not None}
+        self.answers.ask(_question(each, repairs=False) for each in self.inside.values())
         return [self.verdict(step, wider.get(step)) for step in self.steps]
+
+    def off_the_edges(self, step: Step) -> Problem | None:
+        """A suspect at ordinary values only. That it fails at n = 0 says little, and may hide that it fails at all."""
+        problem, answer = self.problems[step], self.answer(step)
+        if answer.repair or problem.is_lopsided or answer.statement is None or not self.excuses(problem):
+            return None
+        entries = [f"all({name}[k'] > 0, (k', 1, alphabet))" for name in problem.distributions]
+        more = [*problem.customs, *(where_defined(answer.statement) + entries) * (answer.verdict == "undefined")]
+        return replace(problem, where=tuple(dict.fromkeys([*problem.where, *more]))) if more else None
 
     def adopt_conventions(self) -> None:
         """Who divides by a natural number doesn't count 0 as one."""
@@ -165,6 +177,17 @@ class _Judge:
         problem, verdict = self.problems[step], self.answer(step).verdict
         return step in self.wrong or verdict == "proved" or (verdict == "unknown" and not self.excuses(problem))
 
+    def judged_inside(self, step: Step, result: ScannedStep) -> ScannedStep:
+        problem = self.inside[step]
+        answer = self.answers[_question(problem, repairs=False)]
+        if answer.verdict == "refuted":
+            return replace(result, witness=answer.witness, details=answer.details)
+        if answer.verdict != "proved":
+            return result
+        is_edge = self.answer(step).verdict == "undefined"
+        edges = "no probability is 0, and " * bool(problem.distributions) + "each term has a value"
+        return replace(result, holds_if=" and ".join([*problem.customs, *[edges] * is_edge]))
+
     def verdict(self, step: Step, wider: Problem | None) -> ScannedStep:
         sign = step.sign
         blank = ScannedStep(sign.file, sign.line, "skipped", "" if step.chain.problem else str(step.link))
@@ -187,6 +210,8 @@ class _Judge:
             about = _listed([f"${latex}$" for latex in problem.unknowns.values()]) or "the law of a random variable"
             return replace(result, verdict="unknown", witness=None, details=(), reason=f"it depends on {about}")
         excuses = self.excuses(problem)
+        if step in self.inside:
+            result = self.judged_inside(step, result)
         if wider is not None:
             second = self.answers[_question(wider, repairs=False)]
             leaned = [fact for fact in wider.used if fact not in problem.used]

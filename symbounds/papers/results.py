@@ -146,7 +146,10 @@ class Scan(b.Displayed):
             return (
                 WORST_FIRST.index(step.verdict),
                 is_suspect
-                and all(re.search(r"(?:>|>=|!=) 0$|integer$", each) for each in step.holds_if.split(" and ")),
+                and all(
+                    re.search(r"(?:>|>=|!=) 0$|integer$|^no prob|^each term", each)
+                    for each in step.holds_if.split(" and ")
+                ),
                 is_suspect and "no range" in step.reason,
                 is_suspect and bool(step.unknowns),
             )

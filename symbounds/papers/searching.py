@@ -105,7 +105,8 @@ def _repair(question: Question, statement: Statement, seconds: float) -> str:
         except SymboundsError:
             return False
 
-    for conditions in _candidates(question, statement) if question.variables else ():
+    is_a_bound = not any(side.args for side in statement.conclusions[0].args)  # which would be its own repair
+    for conditions in _candidates(question, statement) if question.variables and not is_a_bound else ():
         # A strict bound can't leave just one end of a range, at which anything may hold.
         strict = [condition.replace("<= ", "< ").replace(">= ", "> ") for condition in conditions]
         if is_proved(strict):
@@ -150,6 +151,11 @@ def _is_idle(statement: Statement, name: str, bound: str) -> bool:
 def off_edges(statement: Statement) -> list[str]:
     """That no denominator is 0, nor the argument of a logarithm."""
     return [to_text(apply("!=", *need.args)) for need in _definedness(statement) if need.op != ">="]
+
+
+def where_defined(statement: Statement) -> list[str]:
+    """That each term outside a sum has a value."""
+    return [*dict.fromkeys(map(to_text, _definedness(statement)))]
 
 
 def _definedness(statement: Statement) -> Iterator[Term]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from symbounds import scan
 from tests.papers.verdicts import assert_verdicts
 
 VECTORS = [
@@ -108,3 +109,29 @@ TACIT = [
 @pytest.mark.parametrize(("text", "verdicts"), VECTORS + EXPECTATIONS + DIVERGENCES + TACIT)
 def test_verdicts(tmp_path, text, verdicts):
     assert_verdicts(tmp_path, text, verdicts)
+
+
+def only_step(folder, text):
+    (path := folder / "paper.tex").write_text(text)
+    (step,) = scan(path, timeout=60, cache=False, jobs=1).steps
+    return step
+
+
+def test_a_suspect_that_fails_only_at_a_zero_says_so(tmp_path):
+    step = only_step(tmp_path, r"Let $p, q$ be distributions. Then \[ \sum_x q(x) \frac{p(x)}{q(x)} = 1 \]")
+    assert (step.verdict, step.holds_if) == ("suspect", "no probability is 0, and each term has a value")
+
+
+def test_a_suspect_is_shown_to_fail_where_it_has_a_value(tmp_path):
+    step = only_step(tmp_path, r"\[ \frac{1}{n} + \frac{1}{n} = \frac{1}{2n} \]")
+    assert (step.verdict, step.holds_if) == ("suspect", "")
+    assert int(step.witness["n"]) > 0
+
+
+def test_a_bound_is_not_its_own_repair(tmp_path):
+    assert only_step(tmp_path, r"\[ \alpha > 1 \]").holds_if == ""
+
+
+def test_vectors_that_multiply_without_end_are_left_unknown(tmp_path):
+    chain = "".join(f"Let $v_{{{k + 1}}} = {' + '.join([f'v_{{{k}}}'] * 30)}$. " for k in range(9))
+    assert only_step(tmp_path, chain + r"\[ \|v_9\|_2 < \|w\|_2 \]").verdict == "unknown"

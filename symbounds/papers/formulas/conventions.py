@@ -21,6 +21,7 @@ _COMPLEX = re.compile(
     r"\bcomplex\b|imaginary|fourier|characteristic function|(?:e\^\{|\\exp\()-?(?:2\\pi )?i[A-Za-z\\]"
 )
 _COMPLEX_VECTORS = re.compile(r"\\mathb[bf]\{C\}|\\C\b|hermitian|quantum|complex (?:\w+ )?(?:vector|inner|space|matri)")
+_ALPHABET = re.compile(r"distributions? (?:\$[^$]*\$ (?:and |, )?)*(?:on|over) (?:[a-z]+ ){0,3}\$([^$]*)\$")
 _EUCLIDEAN = re.compile(r"\$\\lVert\\cdot\\rVert\$[^$]*(?:euclidean|\$\\ell_\{2\}\$)|all norms are euclidean")
 _OTHER_NORMS = re.compile(
     r"\b(?:an?|any|some|arbitrary|general|dual) (?:semi-?)?norms?\b|normed|banach|\\lVert\\cdot\\rVert_\{\*\}"
@@ -75,6 +76,7 @@ class Conventions:
         if _LOGARITHM.search(text):
             self._note_base(text)
         self.has_complex_numbers |= bool(_COMPLEX.search(text))
+        self.alphabets |= {*_ALPHABET.findall(text)}
         self.has_complex_vectors |= bool(_COMPLEX_VECTORS.search(text))
         self.has_euclidean_norm |= bool(_EUCLIDEAN.search(text))
         self.has_other_norms |= bool(_OTHER_NORMS.search(text))

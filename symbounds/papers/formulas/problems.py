@@ -45,6 +45,7 @@ class Problem:
     unranged: tuple[str, ...]
     scalars: tuple[str, ...]  # the variables of the claim that are plain numbers
     customs: tuple[str, ...]  # what their letters suggest, as that n is an integer, where the text doesn't say
+    distributions: tuple[str, ...]
     doubts: tuple[str, ...]
     letters: frozenset[str]
     is_lopsided: bool  # an unknown quantity is on one side only, so the step says something of that quantity
@@ -137,6 +138,7 @@ class _Posing:
                 if each.letters and not each.indices and each.number not in translator.random
             ),
             tuple(self.customs(quantities.within(claim), stated)),
+            tuple(each.name for each in everything if each.number in translator.distributions),
             tuple(dict.fromkeys(self.doubts)),
             letters,
             self.particulars(left) != self.particulars(right),

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from symbounds.papers.formulas.atoms import MAX_PARTS
 from symbounds.papers.formulas.conventions import Conventions
 from symbounds.papers.formulas.facts import Fact, name_of
 from symbounds.papers.formulas.groups import Group, Item, Items, inside, is_letter, spell, split_at
 from symbounds.papers.formulas.meanings import Meanings
-from symbounds.papers.formulas.nodes import TRANSPOSES, Node, readable
+from symbounds.papers.formulas.nodes import TRANSPOSES, Node, UnreadableError, readable
 
 _COEFFICIENTS = (r"\eta", r"\alpha", r"\gamma", r"\lambda")
 _SMALL = re.compile(r"(?:\\[a-z]+\{)*\\?[a-z]+\}*")
@@ -58,7 +59,7 @@ class VectorMeanings(Meanings):
         self, link: Fact, facts: Sequence[Fact], soft: Sequence[Fact], conventions: Conventions, alone: set[str]
     ) -> None:
         super().__init__(link, facts, soft, conventions)
-        self.alone = alone
+        self.alone, self.forms = alone, 0
         self.dimensions = {spell(fact.left): fact.right for fact in facts if fact.kind == "shaped" and fact.right}
         self.equations = {
             spell(fact.left): fact
@@ -113,7 +114,9 @@ class VectorMeanings(Meanings):
         return None, items
 
     def form(self, items: Items, depth: int = 0) -> Form | None:
-        node = readable(items)
+        node, self.forms = readable(items), self.forms + 1
+        if self.forms > MAX_PARTS:
+            raise UnreadableError("it is too large, with its vectors written out")
         if node is None or node.name == "loose" or depth > 12 or spell(items) == r"\cdot":
             return None
         op, operands, by = "", [arg.items for arg in node.args], None

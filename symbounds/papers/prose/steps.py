@@ -218,9 +218,6 @@ class _Walk:
             if self.scope.kind == "theorem" or not hedge.startswith("as "):
                 knowledge.add(Held(why, Span.PARAGRAPH if is_passing else Span.SCOPE, self.depth))
         self.look_back(sentence)
-        self.conventions.alphabets |= {
-            spell(said.fact.right) for said in sentence.said if said.fact.kind == "distribution"
-        } - {""}
         for chain in sentence.assumed:
             self.steps += [
                 Step(chain, place, "assumption") for place, sign in enumerate(chain.signs) if sign.text in STEPS
