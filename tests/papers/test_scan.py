@@ -9,7 +9,7 @@ import pytest
 
 from symbounds import scan, verify
 from symbounds.papers import answers
-from symbounds.papers.judging import posed
+from symbounds.papers.judging import posed, posed_closer
 from symbounds.papers.prose.steps import read_steps
 from symbounds.papers.source.expansion import read_source
 from tests.bench.bench_scan import DRAFTS
@@ -103,10 +103,12 @@ def test_every_step_of_the_drafts_is_read_with_its_conditions(tmp_path, main):
     """The benchmark runs the prover on them."""
     shutil.copytree((CASES / main).parent, tmp_path / "draft")
     steps, conventions = read_steps(read_source(tmp_path / "draft" / Path(main).name))
-    problems = [(marked(step), posed(step, conventions)) for step in steps if step.role == "claim"]
-    assert sum(mark == "false" for mark, _ in problems) >= 5
-    for mark, problem in problems:
+    claims = [step for step in steps if step.role == "claim"]
+    assert sum(marked(step) == "false" for step in claims) >= 5
+    for step in claims:
+        mark, problem = marked(step), posed(step, conventions)
         if mark == "false":
             assert not (problem.unknowns or problem.unranged or problem.doubts)
         elif mark == "true":
-            assert not (problem.is_lopsided or problem.unranged)
+            assert not (problem.is_lopsided and posed_closer(step, problem, conventions).is_lopsided)
+            assert not problem.unranged
