@@ -97,6 +97,16 @@ DIVERGENCES = [
     ),
     (r"\[ \sum_{h \in \mathcal{H}} 2e^{-n} = 2|\mathcal{H}| e^{-n} \]", "P"),
 ]
+ENTROPIES = [
+    (r"\begin{lemma} \[ I(X^n; W \mid Y) = H(W \mid Y) - H(W \mid X^n, Y) \] \end{lemma}", "P"),
+    (r"\begin{lemma} \[ I(X_1; Y) + I(X_2; Y | X_1) + n\epsilon = I(X_1, X_2; Y) + n\epsilon \] \end{lemma}", "P"),
+    (r"\begin{lemma} \[ I(X; Z) \le I(X; Y) \] \end{lemma}", "?"),
+    (r"\begin{lemma} \[ I(X; f(Y)) \le I(X; Y) \] \end{lemma}", "?"),
+    (r"Conditioning reduces entropy: \[ H(X | Y) \le H(X). \]", "P"),
+    (r"With $H$ the differential entropy, \[ H(X | Y) \ge 0. \]", "?"),
+    (r"For a quantum state, the entropy has \[ H(A | B) \ge 0. \]", "?"),
+    (r"The Hamiltonian has \[ H(X) \ge 0. \]", "?"),
+]
 TACIT = [
     (r"Let $f$ be $\beta$-smooth. Then \[ \frac{1}{\beta} - \frac{1}{2\beta} = \frac{1}{2\beta}. \]", "P"),
     (r"Let $M$ be $\epsilon$-DP. Then \[ e^\epsilon \le 1 + 2\epsilon. \]", "S"),
@@ -106,7 +116,7 @@ TACIT = [
 ]
 
 
-@pytest.mark.parametrize(("text", "verdicts"), VECTORS + EXPECTATIONS + DIVERGENCES + TACIT)
+@pytest.mark.parametrize(("text", "verdicts"), VECTORS + EXPECTATIONS + DIVERGENCES + ENTROPIES + TACIT)
 def test_verdicts(tmp_path, text, verdicts):
     assert_verdicts(tmp_path, text, verdicts)
 

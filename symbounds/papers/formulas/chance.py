@@ -53,8 +53,7 @@ class ChanceTranslator(AtomTranslator):
             raise UnknownError  # a differential entropy may be negative
         if name == "H" and len(parts) == 1 and self.meanings.has(operand, "distribution"):
             return self._in_base(f"H({self._distribution(operand)})")
-        is_random = all(is_symbol(part) and self.meanings.has(part, "random") for part in parts)
-        if name not in ("H", "I") or not parts or not is_random or self.indices or self.moments:
+        if name not in ("H", "I") or not parts or self.indices or self.moments:
             raise UnknownError
         marks = [item.text.replace(r"\mid", "|") for item in operand if item.text in (",", ";", "|", r"\mid", r"\|")]
         if (
@@ -63,8 +62,14 @@ class ChanceTranslator(AtomTranslator):
         ):
             raise UnknownError
         with self.at_an_outcome():
-            texts = [self.text(parse(part)) + mark for part, mark in zip(parts, [*marks, ""], strict=True)]
+            texts = [self._observed(part, name) + mark for part, mark in zip(parts, [*marks, ""], strict=True)]
         return self._in_base(f"{name}({''.join(texts)})")
+
+    def _observed(self, items: Items, measure: str) -> str:
+        """An argument of H or I."""
+        if not (is_symbol(items) and self.meanings.has(items, "random")):
+            raise UnknownError
+        return self.text(parse(items))
 
     def _of_coins(self, name: str, parts: list[Items]) -> str:
         coins = [coin for coin in map(readable, parts) if coin and coin.op == "apply"]

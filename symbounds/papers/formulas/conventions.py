@@ -22,6 +22,7 @@ _COMPLEX = re.compile(
 )
 _COMPLEX_VECTORS = re.compile(r"\\mathb[bf]\{C\}|\\C\b|hermitian|quantum|complex (?:\w+ )?(?:vector|inner|space|matri)")
 _ALPHABET = re.compile(r"distributions? (?:\$[^$]*\$ (?:and |, )?)*(?:on|over) (?:[a-z]+ ){0,3}\$([^$]*)\$")
+_OTHER_ENTROPIES = re.compile(r"(?:differential|nyi|min|neumann|tsallis|collision|metric)[- ]entrop|hessian")
 _EUCLIDEAN = re.compile(r"\$\\lVert\\cdot\\rVert\$[^$]*(?:euclidean|\$\\ell_\{2\}\$)|all norms are euclidean")
 _OTHER_NORMS = re.compile(
     r"\b(?:an?|any|some|arbitrary|general|dual) (?:semi-?)?norms?\b|normed|banach|\\lVert\\cdot\\rVert_\{\*\}"
@@ -40,6 +41,8 @@ class Conventions:
     has_normal_cdf: bool = False
     has_complex_numbers: bool = False
     has_complex_vectors: bool = False
+    has_entropy: bool = False
+    has_other_entropies: bool = False
     has_euclidean_norm: bool = False
     has_other_norms: bool = False
     shaped: set[str] = field(default_factory=set)
@@ -78,6 +81,8 @@ class Conventions:
         self.has_complex_numbers |= bool(_COMPLEX.search(text))
         self.alphabets |= {*_ALPHABET.findall(text)}
         self.has_complex_vectors |= bool(_COMPLEX_VECTORS.search(text))
+        self.has_entropy |= bool(re.search(r"entrop|mutual information|\bI\([^()]*;", text))
+        self.has_other_entropies |= bool(_OTHER_ENTROPIES.search(text))
         self.has_euclidean_norm |= bool(_EUCLIDEAN.search(text))
         self.has_other_norms |= bool(_OTHER_NORMS.search(text))
         chains = [phrase for phrase in phrases if isinstance(phrase, Chain)]

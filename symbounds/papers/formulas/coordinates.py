@@ -24,6 +24,7 @@ class CloserFindings(Findings):
     vectors: set[str] = field(default_factory=set)
     varying: set[str] = field(default_factory=set)  # what differs from one outcome to the next
     has_outcomes: bool = False
+    has_any_law: bool = False  # where the paper has one in mind
     has_product: bool = False
     has_any_norm: bool = False  # so that a counterexample shows only that some norm fails
 

@@ -48,7 +48,7 @@ _SPELLINGS = {
 }
 _LAYOUT = re.compile(
     r"[ ~$]|\\[,;:!>~ ]|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qedhere|middle|par"
-    r"|[bB]igg?m?|delimsize|MoveEqLeft|allowbreak|displaybreak|mathstrut|strut|(?:neg)?thinspace|enspace|tiny|small|footnotesize"
+    r"|[bB]igg?m?|delimsize|MoveEqLeft|allowbreak|displaybreak|mathstrut|strut|(?:neg)?thinspace|enspace|enskip|qty|tiny|small|footnotesize"
     r"|scriptsize|normalsize|nonscript|noindent|newline|IEEE\w+|it|sf|tt)"
     r"|(?:begin|end) (?:split|aligned|gathered|multlined|align\*?|equation\*?)"
 )
@@ -160,6 +160,9 @@ def _symbols(stream: Stream, depth: int) -> list[Item]:
         if token.text == "s" and text_of(stream.waiting[:-4:-1]) == ".t.":  # "such that", set as mathematics
             items.append(Group(TEXT, (token, stream.take(), stream.take(), stream.take()), "}"))
             continue
+        if token.text == "." and text_of(stream.waiting[-2:]) == "..":
+            del stream.waiting[-2:]
+            token = token.respelled(r"\dots")
         if token.text in _WIDE_SPACES and _ends_quantifier(items):
             items.append(token.respelled(GAP))
         for item in _symbol(token, stream, depth + 1):

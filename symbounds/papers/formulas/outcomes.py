@@ -1,4 +1,4 @@
-"""Expectations as sums over outcomes, where they meet other sums: the strict reader has no random sequences."""
+"""The closer reading of chance: expectations that meet sums, and the entropies of what is not said to be random."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from symbounds.papers.formulas.atoms import UnknownError
 from symbounds.papers.formulas.coordinates import CoordinateTranslator
-from symbounds.papers.formulas.facts import written
+from symbounds.papers.formulas.facts import is_symbol, name_of, written
 from symbounds.papers.formulas.groups import Items, letters_in, spell, tokens_in
-from symbounds.papers.formulas.nodes import EXPECTATIONS, Node
+from symbounds.papers.formulas.nodes import EXPECTATIONS, Node, parse
 
 
 class CloserTranslator(CoordinateTranslator):
@@ -20,7 +20,8 @@ class CloserTranslator(CoordinateTranslator):
     def _moment(self, node: Node) -> str:
         reach = self.meanings.reach(node.letters)
         meets_sum = not reach.isdisjoint(self.indices) or self._has_sum(node.args[0].items)
-        self.findings.has_outcomes |= meets_sum and self.is_claim
+        if meets_sum and self.is_claim:
+            self.findings.has_outcomes = self.findings.has_any_law = True
         if not self.findings.has_outcomes:
             return super()._moment(node)
         if self.moments or (self.outcome and node.lower) or not letters_in(node.lower).isdisjoint(self.indices):
@@ -36,6 +37,21 @@ class CloserTranslator(CoordinateTranslator):
         if self.varying == before:
             raise UnknownError
         return text
+
+    def _observed(self, items: Items, measure: str) -> str:
+        """Even Xⁿ or f(X) is some random variable. A quantum or differential entropy is not ours."""
+        conventions = self.meanings.conventions
+        is_shannons = measure == "I" or (conventions.has_entropy and not conventions.has_other_entropies)
+        is_capital = any(letter.isupper() or letter.endswith("}") for letter in letters_in(items))
+        if (
+            not (is_shannons and is_capital)
+            or conventions.has_complex_vectors
+            or self.meanings.has(items, "distribution")
+        ):
+            return super()._observed(items, measure)
+        self.is_closer = self.findings.has_any_law = True
+        is_plain = is_symbol(items) and name_of(items) not in self.meanings.definitions
+        return self.atom(parse(items) if is_plain else Node("unknown", items), exact=is_plain)
 
     def _has_sum(self, items: Items) -> bool:
         reach = self.meanings.reach(letters_in(items))
