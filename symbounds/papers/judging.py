@@ -45,7 +45,7 @@ def posed(step: Step, conventions: Conventions, more: Sequence[Fact] = ()) -> Pr
 
 def posed_closer(step: Step, first: Problem, conventions: Conventions) -> Problem | None:
     """The step with what its first reading leaves out: coordinates, outcomes, and signs that go without saying."""
-    bounded = {name for fact in step.facts if fact.kind == "relation" for name in fact.bounded}
+    bounded = {name for fact in step.facts if fact.kind in ("relation", "real") for name in fact.bounded}
     tacit = [
         replace(fact, sign=r"\ge") if fact.is_tacit and step.link.sign in ("<", ">", r"\ne") else fact
         for fact in step.soft

@@ -121,6 +121,14 @@ def test_markdown(tmp_path):
     assert (display.sign.line, display.facts) == (10, [])
 
 
+def test_a_comment_inside_a_markdown_display(tmp_path):
+    text = "$$\n1 < 2 \\\\ <!-- plain -->\n< 0 <!-- symbounds: skip -->\n$$"
+    assert [(str(step.link), step.role) for step in steps_of(tmp_path, text, name="a.md")] == [
+        ("1 < 2", "claim"),
+        ("2 < 0", "silenced"),
+    ]
+
+
 def test_jekylls_markdown(tmp_path):
     (step,) = steps_of(tmp_path, r"Let \\(x &gt; 0\\). Then \\[ \|x\| \\le x \\]", name="post.md")
     assert (str(step.link), [*map(str, step.facts)]) == (r"\lvert x\rvert \le x", ["x > 0"])

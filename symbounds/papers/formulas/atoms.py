@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from symbounds.papers.formulas.chains import EXACT
-from symbounds.papers.formulas.facts import Fact, integer_range, is_symbol, name_of, written
+from symbounds.papers.formulas.facts import Fact, integer_range, is_symbol, name_of, size_of, written
 from symbounds.papers.formulas.groups import (
     Group,
     Item,
@@ -338,6 +338,7 @@ class AtomTranslator:
             node is None
             or node.op not in ("symbol", "apply")
             or self.meanings.is_number(items)
+            or not self.meanings.may_be_distribution(items)
             or letters_in(items) & self.indices.keys()
             or self.moments
         ):
@@ -351,9 +352,17 @@ class AtomTranslator:
         self.distributions[quantity.number] = quantity
         alphabets = self.findings.alphabets
         alphabets.add(self.meanings.alphabets.get(spell(items), ""))
-        span = integer_range(written(min(alphabets))) if len(alphabets) == 1 else None
-        if span and spell(span[0]) == "1" and is_symbol(span[1]):
+        alphabet = written(min(alphabets))
+        span, count = integer_range(alphabet), size_of(alphabet)
+        if len(alphabets) == 1 and count:
+            self.declared[f"alphabet == {count}"] = None
+        elif len(alphabets) == 1 and span and spell(span[0]) == "1" and is_symbol(span[1]):
             self.declared[f"alphabet == {self._end(span[1])}"] = None
+        elif any(each and not is_symbol(written(each)) for each in alphabets):
+            self.doubts.append(f"the alphabet of ${spell(items)}$ was not used")
+        if self.meanings.has(items, "supported"):
+            index = self.quantities.get("index of entries", "k", frozenset(), exact=True, indices=-1)
+            self.declared[f"all({quantity}[{index}] > 0, ({index}, 1, alphabet))"] = None
         return str(quantity)
 
 

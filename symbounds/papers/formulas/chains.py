@@ -51,6 +51,7 @@ class Chain:
     is_display: bool
     remarks: dict[int, list[Phrase]] = field(default_factory=dict)
     problem: str = ""
+    is_vague: bool = False  # an interval that may or may not hold its ends
     is_aside: bool = False  # it follows another in its row, with no word between
 
     @property
@@ -83,6 +84,17 @@ def _content(items: Items) -> Items:
     return tuple(item for item in items if item.text not in ("&", GAP))
 
 
+def _quantified_apart(row: Items) -> list[Items]:
+    """Two claims in one row, each with a "for all" of its own, as two rows."""
+    marks = [item.text for item in row]
+    for place in range(1, len(row)):
+        halves = (marks[:place], marks[place:])
+        is_whole = all(r"\forall" in half and sum(mark in RELATIONS for mark in half) > 1 for half in halves)
+        if marks[place - 1 : place + 1] == [",", GAP] and is_whole:
+            return [row[:place], row[place + 1 :]]
+    return [row]
+
+
 class _Splitter:
     def __init__(self, is_display: bool, depth: int) -> None:
         self.is_display, self.depth = is_display, depth
@@ -91,13 +103,16 @@ class _Splitter:
         phrases: list[Phrase] = []
         chain: Chain | None = None
         rows = [row for row in split_at(items, ROW) if _content(row) and spell(_content(row)) != r"\vdots"]
+        rows = [part for row in rows for part in _quantified_apart(row)]
+        ranges: list[Phrase] = []  # that stand before the chain, and are read as if they followed it
         for place, row in enumerate(rows):
             while row and (row[0].text in ("&", GAP, *_AS_WORDS) or self.is_wordy(row, 0)):
-                phrases += (words := self.words(row[0]))
-                row = row[1:]
-                if chain is None and tuple(words) in _QUANTIFIERS:
-                    ranges, row = self.quantified(row)
-                    phrases += ranges
+                words, row = self.words(row[0]), row[1:]
+                found, row = self.quantified(row) if chain is None and tuple(words) in _QUANTIFIERS else ([], row)
+                if found:
+                    ranges += [*words, *found]
+                else:
+                    phrases += words
             if chain is None:
                 phrases.append(chain := Chain([()], [], self.is_display))
             tail = self.beside(self.extend(chain, row))
@@ -108,8 +123,10 @@ class _Splitter:
                 chain.remarks.setdefault(max(len(chain.signs) - 1, 0), []).extend(tail)
                 tail = ["."] if "." in (tail[0], tail[-1]) else []
             if not goes_on:
-                phrases += tail or ([";"] if following else [])
-                chain = None
+                is_quantified = bool(ranges) or tail[:2] == ["for", "all"]
+                phrases += ranges[:-1] + [","] * bool(ranges and words) + tail
+                phrases += [";"] * bool(following and (is_quantified or not tail))
+                chain, ranges = None, []
         return [phrase for phrase in phrases if isinstance(phrase, str) or phrase.items]
 
     def quantified(self, row: Items) -> tuple[list[Phrase], Items]:
@@ -125,7 +142,7 @@ class _Splitter:
         ranges = [
             replace(each, is_display=False) if isinstance(each, Chain) else each for each in self.beside(row[:stop])
         ]
-        return [*ranges, *[","] * (ranges[-1:] != [","])], row[stop + (marks[stop] != r"\forall") :]
+        return [*ranges, *[","] * (ranges[-1:] not in ([","], [":"]))], row[stop + (marks[stop] != r"\forall") :]
 
     def continues(self, chain: Chain, following: Items, *, is_closed: bool) -> bool:
         if not following:

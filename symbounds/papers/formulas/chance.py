@@ -74,9 +74,12 @@ class ChanceTranslator(AtomTranslator):
     def _of_coins(self, name: str, parts: list[Items]) -> str:
         coins = [coin for coin in map(readable, parts) if coin and coin.op == "apply"]
         biases = [parse(coin.lower) for coin in coins if _COIN.fullmatch(coin.args[0].spelling)]
-        if len(biases) != 2 or name not in ("KL", "TV"):
+        if len(biases) != 2 or name not in ("KL", "TV") or not self.meanings.is_ours(coins[0].items):
             return ""
         first, second = map(self.text, biases)
+        if name == "KL" and self.quantities.within(second):  # as P << Q, so that it is finite
+            self.for_all(f"{second} != 0")
+            self.for_all(f"{second} != 1")
         return f"kl({first}, {second})" if name == "KL" else f"abs({first} - {second})"
 
     @contextmanager
@@ -101,7 +104,11 @@ class ChanceTranslator(AtomTranslator):
         """The expectations of a step are read only if they are plain, and under one measure."""
         findings, body, measure = self.findings, node.args[0], spell(node.lower)
         is_conditional = any(item.text in ("|", r"\mid") for item in body.items)
-        if is_conditional or body.name == "loose" or node.items[0].text in self.meanings.own:
+        if (
+            is_conditional
+            or body.name == "loose"
+            or node.items[0].text in self.meanings.own | self.meanings.conventions.own
+        ):
             raise UnknownError
         findings.measure = measure if findings.measure is None else findings.measure
         if measure != findings.measure or (node.name != "E" and self.meanings.is_shaped(body)):

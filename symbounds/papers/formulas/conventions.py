@@ -10,7 +10,7 @@ from symbounds.papers.formulas.chains import ORDERS, Chain, Phrase
 from symbounds.papers.formulas.facts import is_symbol, name_of, subjects_of
 from symbounds.papers.formulas.groups import Group, Items, inside, is_letter, spell, split_at
 
-_LOGARITHM = re.compile(r"logarithm|\blogs?\b|\\log\b(?![(_{ ]\w*[({]?\w)|entrop|information")
+_LOGARITHM = re.compile(r"logarithm|\blogs?\b|\\log\b(?![(_{ ]\w*[({]?\w)|entrop|information|divergence")
 _BASE = re.compile(
     r"\bbase[- ](?:of )?(?:is )?\$?(2|two|10|ten|e)\b|\b(binary|natural) log|\bin (bits|nats)\b"
     r"|\\log_\{(2|10)\}(?:\$| =|$)"
@@ -20,14 +20,29 @@ _CAPITAL = re.compile(r"(?:\\[a-z]+\{)?\\?[A-Z]")
 _COMPLEX = re.compile(
     r"\bcomplex\b|imaginary|fourier|characteristic function|(?:e\^\{|\\exp\()-?(?:2\\pi )?i[A-Za-z\\]"
 )
-_COMPLEX_VECTORS = re.compile(r"\\mathb[bf]\{C\}|\\C\b|hermitian|quantum|complex (?:\w+ )?(?:vector|inner|space|matri)")
+_COMPLEX_VECTORS = re.compile(
+    r"\\mathb[bf]\{C\}|\\C\b|hermitian|quantum|row vector|complex (?:\w+ )?(?:vector|inner|space|matri)"
+)
 _ALPHABET = re.compile(r"distributions? (?:\$[^$]*\$ (?:and |, )?)*(?:on|over) (?:[a-z]+ ){0,3}\$([^$]*)\$")
 _OTHER_ENTROPIES = re.compile(r"(?:differential|nyi|min|neumann|tsallis|collision|metric)[- ]entrop|hessian")
-_EUCLIDEAN = re.compile(r"\$\\lVert\\cdot\\rVert\$[^$]*(?:euclidean|\$\\ell_\{2\}\$)|all norms are euclidean")
-_OTHER_NORMS = re.compile(
-    r"\b(?:an?|any|some|arbitrary|general|dual) (?:semi-?)?norms?\b|normed|banach|\\lVert\\cdot\\rVert_\{\*\}"
-    r"|\$\\lVert\\cdot\\rVert\$(?![^$]*(?:euclidean|\$\\ell_\{2\}\$))"
+# A formula that is only a norm, or only an inner product, in a sentence that says what it is.
+_NORM = re.compile(
+    r"\$(?:\\lVert|\\\|)(?:\\cdot| ?\w)(?:\\rVert|\\\|)(_\{[^$]*\})?\$( (?:be|for|denotes?|stands|is the))?"
 )
+_PRODUCT = re.compile(r"\$\\langle[^$]*\\rangle(?:\$ (?:be|for|denotes?|stands|is the)\b| :=)|product \$\\langle")
+_USUAL = re.compile(
+    r"euclidean|\$\\ell[_^]\{2\}\$|usual|standard|dot product"
+    r"|:?= \S+\^\{\\top\} ?\S\$|:?= \\sum\S*?\}\w_\{.\}\w_\{.\}\$"
+)
+_OTHER_NORMS = re.compile(r"\b(?:an?|any|some|two|arbitrary|general|dual) (?:semi-?)?norms?\b|normed|banach")
+_OTHER_MEANINGS = {
+    "D": re.compile(
+        r"^(?!.*(?:kullback|relative entropy))(?=.*\$D[$(])"
+        r".*(?:bregman|\$ -divergence|nyi|hellinger|wasserstein)"
+    ),
+    r"\mathbb{E}": re.compile(r"(?:sub|non-?)linear expectation"),
+    r"\operatorname{TV}": re.compile(r"\{TV\}\$.*(?:without the factor|twice|seminorm)"),
+}
 _UPDATE = re.compile(r"([^$^=]+)\^\{([kst])\+1\} :?= [^$=]*\1\^\{\2\}[^$=]*[-+]")
 _BASES = {"two": "2", "binary": "2", "bits": "2", "ten": "10", "natural": "e", "nats": "e"}
 
@@ -40,7 +55,7 @@ class Conventions:
     exp_has_base: bool = False
     has_normal_cdf: bool = False
     has_complex_numbers: bool = False
-    has_complex_vectors: bool = False
+    has_complex_vectors: bool = False  # or rows, so that xᵀy is no inner product
     has_entropy: bool = False
     has_other_entropies: bool = False
     has_euclidean_norm: bool = False
@@ -50,12 +65,15 @@ class Conventions:
     infinite: set[str] = field(default_factory=set)  # and in one that speaks of infinite sets
     iterates: set[str] = field(default_factory=set)  # whose superscripts count steps, as in x^{t+1} = x^t - g
     alphabets: set[str] = field(default_factory=set)  # on which some distribution is said to be
+    ever_shaped: set[str] = field(default_factory=set)  # in an earlier section
+    own: set[str] = field(default_factory=set)  # names, and "norms" or "products", that words give another meaning
     said_bases: set[str] = field(default_factory=set)
     ended: list[Conventions] = field(default_factory=list)  # as they stood at the end of each section
 
     def end_section(self) -> None:
         """A capital that has been a matrix may stay one. Small letters are soon used for something else."""
         self.ended.append(replace(self, ended=[]))
+        self.ever_shaped, self.own = self.ever_shaped | self.shaped, {*self.own}
         self.shaped = {name for name in self.shaped if _CAPITAL.match(name)}
         self.matrices, self.infinite, self.iterates = {*self.matrices}, {*self.infinite}, set()
 
@@ -83,8 +101,8 @@ class Conventions:
         self.has_complex_vectors |= bool(_COMPLEX_VECTORS.search(text))
         self.has_entropy |= bool(re.search(r"entrop|mutual information|\bI\([^()]*;", text))
         self.has_other_entropies |= bool(_OTHER_ENTROPIES.search(text))
-        self.has_euclidean_norm |= bool(_EUCLIDEAN.search(text))
-        self.has_other_norms |= bool(_OTHER_NORMS.search(text))
+        self.own |= {name for name, pattern in _OTHER_MEANINGS.items() if pattern.search(text)}
+        self._note_norms(text)
         chains = [phrase for phrase in phrases if isinstance(phrase, Chain)]
         for chain in chains:
             self._note_shapes(chain.items)
@@ -94,6 +112,19 @@ class Conventions:
             self.matrices |= {name_of(symbol) for symbol in _capitals(chains)}
         if re.search(r"\b(?:un)?countabl|\binfinite (?:\w+ )?(?:set|alphabet|domain|space|famil|class)", text):
             self.infinite |= {symbol[0].text for symbol in _capitals(chains)}
+
+    def _note_norms(self, text: str) -> None:
+        norm, is_usual = _NORM.search(text), bool(_USUAL.search(text))
+        is_plain = norm is not None and not norm[1] and (r"\cdot" in norm[0] or bool(norm[2]))
+        self.has_euclidean_norm |= (is_plain and is_usual) or "all norms are euclidean" in text
+        self.has_other_norms |= (is_plain and not is_usual) or bool(_OTHER_NORMS.search(text))
+        is_told = norm is not None and bool(norm[2])
+        if (is_told and not re.search(r"norm|length|magnitude", text)) or re.search(
+            r"quasi-?norm|two norms|\\mathbb\{F\}", text
+        ):
+            self.own.add("norms")
+        if _PRODUCT.search(text) and not is_usual:
+            self.own.add("products")
 
     def _note_base(self, text: str) -> None:
         found = {_BASES.get(word, word) for match in _BASE.finditer(text) for word in match.groups() if word}

@@ -62,7 +62,8 @@ class CoordinateTranslator(Translator):
             with self._spare_index("1", "alphabet", "alphabet") as (letter, span):
                 return _rooted(order, _SHAPES[order].format(self.text(parse(_at(items, letter))), span))
         form = self.meanings.form(items)
-        if form is None or order not in _NORMS or (not order and r"\lVert" in self.meanings.own):
+        is_own = "norms" in self.meanings.conventions.own or (not order and r"\lVert" in self.meanings.own)
+        if form is None or order not in _NORMS or is_own:
             raise UnknownError
         known = self._known_order(form, order)
         # By the Hahn–Banach theorem, any norm of finitely many vectors is the largest of some linear functionals.
@@ -81,7 +82,7 @@ class CoordinateTranslator(Translator):
         if not order:
             is_euclidean = self.findings.has_product or conventions.has_euclidean_norm
             return "2" if is_euclidean and not conventions.has_other_norms else ""
-        is_said = any(meanings.has(atom.items, "shaped") for atom in form.atoms()) and r"\lVert" not in meanings.own
+        is_said = any(meanings.has(atom.items, "vector") for atom in form.atoms()) and r"\lVert" not in meanings.own
         return order if order == "2" or (order in _SHAPES and is_said) else ""
 
     @contextmanager

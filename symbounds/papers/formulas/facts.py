@@ -30,7 +30,8 @@ _SIGNS_OF_SETS = {r"\ge 0": r"\ge", ">0": ">", "++": ">", r"\ge 1": ">"}
 class Fact:
     """A relation or definition between ``left`` and ``right``, or something that the symbol ``left`` is.
 
-    The other kinds are integer, real, random, distribution, independent, function, shaped (a vector, matrix or set),
+    The other kinds are integer, real, random, distribution, independent, function, shaped (a set, or also a vector
+    or matrix), supported (fully),
     element (of a set that may not be of reals), list, chance (it may be random), law (its distribution is given),
     continuous, compared (it is a distribution only by its use), own (the author's notation), and doubt (``text`` says
     why). A doubt with the sign ":=" lapses if its symbol has a definition.
@@ -270,7 +271,13 @@ def _membership(sign: Token, member: Items, region: Items) -> Iterator[Fact]:
         if "^" in (item.text for item in region) and is_symbol(member):
             is_space = numbers is not None and (numbers[1] or numbers[2]) == "R" and region[1].text == "^"
             dimension = inside(region[2]) if is_space and len(region) == 3 else ()
-            yield Fact("shaped", sign, member, right=dimension if is_symbol(dimension) else ())
+            yield Fact(
+                "shaped", sign, member, right=dimension if is_symbol(dimension) or spell(dimension).isdigit() else ()
+            )
+            if r"\times" in spell(region) or not is_letter(region[0]) or region[0].text.startswith(r"\mathb"):
+                yield Fact("matrix" if r"\times" in spell(region) else "vector", sign, member)
+            if dimension:
+                return
         elif re.match(r"\\Delta[(_]", spell(region)) and is_symbol(member) and isinstance(region[-1], Group):
             yield Fact("distribution", sign, member, right=region[-1].items)
             return
@@ -294,3 +301,13 @@ def integer_range(region: Items) -> tuple[Items, Items] | None:
     if [*map(int, known)] != [*range(int(known[0]), int(known[0]) + len(known))] or len(spelled) > len(known) + 2:
         return None
     return parts[0], () if spelled[-1] == r"\dots" else parts[-1]
+
+
+def size_of(region: Items) -> int:
+    """Of a set such as [4], {0, …, 9} or {a, b}; or 0, if that is not plain."""
+    span = integer_range(region)
+    if span and all(re.fullmatch(r"-?[0-9]{1,4}", spell(end)) for end in span):
+        return max(int(spell(span[1])) - int(spell(span[0])) + 1, 0)
+    is_listed = len(region) == 1 and region[0].text == r"\{"
+    members = split_at(region[0].items, ",") if is_listed and isinstance(region[0], Group) else []
+    return len(members) if all(re.fullmatch(r"[-+]?\w+", spell(member)) for member in members) else 0

@@ -24,6 +24,7 @@ from symbounds.papers.formulas.groups import (
 )
 from symbounds.papers.formulas.nodes import EXPECTATIONS, Node, bound_letters, readable
 
+_UNNORMALISED = re.compile(r"(?<!(?<!-)probability )measure|unnormali|weight|image|signal")
 _STANDARD = re.compile(r"entropy|mutual information|total variation|kullback|\bkl\b|chi-squared?|r.?nyi")
 
 
@@ -45,7 +46,7 @@ class Meanings:
         for fact in self.definitions.values():
             self.dependencies[fact.left[0].text] |= free_letters(fact)
         for fact in soft:
-            if fact.kind in ("random", "chance", "shaped", "element", "function", "law", "continuous"):
+            if fact.kind in ("random", "chance", "shaped", "element", "function", "law", "continuous", "matrix"):
                 self.kinds[fact.subject].add("chance" if fact.kind == "random" else fact.kind)
 
     def _learn(self, fact: Fact) -> None:
@@ -65,7 +66,7 @@ class Meanings:
             if fact.kind == "distribution":
                 self.alphabets[spell(fact.left)] = spell(fact.right)
         elif fact.bounded:
-            self.kinds[fact.subject].add("described")
+            self.kinds[fact.subject] |= {"described", *["unnormalised"] * bool(_UNNORMALISED.search(fact.text))}
 
     def has(self, items: Items, *kinds: str) -> bool:
         name = name_of(items)
@@ -80,8 +81,13 @@ class Meanings:
             definition is not None and is_symbol(definition.left)
         )
 
+    def may_be_distribution(self, items: Items) -> bool:
+        is_said = self.has(items, "distribution") and not self.has(items, "compared")
+        return is_said or not (is_symbol(items) and self.has(items, "shaped", "unnormalised"))
+
     def is_ours(self, symbol: Items) -> bool:
-        return symbol[0].text not in self.own and not self.kinds.get(name_of(symbol), set()) - {"own", "described"}
+        is_own = symbol[0].text in self.own or symbol[0].text in self.conventions.own
+        return not is_own and not self.kinds.get(name_of(symbol), set()) - {"own", "described"}
 
     def is_shaped(self, node: Node, depth: int = 0) -> bool:
         """Whether it may be a vector, a matrix or a set, whose products don't commute."""
@@ -113,7 +119,8 @@ class Meanings:
         return node.name == "shaped" or (node.op in ("pow", "div") and self.is_shaped(node.args[0], depth))
 
     def is_matrix(self, node: Node) -> bool:
-        return node.op == "symbol" and name_of(node.items) in self.conventions.matrices and self.is_shaped(node)
+        is_called_so = name_of(node.items) in self.conventions.matrices or self.has(node.items, "matrix")
+        return node.op == "symbol" and is_called_so and self.is_shaped(node)
 
     def reach(self, letters: frozenset[str]) -> frozenset[str]:
         """These letters, and all on which they depend by definition."""

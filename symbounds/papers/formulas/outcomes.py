@@ -6,10 +6,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from symbounds.papers.formulas.atoms import UnknownError
+from symbounds.papers.formulas.chains import EXACT
 from symbounds.papers.formulas.coordinates import CoordinateTranslator
 from symbounds.papers.formulas.facts import is_symbol, name_of, written
-from symbounds.papers.formulas.groups import Items, letters_in, spell, tokens_in
+from symbounds.papers.formulas.groups import TEXT, Group, Items, letters_in, spell, split_at, tokens_in
 from symbounds.papers.formulas.nodes import EXPECTATIONS, Node, parse
+
+_NO_EVENTS = frozenset([*EXACT, ",", ":", TEXT, r"\in", r"\exists", r"\forall"])
+_BIG = {r"\bigcup": r"\max", r"\bigcap": r"\min"}
 
 
 class CloserTranslator(CoordinateTranslator):
@@ -18,6 +22,8 @@ class CloserTranslator(CoordinateTranslator):
     varying = 0  # how many random quantities have been met
 
     def _moment(self, node: Node) -> str:
+        if node.name == "Pr" and _NO_EVENTS.isdisjoint(item.text for item in node.args[0].items):
+            node = replace(node, name="E", args=(Node("happening", node.args[0].items),))
         reach = self.meanings.reach(node.letters)
         meets_sum = not reach.isdisjoint(self.indices) or self._has_sum(node.args[0].items)
         if meets_sum and self.is_claim:
@@ -38,6 +44,38 @@ class CloserTranslator(CoordinateTranslator):
             raise UnknownError
         return text
 
+    def _happening(self, node: Node) -> str:
+        text = self._occurs(node.items)
+        self.is_closer = self.findings.has_any_law = True
+        return text
+
+    def _occurs(self, items: Items) -> str:
+        """1 where an event happens, and else 0."""
+        unions, meets = split_at(items, r"\cup"), split_at(items, r"\cap")
+        is_big = bool(items) and items[0].text in _BIG
+        if not items or (unions[1:] and meets[1:]) or (is_big and (unions[1:] or meets[1:])):
+            raise UnknownError
+        if unions[1:] or meets[1:]:
+            name, parts = ("max", unions) if unions[1:] else ("min", meets)
+            return f"{name}({', '.join(map(self._occurs, parts))})"
+        if is_big:
+            node = parse((*written(_BIG[items[0].text]), *items[1:]))
+            if node.op != "binder" or not self.outcome:
+                raise UnknownError
+            letter, low, high, region = self._range(node)
+            self.ends[low, high] = region
+            with self.binding(letter, low, high, region) as index:
+                return f"{node.name}({self._occurs(node.args[0].items)}, ({index}, {low}, {high}))"
+        if spell(items[-2:]) in ("^{c}", r"^{\complement}", r"^{\operatorname{c}}"):
+            return f"(1 - {self._occurs(items[:-2])})"
+        if len(items) == 1 and isinstance(items[0], Group) and items[0].text in ("(", r"\{"):
+            inner = items[0].items
+            is_relation = any(item.text in EXACT for item in inner)
+            return f"indicator({self._event(inner)})" if is_relation else self._occurs(inner)
+        if not is_symbol(items):
+            raise UnknownError
+        return f"indicator({self.atom(Node('unknown', items), exact=False)} > 0)"
+
     def _observed(self, items: Items, measure: str) -> str:
         """Even Xⁿ or f(X) is some random variable. A quantum or differential entropy is not ours."""
         conventions = self.meanings.conventions
@@ -57,7 +95,9 @@ class CloserTranslator(CoordinateTranslator):
         reach = self.meanings.reach(letters_in(items))
         defined = [fact.right for fact in self.meanings.definitions.values() if fact.left[0].text in reach]
         text = "".join(map(spell, [items, *defined]))
-        return any(mark in text for mark in (r"\sum", r"\prod", r"\max_", r"\min_", r"\langle", r"\top", r"\lVert"))
+        return any(
+            mark in text for mark in (r"\sum", r"\prod", *_BIG, r"\max_", r"\min_", r"\langle", r"\top", r"\lVert")
+        )
 
     def _mean(self, body: Callable[[], str]) -> str:
         size, outer = self._size("outcomes"), self.outcome

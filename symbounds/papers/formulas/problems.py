@@ -282,11 +282,10 @@ class _Posing:
                 if self.quantities.all[number].letters - {spell(fact.over[0])} & fact.letters
             }
         )
-        if fact.over[1:]:
-            translator.findings.integers |= {
-                spell(end) for end in fact.over[1:] if len(end) == 1 and not spell(end).isdigit()
-            }
-            low, high = map(translator.integer, fact.over[1:])
+        lengths = [self.meanings.lengths[name] for name in sorted(fact.names) if name in self.meanings.lengths]
+        if own := fact.over[1:] or (lengths[0] if lengths else ()):
+            translator.findings.integers |= {spell(end) for end in own if len(end) == 1 and not spell(end).isdigit()}
+            low, high = map(translator.integer, own)
             ranges = [(low, high)] if low and high else []
         for low, high in ranges:
             if any(each.indices < 0 for each in self.quantities.within(low, high)):

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from symbounds.papers.formulas.atoms import ASYMPTOTIC, UnknownError
 from symbounds.papers.formulas.chance import ChanceTranslator
-from symbounds.papers.formulas.divergences import is_divergence, plain_name, usual_name
+from symbounds.papers.formulas.divergences import arguments_of, is_divergence, plain_name, usual_name
 from symbounds.papers.formulas.facts import name_of
 from symbounds.papers.formulas.groups import split_at
 from symbounds.papers.formulas.nodes import Node, UnreadableError, parse, readable
@@ -38,6 +38,10 @@ class Translator(ChanceTranslator):
         marks = {item.text for item in node.items}
         if len(shaped + functions) > 1 and not marks.isdisjoint(("*", r"\times")):
             raise UnknownError  # a convolution or a cross product
+        symbols = [each for each in factors if each.op == "symbol" and not self.meanings.is_number(each.items)]
+        were_vectors = [each for each in symbols if name_of(each.items) in self.meanings.conventions.ever_shaped]
+        if r"\cdot" in marks and len(symbols) == len(factors) == 2 and were_vectors:
+            raise UnknownError  # a dot product
         if "*" in marks and not any(factor.op == "number" and factor.name.isdigit() for factor in factors):
             raise UnknownError  # of two probabilities, it is their binary convolution
         if len(shaped) > 1:
@@ -168,10 +172,13 @@ class Translator(ChanceTranslator):
         if is_special and (argument := parse(node.lower)).name != "loose":
             return f"{name}({self.text(argument)})"
         pair = [readable(part) for part in split_at(node.lower, ",", r"\|")]
-        if name == "kl" and len(pair) == 2 and all(each and self.meanings.is_number(each.items) for each in pair):
+        are_numbers = len(pair) == 2 and all(each and self.meanings.is_number(each.items) for each in pair)
+        if name in ("kl", "KL", "D_KL") and are_numbers:
+            self.doubts += [f"${node.spelling}$ may not be the binary divergence"] * (name != "kl")
             return self._in_base(f"kl({', '.join(self.text(each) for each in pair if each)})")
         try:
             return self._information(name, node.lower)
         except UnknownError:
+            are_laws = all(map(self.meanings.may_be_distribution, arguments_of(node.lower)))
             known = "Pr" if "TV" in name.upper() else "nonnegative"  # as a probability, it lies in [0, 1]
-            return self._unknown(Node("unknown", node.items, name=known if is_divergence(name) else ""))
+            return self._unknown(Node("unknown", node.items, name=known if is_divergence(name) and are_laws else ""))

@@ -83,6 +83,7 @@ class VectorMeanings(Meanings):
                 return False
             is_small = bool(_SMALL.fullmatch(node.items[0].text)) and not Meanings.is_shaped(self, node)
             is_custom = name in self.alone or node.items[0].text in _COEFFICIENTS
+            is_small &= not self.has(node.items, "described")
             body = self.definitions.get(name)
             is_plain = body is None or not any(each in conventions.shaped for each in map(name_of, zip(body.right)))
             return is_plain and (self.is_number(node.items) or (is_small and is_custom))
@@ -147,7 +148,7 @@ class VectorMeanings(Meanings):
                 is_row_or_hessian = script in (*TRANSPOSES, "T") or outline.rstrip("s").endswith("∇")
                 outline += "?" if items[place - 1].text == "^" and is_row_or_hessian else "s"
             elif is_letter(item):
-                is_small = _SMALL.fullmatch(item.text) and name_of(items[place:]) not in self.conventions.matrices
+                is_small = _SMALL.fullmatch(item.text) and not self.has(items[place:], "matrix")
                 outline += "v" if is_small else "M"
             elif item.text not in "^_":
                 outline += {"'": "s", "(": "b", r"\nabla": "∇"}.get(item.text, "?")
@@ -160,7 +161,8 @@ class VectorMeanings(Meanings):
             return None
         if len(items) == 1 and isinstance(items[0], Group) and items[0].text == r"\langle":
             pair = [self.form(part) for part in split_at(items[0].items, ",")]
-            return Product(pair[0], pair[1]) if len(pair) == 2 and pair[0] and pair[1] else None
+            is_ours = len(pair) == 2 and "products" not in self.conventions.own
+            return Product(pair[0], pair[1]) if is_ours and pair[0] and pair[1] else None
         marks = [k for k in range(1, len(items) - 2) if items[k].text == "^" and _is_transpose(items[k + 1])]
         if not marks:
             return None

@@ -20,6 +20,8 @@ _KINDS = {
     "distribution": "distribution|pmf",
     "random": r"random|r\.v|rv",
     "function": "function|map|mapping|mechanism|algorithm",
+    "vector": "vector",
+    "matrix": "matrix|matrice|operator|tensor",
     "shaped": "vector|matrix|matrice|set|subset|operator|tensor|event|complex|(?:semi-?)?definite|psd|hermitian",
 }
 # These say nothing of a value.
@@ -28,13 +30,14 @@ _PLAIN = re.compile(
     r"|strictly|bounded|finite|discrete|finitely|supported|variable|parameter|constant|value|valued|quantity|sequence|pair"
     r"|privacy|accuracy|confidence|error|failure|target|sample|size|step|learning|sampling|clipping|smoothing|mixing|rate|noise|scale|level|budget|threshold"
     r"|tolerance|horizon|time|dimension|order|radius|weight|mutually|jointly|distributed|common|same|alphabet|domain"
-    r"|space|mass|taking|take|many|defined|throughout|here|probability|independent|and|,"
+    r"|space|mass|taking|take|many|defined|throughout|here|probability|independent|fully-supported|and|,"
 )
 _RESTRICTING = re.compile(
     r"\w+(?:est|ible|ly|ing|ed|en)|odd|prime|large|small|big|optimal|m(?:in|ax)im\w+|unique|power|multiple|square|root|solution"
     r"|divisor|non\S*|not|suitable|appropriate|universal|absolute|certain|same|above|below|least|most|than|between"
     r"|close|near|far|equal|dyadic|rational|irrational|mean|expectation|sum|add|solve|divide|such|from|\(ref\)|\$"
 )
+_NAMING = ("power", "mean", "expectation")  # before a symbol, as in "the noise power N"
 _SUM_TO_ONE = re.compile(r"(?:that |which )?(?:sum|summing|add up|adding up) to (?:one|1)$")
 _CENTRED = re.compile(r"mean-zero|zero-mean|cent(?:red|ered)")
 _OTHER_SENSES = {
@@ -103,7 +106,7 @@ def describe(
     unknown += [word for word in stems if _CENTRED.fullmatch(word) and "random" not in kinds]
     if ("of" in stems[:4] and "number" in stems) or "than" in stems or "between" in stems:
         unknown.append("of")
-    if is_named and len(unknown) <= 4 and not is_restricting(stems):
+    if is_named and len(unknown) <= 4 and not is_restricting([x for x in stems if not (before and x in _NAMING)]):
         unknown = []
     for symbol, over in subjects:
         yield from (Fact(kind, place, symbol, over=over) for kind in sorted(kinds) if "not" not in stems)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from symbounds.papers.formulas.chains import Chain, Phrase
 from symbounds.papers.formulas.facts import written
 from symbounds.papers.formulas.groups import Group, Items, spell
 from symbounds.papers.source.tokens import Token
+
+FULL_SUPPORT = "fully-supported"
 
 _NUMBERS = {"zero": "0", "one": "1", "two": "2", "three": "3"}
 _COMPARED = re.compile(r"be|is|are|(?:number|integer|real|constant|parameter)s?")
@@ -16,10 +19,13 @@ _COMPARISON = re.compile(
     r"(?:strictly )?(?:(?P<at_most>at most|(?:no|not) (?:more|greater|larger) than|(?:less|smaller) than or equal to)"
     r"|(?P<at_least>at least|(?:no|not) (?:less|smaller) than|(?:greater|larger) than or equal to)"
     r"|(?P<below>(?:less|smaller) than)|(?P<above>(?:greater|larger|bigger) than)) \$"
-    r"|strictly (?P<within>between \$ and \$)"
+    r"|(?:strictly )?(?P<within>between \$ and \$)"
 )
 _CASE_OF_EQUALITY = re.compile(r"with equality|equality (?:holds|occurs|is (?:attained|achieved))")  # it is no step
 _ASSUMING = re.compile(r"under the (?:assumption|condition|hypothes[ie])s? (?:that )?(?=\$)")
+_EXCEPTING = re.compile(r"(?:apart from|other than|except for|excluding|save for) (?=\$)")
+_INTERVAL = re.compile(r"the (?:(?:half-)?open |closed |unit )?(?:interval|range) (?=\$)")
+_SUPPORTED = re.compile(r"(?:, )?(?:both |each )?(?:with|of|having|has|have) full support")
 _VALUED = re.compile(r"\$ -valued random variables?(?! \$)")
 _SHAPES = re.compile(r"(?:[\w-]+ ){0,3}(?:matri|vector|tensor)")
 
@@ -34,6 +40,10 @@ def paraphrased(phrases: Sequence[Phrase]) -> list[Phrase]:
         if isinstance(last, str) and _COMPARED.fullmatch(last) and (found := _interval(ahead)):
             result += ["in", found[0]]
             place += found[1]
+            continue
+        if reworded := _reworded(ahead, last):
+            result += reworded[0]
+            place += reworded[1]
             continue
         if valued := _VALUED.match(_words(ahead)):
             count = len(valued[0].split())
@@ -53,6 +63,24 @@ def paraphrased(phrases: Sequence[Phrase]) -> list[Phrase]:
             result.append(ahead[0])
         place += 1
     return result
+
+
+def _reworded(ahead: Sequence[Phrase], last: Phrase) -> tuple[list[Phrase], int] | None:
+    """What to put for an idiom that begins here, and how many phrases it has."""
+    words = _words(ahead)
+    if not last and words.startswith("say "):
+        return ["suppose"], 1
+    if last == "in" and (found := _INTERVAL.match(words)):
+        return [], len(found[0].split())
+    if last == "in" and words.startswith("the unit interval"):
+        return [Chain([written("[0,1]")], [], is_display=False)], 3
+    if found := _SUPPORTED.match(words):
+        return [",", FULL_SUPPORT], len(found[0].split())
+    if found := _EXCEPTING.match(words):
+        count = len(found[0].split())
+        if isinstance(case := ahead[count], Chain) and [sign.text for sign in case.signs] == ["="]:
+            return ["for", replace(case, signs=[case.signs[0].respelled(r"\ne")])], count + 1
+    return None
 
 
 def _words(phrases: Sequence[Phrase]) -> str:
@@ -77,6 +105,8 @@ def _interval(phrases: Sequence[Phrase]) -> tuple[Chain, int] | None:
     kind, endless = match.lastgroup, written(r"\infty")
     low, high = ends if kind == "within" else [endless, *ends] if kind in ("at_most", "below") else [*ends, endless]
     interval = Group("[" if kind == "at_least" else "(", (*low, Token(","), *high), "]" if kind == "at_most" else ")")
+    if kind == "within" and phrases[0] != "strictly":
+        return Chain([(replace(interval, text="[", closing="]"),)], [], is_display=False, is_vague=True), count
     return Chain([(interval,)], [], is_display=False), count
 
 

@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from symbounds.papers.formulas.chains import Phrase
-from symbounds.papers.formulas.facts import Fact
+from symbounds.papers.formulas.chains import Chain, Phrase
+from symbounds.papers.formulas.facts import Fact, doubt
+from symbounds.papers.formulas.groups import spell
+from symbounds.papers.prose.paraphrases import FULL_SUPPORT
 from symbounds.papers.prose.said import Said, Sentence
 from symbounds.papers.prose.wording import (
     CITING,
@@ -20,6 +22,7 @@ from symbounds.papers.prose.wording import (
     EXEMPLIFYING,
     HEDGES,
     LASTING_HEDGES,
+    NEGATING,
     PARTIAL,
 )
 from symbounds.papers.source.tokens import Token
@@ -65,9 +68,26 @@ def qualify(sentence: Sentence, phrases: Sequence[Phrase], is_known: Callable[[s
         for said in laws:
             fact = Fact("continuous", said.fact.place, said.fact.left)
             sentence.said.append(Said(fact, said.mood, said.claims_before, said.is_trailing))
+    _note_support(sentence, phrases)
     if re.search(r"\$ (?:, )?and (?:also )?(?:for|when|if) (?:all )?\$[^$]*$", words):
         _unite_cases(sentence)
     _blank_branches(sentence, is_known)
+
+
+def _note_support(sentence: Sentence, phrases: Sequence[Phrase]) -> None:
+    """Full support is said of the symbol before it, or else of the distributions that were last brought in."""
+    if FULL_SUPPORT not in phrases or NEGATING.search(sentence.words):
+        return
+    earlier = [each for each in phrases[: phrases.index(FULL_SUPPORT)] if isinstance(each, Chain) and each.items]
+    laws = [said for said in sentence.said if said.fact.kind == "distribution" and not said.claims_before]
+    named = [said for said in laws if earlier and spell(said.fact.left) == spell(earlier[-1].items)]
+    last = [said for said in laws if said.fact.place == laws[-1].fact.place]
+    is_named = re.search(rf"(?:where|and|that|if) \$ , {FULL_SUPPORT}", sentence.words)
+    supported = named if is_named else last
+    sentence.said += [replace(said, fact=replace(said.fact, kind="supported")) for said in supported]
+    if not supported and earlier:
+        why = doubt(Token(""), earlier[-1].items, "its full support was not used")
+        sentence.said.append(Said(why, "let", 0, is_trailing=False))
 
 
 def _blank_branches(sentence: Sentence, is_known: Callable[[str], bool]) -> None:

@@ -23,10 +23,12 @@ from symbounds.papers.formulas.facts import (
 from symbounds.papers.formulas.groups import Group, letters_in, spell, tokens_in
 from symbounds.papers.prose.descriptions import Subject, describe, is_plain, is_plural, is_restricting
 from symbounds.papers.prose.entries import generalised
+from symbounds.papers.prose.implied import implied
 from symbounds.papers.prose.paraphrases import paraphrased
 from symbounds.papers.prose.qualms import Stance, opposite, qualify, stance_of
 from symbounds.papers.prose.said import Said, Sentence
 from symbounds.papers.prose.wording import (
+    ASSERTING,
     ASSUMING,
     BEFORE_ASSUMED_DISPLAY,
     CHANCE,
@@ -38,9 +40,9 @@ from symbounds.papers.prose.wording import (
     NEGATING,
     NEW_CLAUSE,
     NOUNS,
+    OPENING,
     OWN_NOUNS,
     PLACING,
-    POSITIVE_PARAMETERS,
     PREDICATES,
     QUALITIES,
     SHAPES_OF_GRAPHS,
@@ -49,13 +51,18 @@ from symbounds.papers.source.pieces import REFERENCE
 from symbounds.papers.source.tokens import Token
 
 
-def read_sentence(phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str = "claim") -> Sentence:
+def read_sentence(
+    phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str = "claim", *, opens_theorem: bool = False
+) -> Sentence:
     """``is_known`` says whether a name has a meaning already, and ``mood`` is that at the start."""
-    return _Reader(paraphrased(phrases), is_known, mood).read()
+    return _Reader(paraphrased(phrases), is_known, mood, opens_theorem).read()
 
 
 class _Reader:
-    def __init__(self, phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str) -> None:
+    def __init__(
+        self, phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str, opens_theorem: bool
+    ) -> None:
+        self.opens_theorem = opens_theorem  # nothing has been claimed in it yet
         self.phrases, self.is_known, self.mood, self.plain_mood = phrases, is_known, mood, mood
         self.words = [phrase if isinstance(phrase, str) else "$" for phrase in phrases]
         self.sentence = Sentence(" ".join(self.words))
@@ -77,7 +84,7 @@ class _Reader:
             phrase = self.phrases[place]
             if isinstance(phrase, Chain):
                 place = self.formula(phrase, place)
-            elif mood := MOOD.match(" ".join(self.words[place : place + 5]) + " "):
+            elif not self.is_noun(place) and (mood := MOOD.match(" ".join(self.words[place : place + 5]) + " ")):
                 self.change_mood((mood.lastgroup or "")[:-1], mood[0])
                 place += len(mood[0].split())
             else:
@@ -92,6 +99,9 @@ class _Reader:
             )
         return sentence
 
+    def is_noun(self, place: int) -> bool:
+        return self.words[place] == "set" and bool(PLACING.search(" ".join(self.words[:place])))
+
     def opens_clause(self, place: int) -> bool:
         """After a claim, "and for x < 0" begins another, while "and y > 0" goes on with its conditions."""
         following = [word for word in self.words[place + 1 : place + 3] if word != ","]
@@ -101,14 +111,14 @@ class _Reader:
 
     def change_mood(self, mood: str, words: str) -> None:
         self.loose_words()
-        is_verb = words in ("satisfies", "satisfy")
+        is_verb = words in ("satisfies", "satisfy", "obeys", "obey")
         is_main_verb = is_verb and (
             ("," in self.gap and "and" not in self.gap)
             or self.mood in ("each", "for")
-            or (words == "satisfies" and self.mood not in ("assume", "if", "where"))
+            or (words in ("satisfies", "obeys") and self.mood not in ("assume", "if", "where"))
         )
         if words == "for some" and self.mood in ("let", "assume", "if") and not self.sentence.claims:
-            mood, self.group = "let", []
+            mood, self.group, self.is_continued = "let", [], False
         elif mood == "with" and self.mood in (*ASSUMING, "exists") and (not is_main_verb or self.gap[-1:] == ["that"]):
             mood, self.is_continued = self.mood, True
         elif mood == "with":
@@ -134,7 +144,9 @@ class _Reader:
     def loose_words(self) -> None:
         """As in "with mean zero", which says something of the symbols before it."""
         words = [word for word in self.gap if word.isalpha()]
-        is_predicate = self.mood in ("let", "assume") and not self.is_fresh and self.gap[:1] == words[:1] != ["and"]
+        is_predicate = (
+            self.mood in ("let", "assume", "each") and not self.is_fresh and self.gap[:1] == words[:1] != ["and"]
+        )
         if (self.is_continued and self.is_fresh and not is_plain(words)) or (
             is_predicate and is_restricting(words[:1])
         ):
@@ -234,6 +246,8 @@ class _Reader:
             is_named = bool(is_glossed or (self.gap and self.gap[-1] in NOUNS)) and not self.sentence.claims
             if is_named and is_range(chain) and not chain.is_display and chain.signs[0].text != "=":
                 self.mood = "where"
+            if self.sets_scene(chain, place):
+                self.mood = "each"
             return self.mood != "claim"
         if chain.is_display and not chain.is_aside:
             opening = " ".join(self.words[max(place - 5, 0) : place])
@@ -253,6 +267,15 @@ class _Reader:
             return False
         is_next = self.gap == [","] and self.mood in ("let", "assume")
         return bool(self.gap) and goes_on and (is_range(chain) or is_next)
+
+    def sets_scene(self, chain: Chain, place: int) -> bool:
+        """Whether a range that no known word brings in is a condition all the same."""
+        before = " ".join(self.words[:place])
+        if chain.is_display or not is_range(chain) or chain.signs[0].text == "=" or self.sentence.claims:
+            return False
+        are_new = not any(self.is_known(name_of(symbol)) for symbol, _ in subjects_of(chain))
+        is_preamble = self.opens_theorem and are_new and place > 1 and not ASSERTING.search(before)
+        return is_preamble or bool(OPENING.match(before) and place < self.last_chain)
 
     def has_claim_after(self, place: int) -> bool:
         is_shown = any(isinstance(phrase, Chain) and phrase.is_display for phrase in self.phrases[place + 1 :])
@@ -303,9 +326,9 @@ class _Reader:
         if not subjects and (head := head_of(side)) is not None and self.mood in ("let", "define", "where"):
             self.say(Fact("own", self.token, head[0].items, text=self.sentence.words))
         is_described = self.words[place + 1 : place + 2] in (["is"], ["are"], ["be"])
+        for fact in implied(self.phrases, place, self.token):
+            self.say(fact, firm=fact.kind == "chance")
         if self.words[place + 1 :] and self.words[place + 1].startswith("-"):  # as in ε-private
-            if is_symbol(side) and POSITIVE_PARAMETERS.match(self.words[place + 1]):
-                self.say(Fact("relation", self.token, side, ">", written("0"), is_convention=True, is_tacit=True))
             subjects = []
         if subjects and ((self.mood in (*ASSUMING, "exists") and before not in MERE_MENTION) or is_described):
             return self.described(subjects, place, is_bare=True)
@@ -348,6 +371,8 @@ class _Reader:
             for symbol, over in subjects:
                 for fact in facts_of(Chain([symbol, side], [self.token.respelled(r"\in")], is_display=False)):
                     self.say(replace(fact, over=over))
+                    if chain.is_vague and fact.kind == "relation":
+                        self.say(replace(fact, over=over, sign="<", is_convention=True))
         elif before in ("mean", "expectation", "variance") and "random" in kinds and is_plain(self.gap[:-1]):
             operator = written(r"\operatorname{Var}" if before == "variance" else r"\mathbb{E}")
             for symbol, over in subjects:
@@ -371,7 +396,7 @@ class _Reader:
             ]
         firm = self.mood != "claim" or is_bare
         is_named = not is_bare and self.words[stop : stop + 1] not in (["$"], [REFERENCE])
-        for fact in describe(subjects, before, self.token, before=True, is_named=not is_bare):
+        for fact in describe(subjects, before, self.token, before=True, is_named=not is_bare or before[:1] == ["the"]):
             self.say(fact)
         if is_listed and any(word.endswith("s") or word in ("positive", "nonnegative", "real") for word in self.shared):
             self.share(subjects, self.shared, is_bare=is_bare, before=True)
@@ -397,7 +422,7 @@ class _Reader:
 
     def share(self, subjects: list[Subject], words: list[str], *, is_bare: bool, before: bool = False) -> None:
         """In "integers n > 0 and x > 0", x may not be meant."""
-        for fact in describe(subjects, words, self.token, before=before):
+        for fact in describe(subjects, words, self.token, before=before, is_named=before and words[:1] == ["the"]):
             self.say(fact, firm=is_bare or fact.kind in ("real", "doubt") or spell(fact.left[:1]) in INTEGER_LETTERS)
 
     def description_end(self, start: int) -> int:

@@ -66,6 +66,13 @@ def has_ended(held: Held, sentence: Sentence, count: int, depth: int) -> bool:
     return held.span == Span.PARAGRAPH or bool(REPLACING.search(sentence.words))
 
 
+def only_capped(news: list[Said]) -> set[str]:
+    """The x of "for all x ≤ 1", whose earlier lower bound may still be meant."""
+    facts = [said.fact for said in news if said.mood == "each"]
+    capped = {fact.meaning[1] for fact in facts if fact.kind == "relation" and fact.meaning[2] in ("<", r"\le")}
+    return {name for name in capped if sum(name in fact.names for fact in facts) == 1}
+
+
 def is_superseded(held: Held, news: list[Said], *, wholly: bool) -> bool:
     """An earlier case's bound on a symbol says nothing, once a new case bounds it on the same side, or ``wholly``."""
     old = held.fact

@@ -16,6 +16,7 @@ from symbounds.papers.formulas.facts import (
     doubt,
     facts_of,
     head_of,
+    is_symbol,
     link_fact,
     name_of,
     names_in,
@@ -26,8 +27,8 @@ from symbounds.papers.prose.knowledge import Held, Knowledge, Span
 from symbounds.papers.prose.said import Said, Sentence
 from symbounds.papers.prose.scopes import Scope, Step
 from symbounds.papers.prose.sentences import read_sentence
-from symbounds.papers.prose.spans import has_ended, is_for_section, is_superseded, span_of
-from symbounds.papers.prose.wording import ADDING, CLOSING, ELSEWHERE, LOOKING_BACK, NEW_CASE
+from symbounds.papers.prose.spans import has_ended, is_for_section, is_superseded, only_capped, span_of
+from symbounds.papers.prose.wording import ADDING, CLOSING, ELSEWHERE, LOOKING_BACK, NEW_CASE, REVOKING
 from symbounds.papers.source.expansion import Source
 from symbounds.papers.source.pieces import Directive, Footnote, Formula, Mark, Piece, body_of, read_pieces
 from symbounds.papers.source.tokens import Token, text_of
@@ -192,10 +193,11 @@ class _Walk:
         lines = {(sign.file, sign.line) for phrase in phrases if isinstance(phrase, Chain) for sign in phrase.signs}
         beside = [each for each in directives if each.place[1:3] in lines and each.verb not in ("off", "on")]
         sentence = None
-        if phrases or directives:
+        if directives or not {"(", ")"}.issuperset(phrases):
             self.conventions.note(phrases)
             mood = self.inherited_mood or {"definition": "define", "assumption": "assume"}.get(self.scope.kind, "claim")
-            sentence = read_sentence(phrases, self.scope.knowledge.knows, mood)
+            opens_theorem = self.scope.kind == "theorem" and not self.scope.steps
+            sentence = read_sentence(phrases, self.scope.knowledge.knows, mood, opens_theorem=opens_theorem)
             self.take(sentence, [each for each in directives if each not in beside], beside)
             self.seen |= {name for phrase in phrases if isinstance(phrase, Chain) for name in names_in(phrase.items)}
         footnotes, self.footnotes = self.footnotes, []
@@ -212,6 +214,8 @@ class _Walk:
         knowledge, first = self.scope.knowledge, len(self.steps)
         if NEW_CASE.search(sentence.words):
             knowledge.expire(Span.PARAGRAPH, self.depth)
+        if REVOKING.search(sentence.words):
+            knowledge.soften(lambda held: held.fact.kind == "relation")
         if hedge := sentence.lasting_hedge or (found[0] if (found := ELSEWHERE.match(sentence.words)) else ""):
             why = doubt(Token(""), (), f'the text says "{hedge}"')
             is_passing = not self.depth and not re.search("sufficiently|enough", hedge)
@@ -267,7 +271,9 @@ class _Walk:
         if self.scope.kind == "theorem":
             names += knowledge.outlived(said.fact for said in here)
         spans = [span_of(said, sentence, self.scope.kind, knowledge.knows) for said in here]
-        knowledge.forget(names, self.depth)
+        capped = only_capped(here) & {*names}
+        knowledge.soften(lambda held: held.fact.kind == "relation" and not capped.isdisjoint(held.fact.names))
+        knowledge.forget({*names} - capped, self.depth)
         if count == 0 and self.recent and ADDING.search(sentence.words) and self.scope.kind == "theorem":
             kept = [fact for fact in self.recent[-1].facts if fact.names.isdisjoint(names)]
             is_added = re.search(
@@ -326,7 +332,9 @@ class _Walk:
                     )
         for place, sign in enumerate(chain.signs):
             step = Step(chain, place, section=len(self.conventions.ended))
-            if sign.text in DEFINING or (place == 0 and (chain in sentence.defining or self.names_anew(chain))):
+            if sign.text in DEFINING or (
+                place == 0 and (chain in sentence.defining or self.names_anew(chain, sentence))
+            ):
                 step.role = "definition"
                 if place or chain not in sentence.defining:
                     self.define(definition_fact(chain, place))
@@ -344,7 +352,7 @@ class _Walk:
         for fact in unchecked:
             knowledge.add(Held(fact, Span.PARAGRAPH, self.depth, is_firm=False))
 
-    def names_anew(self, chain: Chain) -> bool:
+    def names_anew(self, chain: Chain, sentence: Sentence) -> bool:
         """An equation whose left side has not been met before says what that is."""
         head = head_of(chain.sides[0])
         if head is None or chain.signs[0].text != "=" or self.scope.kind == "theorem":
@@ -353,7 +361,10 @@ class _Walk:
         if name in names_in(body) or self.scope.knowledge.knows(name):
             return False
         if head[1] and _STANDARD.search(head[0].spelling):  # written out, it may differ from ours by a factor
-            return self.scope.kind != "proof" and bool(re.search(r"\\sum|\\int|\\lVert", spell(body)))
+            is_derived = self.scope.kind == "proof" or re.match(
+                r"(?:then|hence|thus|therefore|so)(?: we have)?[ ,]*\$", sentence.words
+            )
+            return not is_derived and bool(re.search(r"\\sum|\\int|\\lVert", spell(body)))
         return chain.is_display and name not in self.seen and name not in ("e", r"\pi", r"\Gamma")
 
     def define(self, fact: Fact) -> None:
@@ -381,6 +392,8 @@ class _Walk:
         for fact, is_firm in self.from_beside(step, sentence, count, remarks):
             (step.facts if is_firm else step.soft).append(fact)
         hedges = [sentence.hedge, remarks[step.place].hedge if step.place in remarks else ""]
+        if not (is_symbol(step.link.left) and is_symbol(step.link.right)):  # symmetry may only make two things equal
+            hedges = [hedge for hedge in hedges if hedge != "by symmetry"]
         step.soft += [doubt(step.sign, (), f'its sentence says "{hedge}"') for hedge in hedges if hedge]
         step.soft = [fact for fact in step.soft if fact.meaning != step.link.meaning]
         cites = sentence.cites or (step.place in remarks and remarks[step.place].cites)

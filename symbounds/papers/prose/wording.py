@@ -7,18 +7,18 @@ _MOODS = {
     "exists": r"there (?:exists?|is|are)|for some|for (?:a|an) (?:suitable|universal|absolute)|unless|except",
     "claim": r"if and only if|only if|let us(?! (?:define|fix|set|assume|suppose))|with (?:high )?probability"
     r"|then|thus|hence|therefore|so(?! long)|we(?! (?:\w+ )?(?:assume|suppose))|it|one has|holds?|implies|iff|gives"
-    r"|yields|shows?|note|observe|obtain|get|have|has|follows|which|moreover|furthermore|obeys|consequently|becomes|prove"
+    r"|yields|shows?|note|observe|obtain|get|have|has|follows|which|moreover|furthermore|consequently|becomes|prove"
     r"|(?:can|may) (?:also )?(?:re)?write",
     "choose": r"(?:the |with the )?choice(?: of)?(?= \$)|set|setting|take|taking(?! "
     "values)|choose|choosing|pick|picking|put|plugging|substituting",
     "define": r"define[ds]?|defining|denote[ds]?|denoting|write|writing",
     "let": r"let|letting|fix|fixing|consider|given(?! by)|throughout|hereafter|henceforth",
-    "assume": r"assume|assuming|suppose|supposing|case",
+    "assume": r"assume|assuming|suppose|supposing|case|impose",
     "if": r"if|when|whenever|provided|(?:as|so) long as|as soon as|once",
     "each": r"for (?:all|any|every|each)",
     "for": r"for",
     "where": r"where|here",
-    "with": r"with(?! respect)|such that|s\.t|satisfying|satisfy|satisfies|subject to",
+    "with": r"with(?! respect)|such that|s\.t|satisfying|satisfy|satisfies|obeys?|subject to",
     "since": r"since|because|as|us(?:ing|es?|ed)|by|from|recall(?:ing)?|due to",
 }
 MOOD = re.compile("|".join(f"(?P<{mood}_>(?:{pattern})(?= ))" for mood, pattern in _MOODS.items()))
@@ -26,7 +26,7 @@ ASSUMING = ("choose", "define", "let", "assume", "if", "each", "for", "where")
 INTRODUCING = ("choose", "define", "let", "each", "where", "exists")
 BEFORE_ASSUMED_DISPLAY = re.compile(
     r"(?:\b(?:assume|assuming|suppose|provided|such)(?: \w+){0,2} that|satisfy|satisfying|satisfies|assume|suppose|if"
-    r"|whenever|provided|long as|subject to)(?: :)?$"
+    r"|whenever|provided|long as|soon as|impose|subject to|constants? \$? ?with)(?: :)?$"
 )
 # A claim beside these may be an aim, a supposition or an event, or hold only sometimes.
 HEDGES = re.compile(
@@ -35,19 +35,26 @@ HEDGES = re.compile(
     r"|ensur\w+|solv\w+|either|or(?= \$)"
     r"|otherwise|unless|except|with (?:high )?probability|w\.h\.p|event|exists?|for some|choice(?! (?:of )?\$)"
     r"|chosen|optimi[sz]\w+"
-    r"|so that|induct\w+|(?:assumption|hypothesis|condition)s?(?= [(\d])|constraints?|regime"
+    r"|so that|induct\w+|(?:assumption|hypothesis|condition)s?(?= [(\d])|constraints?|regime(?! \$)"
     r"|approximately|roughly|mod|modulo|one of the following|(?:first|second|former|latter|other) case|updates?"
     r"|derivative (?:\w+ )?(?:to zero|vanishes)|(?:attained|achieved|reached) (?:at|when|for|by)|until|stops|terminates"
-    r"|consider the (?:\w+ )?(?:in)?equa\w+)\b"
+    r"|consider the (?:\w+ )?(?:in)?equa\w+"
+    r"|up to (?:an? )?(?:\w+ )?(?:constant|log|lower|factor)\w*|to (?:first|second|leading) order|ignoring|neglecting"
+    r"|near|eventually|asymptotically|amounts to|to guarantee|arrange|rescaling|relabell?ing|solutions?|cross"
+    r"|(?:precisely|exactly) (?:on|when|if|for)"
+    r"|balancing [\w ]*(?= , \$)|outside (?:this|that)|by symmetry)\b"
 )
 # These only sound so.
 COURTESIES = re.compile(
     r"\bnot (?:\w+ )?(?:hard|difficult)|\b(?:as|what we|the) (?:required|needed|wanted|need)\b|need the following"
+    r"|need (?:an?|a few|two|three|some|several) (?:\w+ )?(?:sum|fact|identit|inequalit|estimate)\w* :"
+    r"|which [\w ]* with probability \$ ,"
     r"|(?:suffices|enough) to (?:note|observe)"
 )
 # These reach every later step of their theorem, proof or section.
 LASTING_HEDGES = re.compile(
-    r"sufficiently \w+|(?:large|small) enough|contradiction|contrary|without loss|w\.?l\.?o\.?g|by symmetry"
+    r"sufficiently \w+|(?:large|small) enough|contradiction|contrary|without loss|w\.?l\.?o\.?g"
+    r"|(?:one|some) of them|by symmetry(?! , \$$| \$$)"
     r"|\b(?:under|in|with|keep) (?:the )?(?:\w+ )?(?:assumptions?|conditions?|hypothes[ie]s|setting"
     r"|notation)|as (?:in|above|before)"
     r"|\b(?:assume|suppose) (?:that )?(?:\w+ )?\(ref\)|\bwork modulo"
@@ -59,7 +66,11 @@ CITING = re.compile(
 )
 CHANCE = re.compile(
     r"\b(?:random\w*|drawn?|sampled|samples|i\.i\.d|iid|distributed|gaussian|bernoulli|uniform\w*|noise"
-    r"|empirical|estimat\w+)\b"
+    r"|empirical|estimat\w+|rademacher)\b"
+)
+DEPENDING = re.compile(
+    r"stopping time|hitting time|first time|\buntil\b|adaptive"
+    r"|depends? on the (?:sample|data|past|hist)"
 )
 CONTINUOUS = re.compile(
     r"continuous|densit|gaussian|normal|laplac|differential|\\mathbb\{R\}|\\mathcal\{N\}|\\sim(?! ?[pqPQ]\b)"
@@ -80,6 +91,7 @@ PARTIAL = re.compile(
 DISMISSING = re.compile(
     r"nothing to|\bare done|\b(?:is|are|being) (?:\w+ )?(?:trivial|obvious|immediate|clear|easy|similar|analogous"
     r"|vacuous|symmetric|handled|treated)\b(?! that| to)|(?:holds|follows) (?:trivially|vacuously)"
+    r"|\b(?:if not|else|otherwise)\b"
 )
 # Between a claim and a range, these say where it is tight or of use, and not where it holds.
 COMMENTING = re.compile(
@@ -95,10 +107,21 @@ NEW_CASE = re.compile(
     r"\b(?:otherwise|else|general|remaining|conversely|other (?:case|hand)|case|finally|next|now|instead|second"
     r"|if not|drop\w*|remov\w+|relax\w*)\b"
 )
+REVOKING = re.compile(
+    r"\boutside (?:this|that|the above) |\bfor general \$(?! [\w-])"
+    r"|\b(?:drop\w*|remov\w+|without) (?:this|that|these|the above) (?:restriction|assumption|condition)"
+)
+ASSERTING = re.compile(
+    r"\b(?:then|ha(?:s|ve)|holds?|hence|thus|so|implies|gives|yields|get|obtain|satisf\w+|obeys?|that|moreover|also|most"
+    r"|least|achieves?|guarantees?|ensures?|outputs?|returns?)\b"
+)
+# Such an opening makes a condition of a range that stands before its comma.
+OPENING = re.compile(r"(?:in|under|on|over|within|across|no matter|regardless|whatever)\b[^,$]*$")
 CLOSING = re.compile(r"\b(?:tight|sharp|completes|concludes|finishes|proves)\b")
 ELSEWHERE = re.compile(r"\b(?:otherwise|else|remaining|other case)\b")
 LOOKING_BACK = re.compile(
-    r"(?:here|this|these|that|the (?:\w+ ){1,2}(?:step|inequalit|equalit|line|bound)\w*|both|indeed|note|it)\b"
+    r"(?:\( )?(?:here|this|these|that|recall"
+    r"|the (?:\w+ ){1,2}(?:step|inequalit|equalit|line|bound)\w*|both|indeed|note|it)\b"
 )
 ADDING = re.compile(r"\b(?:also|further|furthermore|moreover|in addition|additionally)\b")
 REPLACING = re.compile(r"\b(?:instead|otherwise|conversely|other hand|merely|only)\b")
@@ -106,7 +129,6 @@ REPLACING = re.compile(r"\b(?:instead|otherwise|conversely|other hand|merely|onl
 PREDICATES = re.compile(
     r"is|are|be|has|have|must|should|exceeds?|divides?|lies?|equals?|grows?|tends?|stays?|remains?|large|small"
 )
-POSITIVE_PARAMETERS = re.compile(r"-(?:smooth|lipschitz|strongly|differential|dp|private|zcdp|sub-?gaussian|cover|net)")
 SHAPES_OF_GRAPHS = re.compile(r"(?:is|are) (?:\w+ )?(?:convex|concave|(?:non-?)?(?:in|de)creasing|monotone|continuous)")
 PLACING = re.compile(
     r"\b(?:on|over)(?: (?:an?|the|some|same|common|finite|discrete|set|alphabet|domain|space|of size))*$"

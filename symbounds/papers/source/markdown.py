@@ -22,6 +22,12 @@ _PART = re.compile(
 )
 
 
+def _in_formula(comment: re.Match[str]) -> str:
+    """A comment for the scan counts only at the end of its line, since TeX's would swallow the rest."""
+    is_last = not comment.string[comment.end() :].partition("\n")[0].strip()
+    return f"%{comment[0][4:-3]}" if is_last else ""
+
+
 def as_tex(text: str) -> str:
     r"""A theorem or proof that a bold word opens lasts until the next one, or a heading. A theorem also ends
     at a paragraph that begins a new thought.
@@ -44,7 +50,7 @@ def as_tex(text: str) -> str:
         if match["fenced"]:
             return f"\\[\n{match['formula']}\\]"
         if match["math"]:
-            return re.sub(r"(?m)^>", " ", match[0])
+            return re.sub(r"<!--[^\n]*?-->", _in_formula, re.sub(r"(?m)^>", " ", match[0]))
         if match["next"]:
             return ("" if opened == "proof" else closing()) + match[0]
         if match["kind"]:
