@@ -14,7 +14,7 @@ from symbounds.export.premises import taken_as_given
 from symbounds.kernel import balls, definitions
 from symbounds.kernel.certificates import Certificate, replay
 from symbounds.kernel.rules import Step
-from symbounds.kernel.terms import Statement, apply, variable
+from symbounds.kernel.terms import Statement, apply, number, variable
 from symbounds.syntax.reader import read_statement
 
 needs_coq = pytest.mark.skipif(shutil.which("coqc") is None, reason="Coq is not installed")
@@ -49,7 +49,7 @@ def test_a_refutation_says_that_there_is_a_point():
 
 def test_an_undefined_term_of_a_sum_is_found_at_its_index():
     found = theorem(to_coq(certificate("sum(1/(i - 2), (i, 1, n)) < 100", "n >= 1", "n")))
-    assert found.endswith(r"n >= 1 /\ 1 <= i /\ i <= n /\ i - 2 = 0")
+    assert found.endswith(r"1 <= i /\ i <= n /\ (* but a term of the claim is undefined, since *) i - 2 = 0")
 
 
 def test_a_power_must_be_shown_to_have_a_real_value():
@@ -93,6 +93,32 @@ def test_stirlings_series_is_named_where_it_is_taken_at_a_real():
         to_coq(Certificate(statement, "proved", (Step("witness"), *steps)))
 
 
+def refuted_at(claim, n):
+    return Certificate(read_statement(claim, integers="n"), "refuted", point={variable("n", integer=True): number(n)})
+
+
+@pytest.mark.parametrize(
+    ("stored", "cause"),
+    [
+        (lambda: refuted_at("sum(1/i, (i, 1, n)) < 1", 15_001), "more than 15,000 terms"),
+        (lambda: refuted_at("prod(1 + 1/i, (i, 1, n)) < 1", 121), "more than 120 terms"),
+        (lambda: refuted_at("n < 1", 2**20_000), "more than 20,000 bits"),
+        (lambda: certificate("x^(10^30) < 1/2", "0 <= x <= 1/3"), "beyond 2"),
+        (lambda: evident(read_statement("erfc(25) > 8.300172571e-274")), "more than 600 terms"),
+        (lambda: evident(read_statement("loggamma(3001) > 21024.02485304554770135828635")), "a number above 2000"),
+        (lambda: evident(read_statement("sin(42*x) == sin(41*x)*cos(x) + cos(41*x)*sin(x)")), "more than 40 times"),
+    ],
+)
+def test_a_limit_is_named(stored, cause):
+    with pytest.raises(InputError, match=cause):
+        to_coq(stored())
+
+
+def test_numbers_read_as_they_were_written():
+    found = theorem(to_coq(certificate("x + 1e-30 < 123456789012345 - 3e40*x", "x < 0")))
+    assert found.endswith("x + 1/IZR (10 ^ 30) < 123456789012345 - IZR (3 * 10 ^ 40) * x")
+
+
 def test_a_certificate_that_does_not_replay_is_not_exported():
     with pytest.raises(ProofError):
         to_coq(replace(evident(read_statement("x^2 >= 0")), statement=read_statement("x^2 > 0")))
@@ -113,6 +139,9 @@ def test_coq_accepts_awkward_names():
         ("sum(1/(i - 2), (i, 1, n)) < 100", "n >= 1", "n"),
         ("max(a[i], (i, 1, n)) <= a[1]", "n >= 1", "n"),
         ("(-1)^n <= 1", (), "n"),
+        ("-x <= x", "x >= 0", ()),
+        ("(-x)/(-y) < 1", "x <= -1, y != 0", ()),
+        ("1 - (1 - p)^n >= n*p/2", "0 <= p, n*p <= 1, n >= 1", "n"),
         ("factorial(n) < 10^400", "n >= 1", "n"),
         ("x*y < 14", "x < 7, 0 <= y <= 2", ()),
         ("cos(x) < 0", "2 <= x <= 4", ()),
@@ -122,6 +151,7 @@ def test_coq_accepts_awkward_names():
         ("erfc(6) > 2.1519e-17", (), ()),
         ("binomial(2*n, n) <= 4^n/sqrt(pi*n)", "n >= 1", "n"),
         ("factorial(n) <= 1000^n", "n >= 1", "n"),
+        ("erfc(x) >= exp(-x^2)/10^10", "x >= 0", ()),
         ("sum(1/i, (i, 1, n)) <= 5", "n >= 1", "n"),
         ("log(log(1/d)) <= 50", "0 < d < 1/2", ()),
         ("p*(1 - p)^n <= 1/(e*n)", "0 <= p <= 1, n >= 1", "n"),

@@ -65,10 +65,19 @@ def _file(certificate: Certificate, theorem: Theorem) -> str:
         *vocabulary.values(),
         *(block for name, block in lemmas.items() if name not in vocabulary),
         steps,
-        f"Theorem {theorem.name} :\n{statement}.\nProof. exact {proof}. Qed.",
+        f"Theorem {theorem.name} :\n{statement}.\nProof. {_computing(statement)}exact {proof}. Qed.",
         _comment(f"To see what it rests on, which takes some seconds, add: Print Assumptions {theorem.name}."),
     ]
     return "\n\n".join(sections) + "\n"
+
+
+def _computing(statement: str) -> str:
+    """Left to itself, Coq would work out a large power of ten very slowly."""
+    powers = dict.fromkeys(re.findall(r"IZR \(([-\d *]*10 \^ \d{3,})\)", statement))
+    return "".join(
+        f"let z := eval vm_compute in ({each})%Z in replace ({each})%Z with z by (vm_compute; reflexivity). "
+        for each in sorted(powers, key=len, reverse=True)
+    )
 
 
 def _comment(*paragraphs: str) -> str:

@@ -140,7 +140,12 @@ def linear(relation: Term, *facts: Fact, whole: Collection[Term] = ()) -> Fact:
     """What follows from facts by linear arithmetic. The terms in ``whole`` need not be looked into."""
     if len(facts) == 1 and facts[0].relation is relation:
         return facts[0]
-    return by_tactic(relation, "lra", facts, lambda term: term in whole or not is_linear(term))
+    opaque = [term for term in whole if not _is_built_from(term, whole)]  # -x must be seen to be the opposite of x
+    return by_tactic(relation, "lra", facts, lambda term: term in opaque or not is_linear(term))
+
+
+def _is_built_from(term: Term, parts: Collection[Term]) -> bool:
+    return is_linear(term) and any(arg in parts or _is_built_from(arg, parts) for arg in term.args)
 
 
 def reflexive(term: Term) -> Fact:

@@ -36,6 +36,7 @@ from symbounds.kernel.errors import LimitError, UndefinedError
 from symbounds.kernel.polynomials import Exponent, Poly, as_term, atoms, minus, monomial_term, of_atom
 from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, subterms
 from symbounds.kernel.trigonometry import HALF_TURN
+from symbounds.syntax.write.text import to_text
 
 if TYPE_CHECKING:
     from symbounds.export.coq.scopes import Scope
@@ -68,7 +69,7 @@ class Identities:
             return _Outline(self).prove(left, right)
         poly = self.algebra.normal(left - right)
         if not self.algebra.is_zero(poly):
-            raise Uncovered(f"the identity {str(left)[:100]} = {str(right)[:100]}")
+            raise Uncovered(f"the identity {to_text(left)[:100]} = {to_text(right)[:100]}")
         return _Outline(self, self._units(self.algebra.cleared(poly)[0])).prove(left, right)
 
     def _units(self, poly: Poly) -> Poly:
@@ -111,7 +112,7 @@ class Identities:
             raise Uncovered(f"the laws of the function {term.op}")
         equation = equation or LAWS[term.op](self.scope, term)
         if equation.relation.args[1] is term or not self.vanishes(term - equation.relation.args[1]):
-            raise Uncovered(f"the normal form of {str(term)[:200]}")
+            raise Uncovered(f"the normal form of {to_text(term)[:200]}")
         return equation
 
     def factors(self, term: Term) -> tuple[fmpq, dict[Term, Exponent]]:
@@ -210,7 +211,7 @@ class _Outline:
     def of(self, term: Term) -> Term:
         if term not in self.outlines:
             if term in self.pending:
-                raise Uncovered(f"the normal form of {str(term)[:200]}")
+                raise Uncovered(f"the normal form of {to_text(term)[:200]}")
             self.pending.add(term)
             self.outlines[term] = self._outline(term)
         return self.outlines[term]

@@ -10,6 +10,7 @@ from symbounds.export.coq.wording.notation import Uncovered, argument, inner_nam
 from symbounds.kernel.contexts import Context
 from symbounds.kernel.domains import conditions
 from symbounds.kernel.terms import Term, apply, body_at, fresh_index, index_count
+from symbounds.syntax.write.text import to_text
 
 if TYPE_CHECKING:
     from symbounds.export.coq.scopes import Scope
@@ -44,7 +45,7 @@ def integrality(scope: Scope, term: Term) -> Fact:
     if len(args) > 2:
         args = (apply(op, *args[:-1]), args[-1])
     if op not in ("add", "mul", "neg", "abs", "min", "max", "factorial", "binomial"):
-        raise Uncovered(f"that {term} is an integer")
+        raise Uncovered(f"the fact that {to_text(term)[:200]} is an integer")
     return Fact(None, f"integer_{op}", *args, *map(scope.integer, args), *map(scope.show, conditions(term, Context())))
 
 

@@ -37,7 +37,15 @@ def rational_value(term: Term) -> fmpq | None:
 def _is_arithmetic(term: Term) -> bool:
     if term.op == "pow":
         return (exponent := natural_exponent(term)) is not None and exponent <= _LARGEST_POWER
-    return term.op in ("num", "add", "mul", "neg", "div")
+    return is_plain_divisor(term.args[1]) if term.op == "div" else term.op in ("num", "add", "mul", "neg")
+
+
+def is_plain_divisor(term: Term) -> bool:
+    """Below a bar, Coq's linear arithmetic reads a minus sign only before a digit or between two terms."""
+    if term.op == "neg":
+        return term.args[0].op == "num" and term.args[0].value.q == 1 and term.args[0].value > 0
+    subtrahends = [arg.args[0] if term.op == "add" and arg.op == "neg" else arg for arg in term.args[1:]]
+    return all(map(is_plain_divisor, [*term.args[:1], *subtrahends]))
 
 
 def by_computation(relation: Term) -> Fact:

@@ -9,7 +9,7 @@ from flint import fmpq
 from symbounds.export.coq.facts import Fact, about, in_terms_of, linear, placeholder
 from symbounds.export.coq.functions.constants import by_computation, rational_value
 from symbounds.export.coq.functions.table import TRENDS
-from symbounds.export.coq.wording.notation import natural_exponent
+from symbounds.export.coq.wording.notation import MAX_NUMERAL_BITS, natural_exponent
 from symbounds.kernel.polynomials import as_term
 from symbounds.kernel.terms import Term, apply, number, with_args
 
@@ -74,7 +74,7 @@ def _at_number(scope: Scope, past: Term) -> list[Fact]:
         return [Fact(apply("==", value, 1), "power_of_one", value.args[1])]
     if value.op == "pow" and at == 0 and natural_exponent(value) is None and last > 0:
         return [Fact(apply("==", value, 0), "power_of_zero", value.args[1], linear(apply(">", last, 0)))]
-    if value.op == "pow" and at != 0 and last.q == 1 and at.height_bits() * abs(last) < 4000:
+    if value.op == "pow" and at != 0 and last.q == 1 and at.height_bits() * abs(last) < MAX_NUMERAL_BITS:
         return [scope.equal(value, number(at ** int(last.p)))]
     if at in (-1, 0, 1) or (value.op == "pow" and _is_perfect_power(at, int(last.q))):
         same = as_term(scope.algebra.normal(value))

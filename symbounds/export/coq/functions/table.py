@@ -41,3 +41,12 @@ TRENDS = {
 }
 # That a function is what the kernel defines it to be, where Coq doesn't see that for itself.
 UNFOLDINGS = {"sqrt": "sqrt_as_power", "tanh": "tanh_by_exp", "acos": "acos_by_asin", "erf": "erf_by_erfc"}
+
+
+def _gaussian_tail(u: Term) -> tuple[Term, Term]:
+    most = -(u**2) - apply("log", u * apply("sqrt", PI))
+    return most + apply("log", ONE - (ONE / u) ** 2 / 2), most
+
+
+# A lemma, and the bounds that it puts on the logarithm of a function past 1, where its values may be too small to hold.
+FAR_LOGARITHMS = {"erfc": ("log_of_erfc", _gaussian_tail)}

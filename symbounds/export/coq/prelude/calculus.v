@@ -63,6 +63,28 @@ Proof.
     pose proof (integer_gap _ n (integer_floor c) N). lra.
 Qed.
 
+Lemma slope_whole_power c x : is_integer c -> (x = 0 -> c >= 0) -> derivable_pt_lim (fun t => power t c) x (c * power x (c - 1)).
+Proof.
+  intros C Z. destruct (Rle_dec 0 c).
+  - destruct (integer_natural c C) as [n ->]; [lra|]. rewrite INR_IZR_INZ.
+    apply (slope_of_same (fun t => t ^ n)); [intro; apply power_natural|]. eapply slope_is; [apply slope_pow|].
+    destruct n; [simpl; ring|]. rewrite <- power_natural, <- minus_IZR. do 3 f_equal. lia.
+  - destruct (integer_natural (- c) (integer_neg c C)) as [k E]; [lra|]. assert (X : x <> 0) by lra.
+    replace c with (IZR (- Z.of_nat k)) in * by (rewrite opp_IZR, <- INR_IZR_INZ; lra).
+    apply (slope_of_same (fun t => 1 / t ^ k)); [intro; apply power_negative|]. pose proof (pow_nonzero x k X) as K.
+    eapply slope_is; [apply (derivable_pt_lim_comp _ _ x _ _ (slope_pow k x) (slope_reciprocal _ K))|].
+    rewrite <- minus_IZR. replace (- Z.of_nat k - 1)%Z with (- Z.of_nat (S k))%Z by lia. rewrite power_negative, opp_IZR.
+    destruct k; simpl pred; [simpl; ring|]. simpl pow. field. auto using pow_nonzero.
+Qed.
+
+Lemma power_is_continuous c x : x >= 0 -> (x = 0 -> c >= 0) -> continuity_pt (fun t => power t c) x.
+Proof.
+  intros [X|X] C; [eapply smooth_is_continuous, slope_power, X|]. pose proof (floor_above c). destruct (floor_below c) as [|E].
+  - apply (root_is_continuous c (floor c)); try lra; [apply integer_floor|].
+    apply Rle_ge, integer_gap; [apply integer_literal|apply integer_floor|lra].
+  - eapply smooth_is_continuous, slope_whole_power, C. rewrite <- E. apply integer_floor.
+Qed.
+
 Lemma tends_along f P a way : limit1_in f (fun _ => True) (f a) a -> limit1_in (fun u => f (a + way * u)) P (f a) 0.
 Proof.
   intro F. replace (f a) with (f (a + way * 0)) by (f_equal; ring). apply (tends_through f).

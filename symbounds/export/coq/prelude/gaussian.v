@@ -138,6 +138,15 @@ Proof.
       assert (erfc y <= 1 - (1 - erfc y) ^ 2) by nra. nra.
 Qed.
 
+Lemma log_of_erfc x : x > 1 ->
+  - x ^ 2 - ln (x * sqrt PI) + ln (1 - (1 / x) ^ 2 / 2) <= ln (erfc x) <= - x ^ 2 - ln (x * sqrt PI).
+Proof.
+  intro X. destruct root_of_pi as [? _], (erfc_far x), (erfc_bound x); try lra. pose proof (erfc_tail_positive x ltac:(lra)).
+  assert (0 < 1 / x < 1) by (destruct (reciprocal_cases x) as [|[|]]; split; nra). assert (0 < 1 - (1 / x) ^ 2 / 2) by nra.
+  replace (- x ^ 2 - _) with (ln (erfc_tail x)) by (unfold erfc_tail; rewrite ln_div, ln_exp; try apply exp_pos; nra).
+  rewrite <- ln_mult by easy. split; apply ln_le; nra.
+Qed.
+
 Lemma erfc_in_tail x (G : R -> Prop) : x > 0 ->
   (forall r, 0 <= r <= 1 / 2 -> G (erfc_tail x * (1 - r / x ^ 2))) -> G (erfc x).
 Proof.

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from symbounds.export.coq.facts import Fact, Function, Phrase, in_terms_of, linear, placeholder
+from symbounds.export.coq.facts import Fact, Function, Phrase, in_terms_of, placeholder
 from symbounds.export.coq.functions.constants import rational_value
 from symbounds.export.coq.functions.table import SLOPES
 from symbounds.export.coq.functions.unfolding import unfolded
 from symbounds.export.coq.scopes import Scope
+from symbounds.export.coq.wording.conditions import Condition
 from symbounds.export.coq.wording.notation import Uncovered, natural_exponent
-from symbounds.kernel.terms import ONE, ZERO, Term, apply, number, with_args
+from symbounds.kernel.terms import ONE, ZERO, Term, apply, is_integer, number, with_args
 
 
 def in_pairs(term: Term) -> Term:
@@ -49,11 +50,19 @@ def outer_slope(scope: Scope, term: Term) -> tuple[Term, Fact]:
         return number(n) * u ** max(n - 1, 0), Fact(None, "slope_pow", n, u)
     if op == "pow":
         exponent = term.args[1]
-        return exponent * u ** (exponent - 1), Fact(None, "slope_power", exponent, u, scope.show(apply(">", u, 0)))
+        slope = exponent * u ** (exponent - 1)
+        if is_integer(exponent) and scope.shown(apply(">", u, 0)) is None:
+            return slope, Fact(None, "slope_whole_power", exponent, u, scope.integer(exponent), _at_zero(scope, term))
+        return slope, Fact(None, "slope_power", exponent, u, scope.show(apply(">", u, 0)))
     if op not in SLOPES:
         raise Uncovered("the derivative of Γ" if op == "loggamma" else f"the derivative of {op}")
     lemma, at, limits = SLOPES[op]
     return at(u), Fact(None, lemma, u, *(scope.show(apply(order, u, limit)) for order, limit in limits))
+
+
+def _at_zero(scope: Scope, power: Term) -> Fact:
+    base, exponent = power.args
+    return scope.satisfy(Condition(apply(">=", exponent, 0), (apply("==", base, 0),)))
 
 
 def differentiated(scope: Scope, term: Term, x: Term, wanted: Term) -> Fact:
@@ -100,12 +109,8 @@ class _Derivatives:
 def outer_continuity(scope: Scope, term: Term) -> Fact:
     """That a function of one argument is continuous at its argument."""
     u = inner_of(term)
-    if term.op == "pow" and (share := term.args[1]).value > 0 and share.value.q != 1:
-        whole = number(int(share.value.floor()))
-        facts = (*(linear(apply(*each)) for each in ((">=", whole, 0), (">", share, whole), ("<", share, whole + 1))),)
-        return Fact(
-            None, "root_is_continuous", share, whole, u, scope.integer(whole), *facts, scope.show(apply(">=", u, 0))
-        )
+    if term.op == "pow" and not is_integer(term.args[1]) and scope.shown(apply(">", u, 0)) is None:
+        return Fact(None, "power_is_continuous", term.args[1], u, scope.show(apply(">=", u, 0)), _at_zero(scope, term))
     if term.op == "asin" and not (scope.shown(apply(">", u, -1)) and scope.shown(apply("<", u, 1))):
         return Fact(None, "asin_is_continuous", u)
     slope, fact = outer_slope(scope, term)

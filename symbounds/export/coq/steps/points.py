@@ -15,7 +15,6 @@ from symbounds.export.coq.steps.sums import when_empty, without_last
 from symbounds.export.coq.wording.conditions import Condition, Span
 from symbounds.export.coq.wording.notation import FUNCTIONS, Uncovered, inner_name
 from symbounds.export.coq.wording.statements import HOLE, rewritten
-from symbounds.kernel.errors import UndecidedError
 from symbounds.kernel.indices import instance_of, universal_range
 from symbounds.kernel.points import evaluate, holds
 from symbounds.kernel.rules import BITS
@@ -34,7 +33,7 @@ from symbounds.kernel.terms import (
     with_args,
 )
 
-MAX_WRITTEN_TERMS = 60
+MAX_WRITTEN_TERMS = 120
 _SHORT = 12  # a longer range is first tried as a whole
 
 
@@ -151,12 +150,9 @@ def _compared(scope: Scope, relation: Term) -> Fact:
     try:
         return scope.show(relation)
     except Uncovered:
-        if relation.op in ("==", "!=") or any(scope.box.bounds(side).signs != {1} for side in relation.args):
+        if (found := by_logarithms(scope, relation)) is None:
             raise
-        with suppress(UndecidedError):
-            if holds(apply("!=", *relation.args), {}):
-                return by_logarithms(scope, relation)
-        raise
+        return found
 
 
 def _by_bounds(scope: Scope, relation: Term) -> Fact | None:
@@ -165,12 +161,15 @@ def _by_bounds(scope: Scope, relation: Term) -> Fact | None:
     plain = [with_args(each, *(number(whole_value(end, {})) for end in each.args)) for each in binders]
     if not all(each.args[0].value <= each.args[1].value and is_computable(each) for each in plain):
         return None
-    facts = []
-    for binder, total in zip(binders, plain, strict=True):
-        same = scope.equal(binder, total)
-        for bound in sum_bounds(scope, total):
-            facts.append(linear(apply(bound.relation.op, binder, bound.relation.args[1]), same, bound))
-    return scope.supposing(*facts).shown(relation)
+    for bits in (20, 80):
+        facts = []
+        for binder, total in zip(binders, plain, strict=True):
+            same = scope.equal(binder, total)
+            for bound in sum_bounds(scope, total, bits):
+                facts.append(linear(apply(bound.relation.op, binder, bound.relation.args[1]), same, bound))
+        if (found := scope.supposing(*facts).shown(relation)) is not None:
+            return found
+    return None
 
 
 def _extreme_of_last(scope: Scope, binder: Term) -> Fact:

@@ -11,7 +11,7 @@ from flint import fmpz
 
 from symbounds.kernel.errors import InputError
 from symbounds.kernel.indices import instance_of, universal_range
-from symbounds.kernel.terms import RELATIONS, Term, body_at, fresh_index, index_count, variable
+from symbounds.kernel.terms import RELATIONS, Term, body_at, fresh_index, index_count, number, variable
 
 Naming: TypeAlias = Callable[[Term], str]
 
@@ -129,7 +129,7 @@ def _written(term: Term, naming: Naming) -> tuple[str, int]:
     if op in RELATIONS:
         return _relation(term, naming), _RELATION
     if op == "add":
-        rest = (("-", arg.args[0]) if arg.op == "neg" else ("+", arg) for arg in args[1:])
+        rest = (_signed(arg, naming) for arg in args[1:])
         tail = "".join(f" {sign} {_within(arg, _PRODUCT, naming)}" for sign, arg in rest)
         return _within(args[0], _SUM, naming) + tail, _SUM
     if op in ("mul", "div"):
@@ -151,6 +151,13 @@ def _written(term: Term, naming: Naming) -> tuple[str, int]:
     if op not in (*FUNCTIONS, "at", "formula"):
         raise Uncovered(f"the function {op}, which Coq's libraries don't have")
     return " ".join([FUNCTIONS[op], *words] if op in FUNCTIONS else words), _ATOM
+
+
+def _signed(addend: Term, naming: Naming) -> tuple[str, Term]:
+    """Coq sees for itself that x + -1 is x - 1, though not that x + -1/2 is x - 1/2."""
+    if addend.op == "num" and addend.value < 0 and addend.value.q == 1 and naming is not inner_name:
+        return "-", number(-addend.value)
+    return ("-", addend.args[0]) if addend.op == "neg" else ("+", addend)
 
 
 def decision(relation: Term, naming: Naming = inner_name) -> str:

@@ -118,9 +118,10 @@ def _counterexample(certificate: Certificate) -> Theorem:
             if bits == _PRECISIONS[-1]:
                 raise
     where = ", ".join(f"{to_text(key)} = {to_text(value)}" for key, value in point.items())
-    return Theorem(
-        "refutation", f"{meaning}{f': {where}' * bool(where)}", found.lines(readable_names([*variables])), proof
-    )
+    lines = found.lines(readable_names([*variables]))
+    if certificate.verdict == "undefined":
+        lines.insert(-1, "(* but a term of the claim is undefined, since *)")
+    return Theorem("refutation", f"{meaning}{f': {where}' * bool(where)}", lines, proof)
 
 
 def _failures(
