@@ -41,7 +41,7 @@ _OTHER_MEANINGS = {
         r".*(?:bregman|\$ -divergence|nyi|hellinger|wasserstein)"
     ),
     r"\mathbb{E}": re.compile(r"(?:sub|non-?)linear expectation"),
-    r"\operatorname{TV}": re.compile(r"\{TV\}\$.*(?:without the factor|twice|seminorm)"),
+    "TV": re.compile(r"(?:\{TV\}\$|total variation).*(?:without the factor|seminorm)|unnormali\w+ total variation"),
 }
 _UPDATE = re.compile(r"([^$^=]+)\^\{([kst])\+1\} :?= [^$=]*\1\^\{\2\}[^$=]*[-+]")
 _BASES = {"two": "2", "binary": "2", "bits": "2", "ten": "10", "natural": "e", "nats": "e"}

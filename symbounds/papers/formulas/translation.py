@@ -168,6 +168,8 @@ class Translator(ChanceTranslator):
         if not self.meanings.is_ours(head.items) or node.name != "(" or head.items[0].text in self.indices:
             raise UnknownError
         name = plain_name(head)
+        if "TV" in name.upper() and "TV" in self.meanings.conventions.own:
+            raise UnknownError
         is_special = name == "Gamma" or (name == "Phi" and self.meanings.conventions.has_normal_cdf)
         if is_special and (argument := parse(node.lower)).name != "loose":
             return f"{name}({self.text(argument)})"
