@@ -158,9 +158,9 @@ def first_failure(subgoals, point):
     return None
 
 
-def within(point, *terms):
+def within(point, *terms, indices=(I, J)):
     """The point without the indices that the terms don't mention, which a rule may take for new."""
-    return {x: at for x, at in point.items() if x not in (I, J) or any(x in term.variables for term in terms)}
+    return {x: at for x, at in point.items() if x not in indices or any(x in term.variables for term in terms)}
 
 
 @pytest.mark.parametrize("rule", [*INDEXED_RULES, "induction", "substitute", "have", "split"])
@@ -175,7 +175,8 @@ def test_true_subgoals_never_yield_a_false_goal(rule):
             goal = Goal(context_of((*hypotheses, defined)), relation)
             with suppress(ProofError, InputError):
                 subgoals = reduce(goal, step)
-                assert first_failure(subgoals, within(point, relation, *hypotheses)), (hypotheses, relation, step)
+                near = within(point, relation, *hypotheses, indices=(I, J, N) if N in step.terms else (I, J))
+                assert first_failure(subgoals, near), (hypotheses, relation, step)
                 reduced += 1
     assert reduced >= 8
 

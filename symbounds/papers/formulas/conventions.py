@@ -27,9 +27,10 @@ _ALPHABET = re.compile(r"distributions? (?:\$[^$]*\$ (?:and |, )?)*(?:on|over) (
 _OTHER_ENTROPIES = re.compile(r"(?:differential|nyi|min|neumann|tsallis|collision|metric)[- ]entrop|hessian")
 # A formula that is only a norm, or only an inner product, in a sentence that says what it is.
 _NORM = re.compile(
-    r"\$(?:\\lVert|\\\|)(?:\\cdot| ?\w)(?:\\rVert|\\\|)(_\{[^$]*\})?\$( (?:be|for|denotes?|stands|is the))?"
+    r"\$(?:\\lVert|\\\|)(?:\\cdot| ?\w)(?:\\rVert|\\\|)(_\{(?:1|2|\\infty)\})?\$( (?:be|for|denotes?|stands|is the))?"
 )
-_PRODUCT = re.compile(r"\$\\langle[^$]*\\rangle(?:\$ (?:be|for|denotes?|stands|is the)\b| :=)|product \$\\langle")
+_PAIR = r"\$\\langle ?(?:\\cdot|\w),(?:\\cdot|\w)\\rangle"
+_PRODUCT = re.compile(rf"{_PAIR}(?:\$ (?:be|for|denotes?|stands|is the)\b| :=)|product {_PAIR} =")
 _USUAL = re.compile(
     r"euclidean|\$\\ell[_^]\{2\}\$|usual|standard|dot product"
     r"|:?= \S+\^\{\\top\} ?\S\$|:?= \\sum\S*?\}\w_\{.\}\w_\{.\}\$"

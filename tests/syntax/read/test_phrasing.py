@@ -53,7 +53,10 @@ def is_one_of_two_joints(tokens, place):
 def test_deleting_a_token_changes_the_statement_or_is_refused(seed):
     for statement, tokens in phrasings(seed, 15):
         for place, token in enumerate(tokens):
-            if not (IDLE.fullmatch(token) or token in PRODUCT_SIGNS or is_one_of_two_joints(tokens, place)):
+            is_shared = len(token) > 3 and token in tokens[place + 3 : place + 4]  # "x nonzero, y nonzero"
+            if not (
+                IDLE.fullmatch(token) or token in PRODUCT_SIGNS or is_shared or is_one_of_two_joints(tokens, place)
+            ):
                 damaged = tokens[:place] + tokens[place + 1 :]
                 assert reading(damaged) != statement, f"{token} is lost from {' '.join(tokens)}"
 
