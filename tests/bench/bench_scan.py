@@ -15,7 +15,10 @@ from tests.helpers import CASES
 
 DRAFTS = (
     "draft/main.tex",
-    *(f"drafts/{name}/paper.tex" for name in ("amplification", "privacy", "learning", "bandits")),
+    *(
+        f"drafts/{name}/paper.tex"
+        for name in ("amplification", "privacy", "learning", "bandits", "conversion", "channels")
+    ),
     "drafts/information/notes.md",
 )
 FORBIDDEN = {"not proved": {"proved"}, "not refuted": {"refuted", "undefined"}, "read": {"skipped"}}

@@ -313,7 +313,8 @@ class AtomTranslator:
     def binding(self, letter: str, low: str, high: str, region: str = "") -> Iterator[Quantity]:
         if letter in self.indices:
             raise UnknownError
-        variable = self.quantities.get(f"index {letter}", letter, frozenset(), exact=True, indices=-1)
+        hidden = sum(each.rstrip("'") == letter for each in self.indices)
+        variable = self.quantities.get(f"index {letter} {hidden}", letter, frozenset(), exact=True, indices=-1)
         self.indices[letter] = _Index(variable, region)
         self.open_ranges.append((low, high))
         self.meanings.counters |= set() if region else {letter}
@@ -323,6 +324,16 @@ class AtomTranslator:
             self.meanings.counters.discard(letter)
             del self.indices[letter]
             self.open_ranges.pop()
+
+    @contextmanager
+    def hiding(self, letters: frozenset[str]) -> Iterator[None]:
+        """Free these indices for a definition that sums over them itself, as that of a mean does."""
+        indices, counters = self.indices, {*self.meanings.counters}
+        self.indices = {letter + "'" * (letter.rstrip("'") in letters): index for letter, index in indices.items()}
+        try:
+            yield
+        finally:
+            self.indices, self.meanings.counters = indices, counters
 
     def _binder(self, node: Node) -> str:
         if self.moments:

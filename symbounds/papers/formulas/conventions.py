@@ -23,7 +23,9 @@ _COMPLEX = re.compile(
 _COMPLEX_VECTORS = re.compile(
     r"\\mathb[bf]\{C\}|\\C\b|hermitian|quantum|row vector|complex (?:\w+ )?(?:vector|inner|space|matri)"
 )
-_ALPHABET = re.compile(r"distributions? (?:\$[^$]*\$ (?:and |, )?)*(?:on|over) (?:[a-z]+ ){0,3}\$([^$]*)\$")
+_ALPHABET = re.compile(
+    r"(?:distribution|mass function|pmf)s? (?:\$[^$]*\$ (?:and |, )?)*(?:on|over) (?:[a-z]+ ){0,3}\$([^$]*)\$"
+)
 _OTHER_ENTROPIES = re.compile(r"(?:differential|nyi|min|neumann|tsallis|collision|metric)[- ]entrop|hessian")
 # A formula that is only a norm, or only an inner product, in a sentence that says what it is.
 _NORM = re.compile(

@@ -133,6 +133,7 @@ def listed(items: Items) -> list[tuple[Items, tuple[Items, ...]]]:
         if any(item.text == r"\dots" for item in content) and len(items) == 1:
             return listed(content)
         ends = re.fullmatch(r"(?:_\{([a-z])=(\d)\}\^\{([A-Za-z])\})?", spell(items[1:]))
+        ends = ends or re.fullmatch(r"()_\{[a-z](?:\\ge \d|\\in\\mathbb\{N\})\}", spell(items[1:]))
         if ends and is_symbol(content) and name_of(content).endswith("_#"):
             return [(content, tuple(map(written, ends.groups())) if ends[1] else (inside(content[-1]),))]
     parts = split_at(items, ",")

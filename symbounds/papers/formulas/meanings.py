@@ -54,6 +54,8 @@ class Meanings:
             self.lengths |= {name: (fact.over[1], fact.over[2]) for name in fact.bounded if "#" in name}
         if fact.kind == "definition" and fact.left:
             self.own.add(fact.left[0].text)
+            if len(fact.left) == 3 and fact.left[1].text == "*" and all(map(is_letter, fact.left[::2])):
+                self.definitions["*"] = fact
             if fact.head is not None:
                 self.definitions[fact.subject] = fact
         elif fact.kind == "relation":
@@ -138,6 +140,15 @@ class Meanings:
         kinds = [self.kinds.get(name, set()) for given in values for name in names_in(given)]
         return any(each & {"random", "chance"} or not each & {"ranged", "real", "integer"} for each in kinds)
 
+    def starred(self, node: Node) -> Node | None:
+        """What a * b stands for, if the paper defines that."""
+        fact, operands = self.definitions.get("*"), split_at(node.items, "*")
+        if fact is None or len(operands) != 2 or len(node.args) != 2:
+            return None
+        replacements = {formal.text: given for formal, given in zip(fact.left[::2], operands, strict=True)}
+        is_safe = _can_replace(fact.right, replacements, self.reach(letters_in(fact.right) - replacements.keys()))
+        return readable(_replaced(fact.right, replacements)) if is_safe else None
+
     def expansion(self, node: Node) -> Node | None:
         """What a symbol or a call stands for, if the paper defines it."""
         symbol = node.args[0] if node.op == "apply" else node
@@ -187,10 +198,10 @@ def _factors(node: Node) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def free_letters(definition: Fact) -> frozenset[str]:
-    return letters_in(definition.right) - letters_in(definition.left) - _bound(definition.right)
+    return letters_in(definition.right) - letters_in(definition.left) - bound_in(definition.right)
 
 
-def _bound(items: Items) -> frozenset[str]:
+def bound_in(items: Items) -> frozenset[str]:
     found: frozenset[str] = frozenset()
     for place, item in enumerate(items):
         if isinstance(item, Group):
@@ -200,7 +211,7 @@ def _bound(items: Items) -> frozenset[str]:
                 and not is_letter(items[place - 2])
                 and not isinstance(items[place - 2], Group)
             )
-            found |= bound_letters(item.items) if is_range else _bound(item.items)
+            found |= bound_letters(item.items) if is_range else bound_in(item.items)
     return found
 
 
@@ -217,7 +228,7 @@ def _can_replace(body: Items, replacements: Mapping[str, Items], hidden: frozens
     compound = [letter for letter, given in replacements.items() if len(given) > 1]
     if any(re.search(rf"{re.escape(letter)}\(\\?[A-Za-z]+\)", text) for letter in compound):  # it is called
         return False
-    return _bound(body).isdisjoint(
+    return bound_in(body).isdisjoint(
         {*replacements, *(letter for given in replacements.values() for letter in letters_in(given))}
     )
 

@@ -10,6 +10,7 @@ from symbounds.papers.formulas.chance import ChanceTranslator
 from symbounds.papers.formulas.divergences import arguments_of, is_divergence, plain_name, usual_name
 from symbounds.papers.formulas.facts import name_of
 from symbounds.papers.formulas.groups import split_at
+from symbounds.papers.formulas.meanings import bound_in
 from symbounds.papers.formulas.nodes import Node, UnreadableError, parse, readable
 
 
@@ -30,6 +31,9 @@ class Translator(ChanceTranslator):
         return f"(-{self.text(node.args[0])})"
 
     def _mul(self, node: Node) -> str:
+        if (body := self.meanings.starred(node)) is not None:
+            self.used["*"] = None
+            return self.text(body)
         factors = [part for arg in node.args for part in self._factors(arg)]
         shaped = [factor for factor in factors if self.meanings.is_shaped(factor)]
         if any(factor.items[0].text.isupper() for factor in shaped):  # a capital beside a matrix may be one too
@@ -139,7 +143,8 @@ class Translator(ChanceTranslator):
             return f"{self._distribution(node.items[:1])}[{index.variable}]"
         if (body := self.meanings.expansion(node)) is not None:
             self.used[name] = None
-            return self.text(body)
+            with self.hiding(bound_in(body.items) - self.meanings.reach(node.letters)):
+                return self.text(body)
         is_exact = not self.meanings.is_shaped(node) and name not in self.meanings.definitions
         is_exact &= not re.match(r"\\operatorname\{[^}]{2}", name) or self.meanings.is_number(node.items)  # a word
         return self.atom(node, exact=is_exact and not self.meanings.has(node.items, "function", "distribution"))

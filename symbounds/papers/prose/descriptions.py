@@ -30,7 +30,8 @@ _PLAIN = re.compile(
     r"|strictly|bounded|finite|discrete|finitely|supported|variable|parameter|constant|value|valued|quantity|sequence|pair"
     r"|privacy|accuracy|confidence|error|failure|target|sample|size|step|learning|sampling|clipping|smoothing|mixing|rate|noise|scale|level|budget|threshold"
     r"|tolerance|horizon|time|dimension|order|radius|weight|mutually|jointly|distributed|common|same|alphabet|domain"
-    r"|space|mass|taking|take|many|defined|throughout|here|probability|independent|fully-supported|and|,"
+    r"|space|mass|taking|take|many|defined|throughout|here|probability|independent|fully-supported|and|but|,"
+    r"|(?:square-)?integrable"
 )
 _RESTRICTING = re.compile(
     r"\w+(?:est|ible|ly|ing|ed|en)|odd|prime|large|small|big|optimal|m(?:in|ax)im\w+|unique|power|multiple|square|root|solution"
@@ -67,6 +68,13 @@ def is_restricting(words: Sequence[str]) -> bool:
     return any(_RESTRICTING.fullmatch(word) for word in words if not _is_known(_stem(word)))
 
 
+def is_mere_name(words: Sequence[str]) -> bool:
+    """Whether these only name a symbol, as "the noise level" does, and say nothing of its value."""
+    stems = [stem for stem in map(_stem, words) if stem not in _NAMING]
+    is_telling = any(stem in _SIGNS or re.fullmatch("|".join(_KINDS.values()), stem) for stem in stems)
+    return not is_telling and not is_restricting(stems) and "of" not in stems
+
+
 def is_plural(words: Sequence[str]) -> bool:
     return not {"a", "an", "the", "is"} & {*takewhile(lambda word: word not in _PREPOSITIONS, words)}
 
@@ -92,6 +100,8 @@ def describe(
         near = [*takewhile(lambda word: word not in _PREPOSITIONS, stems)]
     near = _in_their_own_sense(near, stems)
     kinds = {kind for kind, pattern in _KINDS.items() for word in near if re.fullmatch(pattern, word)}
+    if re.search(r"\bthe (?:number of|sample size)", text):
+        kinds = {"integer"}
     if "mass" in near or {"probability", "vector"} <= {*near}:
         kinds = {"distribution"}
     if is_listed and kinds == {"distribution"} and not is_plural(words):  # they are its entries

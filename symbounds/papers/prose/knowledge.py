@@ -61,6 +61,14 @@ class Knowledge:
     def forget(self, names: Iterable[str], depth: int, *, wholly: bool = False) -> None:
         """The names are introduced anew. What a theorem, or a standing assumption, said of them may still be meant."""
         names, kept = set(names), []
+        reused = {name for name in names if self.knows(name)}  # what was set by its old value is in doubt
+        self.soften(
+            lambda old: (
+                old.fact.kind == "definition"
+                and (old.span, old.depth) == (Span.SCOPE, depth)
+                and not reused.isdisjoint(free_letters(old.fact))
+            )
+        )
         for old in self.held:
             if names.isdisjoint(_subjects(old.fact) if old.fact.kind == "definition" else old.fact.names):
                 kept.append(old)

@@ -7,14 +7,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbounds.papers.formulas.chains import Chain, Phrase
-from symbounds.papers.formulas.facts import written
+from symbounds.papers.formulas.facts import is_symbol, subjects_of, written
 from symbounds.papers.formulas.groups import Group, Items, spell
+from symbounds.papers.prose.descriptions import is_mere_name
+from symbounds.papers.prose.wording import COUNTED, MERE_MENTION
 from symbounds.papers.source.tokens import Token
 
 FULL_SUPPORT = "fully-supported"
 
 _NUMBERS = {"zero": "0", "one": "1", "two": "2", "three": "3"}
-_COMPARED = re.compile(r"be|is|are|(?:number|integer|real|constant|parameter)s?")
+_COMPARED = re.compile(r"be|is|are|but|(?:number|integer|real|constant|parameter)s?")
 _COMPARISON = re.compile(
     r"(?:strictly )?(?:(?P<at_most>at most|(?:no|not) (?:more|greater|larger) than|(?:less|smaller) than or equal to)"
     r"|(?P<at_least>at least|(?:no|not) (?:less|smaller) than|(?:greater|larger) than or equal to)"
@@ -26,6 +28,8 @@ _ASSUMING = re.compile(r"under the (?:assumption|condition|hypothes[ie])s? (?:th
 _EXCEPTING = re.compile(r"(?:apart from|other than|except for|excluding|save for) (?=\$)")
 _INTERVAL = re.compile(r"the (?:(?:half-)?open |closed |unit )?(?:interval|range) (?=\$)")
 _SUPPORTED = re.compile(r"(?:, )?(?:both |each )?(?:with|of|having|has|have) full support")
+_SUFFICING = re.compile(r"it (?:suffices|is enough) to (?:treat|consider|handle) (?:the case )?(?=\$)")
+_JOINT_SUBJECT = re.compile(r"\$(?: (?:,|and|, and)(?: the(?: [\w-]+){1,3})? \$)+(?= are\b)")
 _VALUED = re.compile(r"\$ -valued random variables?(?! \$)")
 _SHAPES = re.compile(r"(?:[\w-]+ ){0,3}(?:matri|vector|tensor)")
 
@@ -37,11 +41,12 @@ def paraphrased(phrases: Sequence[Phrase]) -> list[Phrase]:
         ahead, last = phrases[place : place + 8], result[-1] if result else ""
         if last in ("mean", "expectation", "variance") and ahead[0] in _NUMBERS:
             ahead = [Chain([_value(ahead[0])], [], is_display=False)]
-        if isinstance(last, str) and _COMPARED.fullmatch(last) and (found := _interval(ahead)):
+        is_compared = _COMPARED.fullmatch(last) if isinstance(last, str) else is_symbol(last.items)
+        if is_compared and (found := _interval(ahead)):
             result += ["in", found[0]]
             place += found[1]
             continue
-        if reworded := _reworded(ahead, last):
+        if reworded := _reworded(ahead, last) or _joint_subject(phrases[place : place + 30], last):
             result += reworded[0]
             place += reworded[1]
             continue
@@ -74,6 +79,18 @@ def _reworded(ahead: Sequence[Phrase], last: Phrase) -> tuple[list[Phrase], int]
         return [], len(found[0].split())
     if last == "in" and words.startswith("the unit interval"):
         return [Chain([written("[0,1]")], [], is_display=False)], 3
+    if re.match(r"(?:has|have) (?:mean|expectation|variance) ", words):
+        return ["with"], 1
+    if last in ("suppose", "assume") and (found := re.match(r"(?:that )?we (?:have|are given) (?=\$)", words)):
+        return [], len(found[0].split())
+    if last in ("be", "is") and re.match(r"a sequence of (?:[\w-]+ )?(?:reals|numbers|integers)", words):
+        return [], 3
+    if found := _SUFFICING.match(words):
+        return ["assume"], len(found[0].split())
+    if (found := re.match(r"there are \$ (\w+)", words)) and COUNTED.fullmatch(found[1]):
+        return ["consider"], 2
+    if last == "if" and words.startswith(", on the other hand ,"):
+        return ["instead"], 6
     if found := _SUPPORTED.match(words):
         return [",", FULL_SUPPORT], len(found[0].split())
     if found := _EXCEPTING.match(words):
@@ -81,6 +98,19 @@ def _reworded(ahead: Sequence[Phrase], last: Phrase) -> tuple[list[Phrase], int]
         if isinstance(case := ahead[count], Chain) and [sign.text for sign in case.signs] == ["="]:
             return ["for", replace(case, signs=[case.signs[0].respelled(r"\ne")])], count + 1
     return None
+
+
+def _joint_subject(ahead: Sequence[Phrase], last: Phrase) -> tuple[list[Phrase], int] | None:
+    """The symbols of "D, the noise level σ and the horizon T are positive" as one list, without their names."""
+    found = _JOINT_SUBJECT.match(_words(ahead))
+    if found is None or last in (*MERE_MENTION, "mean", "variance", "with"):
+        return None
+    parts = ahead[: len(found[0].split())]
+    chains = [each for each in parts if isinstance(each, Chain)]
+    names = [each for each in parts if isinstance(each, str) and each not in (",", "and")]
+    if any(each.signs or each.is_display or not subjects_of(each) for each in chains) or not is_mere_name(names):
+        return None
+    return [Chain([tuple(item for each in chains for item in (Token(","), *each.items))[1:]], [], False)], len(parts)
 
 
 def _words(phrases: Sequence[Phrase]) -> str:
@@ -119,7 +149,11 @@ def _is_named_list(phrases: Sequence[Phrase]) -> bool:
     """As in "p = (p_1, …, p_k) be a distribution"."""
     first = phrases[0]
     is_equation = isinstance(first, Chain) and [sign.text for sign in first.signs] == ["="]
-    return is_equation and "be" in phrases[1:2] and bool(re.fullmatch(r"(.+) = \(\1_.*,\\dots,\1_[^,]*\)", str(first)))
+    return (
+        is_equation
+        and _words(phrases[1:2]) in ("be", "is")
+        and bool(re.fullmatch(r"(.+) = \(\1_.*,\\dots,\1_[^,]*\)", str(first)))
+    )
 
 
 def _is_size(phrases: Sequence[Phrase]) -> bool:

@@ -58,9 +58,12 @@ def qualify(sentence: Sentence, phrases: Sequence[Phrase], is_known: Callable[[s
     if any(re.search(r"\\pmod|\{mod\}", str(each)) for each in phrases):
         sentence.hedge = "mod"
     sentence.lasting_hedge = hedge[0] if (hedge := LASTING_HEDGES.search(words)) else ""
+    is_stated = {said.fact.kind for said in sentence.said if said.is_firm} == {"relation"} and not sentence.claims
+    if is_stated and re.fullmatch(r"by symmetry|without loss|w\.?l\.?o\.?g", sentence.lasting_hedge):
+        sentence.lasting_hedge = ""
     sentence.cites = bool(CITING.search(words))
     is_unread = not any(said.fact.kind == "independent" or "independen" in said.fact.text for said in sentence.said)
-    if is_unread and re.search(r"\bindependen(?:ce|t\b(?! of))", words):
+    if is_unread and re.search(r"\bindependen(?:ce|t(?:ly)?\b(?! of))", words):
         fact = Fact("independent", Token(""), text="the independence that the text speaks of was not used")
         sentence.said.append(Said(fact, "let", 0, is_trailing=False, is_firm=False))
     if CONTINUOUS.search(" ".join(each if isinstance(each, str) else f"${each}$" for each in phrases)):
@@ -93,7 +96,7 @@ def _note_support(sentence: Sentence, phrases: Sequence[Phrase]) -> None:
 def _blank_branches(sentence: Sentence, is_known: Callable[[str], bool]) -> None:
     """What is defined one way in one case, and another in the next, is an unknown quantity."""
     has_rest = re.search(r"\$.*\b(?:otherwise|else|elsewhere)\b", sentence.words)
-    is_case = re.match(r"(?:if|when|otherwise|else)\b", sentence.words)
+    is_case = re.match(r"(?:if|when|otherwise|else|suppose instead)\b", sentence.words)
     definitions = [said for said in sentence.said if said.fact.kind == "definition"]
     subjects = [said.fact.subject for said in definitions]
     has_cases = len(re.findall(r"\$ (?:if|when) ", sentence.words)) > 1

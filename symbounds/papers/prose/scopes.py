@@ -38,6 +38,7 @@ class Scope:
     steps: list[Step] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     is_proved: bool = False
+    heading: str = ""  # the kind of heading that opened it, if it is a proof with no environment
 
     def settle(self) -> None:
         """A theorem's proof may assume what all of its claims assume, and none of those claims."""

@@ -28,12 +28,14 @@ from symbounds.papers.prose.wording import (
     ASSERTING,
     ASSUMING,
     BEFORE_ASSUMED_DISPLAY,
+    FILLERS,
     MOOD,
     NEGATING,
     NEW_CLAUSE,
     NOUNS,
     OPENING,
     PLACING,
+    WORDY_CONDITION,
 )
 
 
@@ -41,7 +43,11 @@ def read_sentence(
     phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str = "claim", *, opens_theorem: bool = False
 ) -> Sentence:
     """``is_known`` says whether a name has a meaning already, and ``mood`` is that at the start."""
-    return _Reader(paraphrased(phrases), is_known, mood, opens_theorem).read()
+    sentence = _Reader(paraphrased(phrases), is_known, mood, opens_theorem).read()
+    words = [phrase for phrase in phrases if isinstance(phrase, str)]
+    if len(words) == len(phrases) and (wordy := WORDY_CONDITION.search(" ".join(words))):
+        sentence.lasting_hedge = wordy[0]
+    return sentence
 
 
 class _Reader(SymbolReader):
@@ -84,7 +90,8 @@ class _Reader(SymbolReader):
             or self.mood in ("each", "for")
             or (words in ("satisfies", "obeys") and self.mood not in ("assume", "if", "where"))
         )
-        if words == "for some" and self.mood in ("let", "assume", "if") and not self.sentence.claims:
+        is_supposing = self.mood in ("let", "assume", "if") or self.words[0] in ("suppose", "let")
+        if words == "for some" and is_supposing and not self.sentence.claims:
             mood, self.group, self.is_continued = "let", [], False
         elif mood == "with" and self.mood in (*ASSUMING, "exists") and (not is_main_verb or self.gap[-1:] == ["that"]):
             mood, self.is_continued = self.mood, True
@@ -160,10 +167,12 @@ class _Reader(SymbolReader):
         )
 
     def is_apposition(self, chain: Chain, place: int) -> bool:
-        """As in "The entropy h(p) = … satisfies"."""
+        """As in "The entropy h(p) = … satisfies", and "The error is ε = …"."""
         head = head_of(chain.sides[0])
         is_new = head is not None and chain.signs[0].text == "=" and not self.is_known(name_of(head[0].items))
-        return is_new and "the" in self.gap and self.words[place + 1 : place + 2] in (["satisfies"], ["obeys"], ["is"])
+        is_told = self.gap[-1:] == ["is"] and not (self.opens_theorem or chain.is_display or chain.signs[1:])
+        is_subject = self.words[place + 1 : place + 2] in (["satisfies"], ["obeys"], ["is"])
+        return is_new and "the" in self.gap and (is_told or is_subject)
 
     def definition(self, chain: Chain) -> None:
         self.mood = (
@@ -201,7 +210,8 @@ class _Reader(SymbolReader):
         if self.mood in ("since", "exists"):
             return is_range(chain) and not (self.is_continued and self.mood == "exists") and "," not in self.gap[-1:]
         if self.is_fresh:
-            return is_range(chain) if not is_plain(self.gap) or "," in self.gap else True
+            gap = [word for word in self.gap if word not in FILLERS]
+            return is_range(chain) if not is_plain(gap) or "," in gap else True
         if "and" in self.gap:
             return is_plain(self.gap) or is_range(chain)
         is_listed = place < self.last_chain and (self.words[place + 1] != "and" or self.has_claim_after(place))

@@ -5,15 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from symbounds.papers.formulas.facts import Fact
 from symbounds.papers.prose.knowledge import Held, Span
 from symbounds.papers.prose.said import Said, Sentence
 from symbounds.papers.prose.wording import ADDING, REPLACING
 
 _STANDING = re.compile(
     r"throughout|hereafter|henceforth|from now on|in what follows|(?:this|the) (?:paper|note|work)\b"
+    r"|once and for all|here and below"
 )
 _INSTANCE = re.compile(r"\b(?:taking|plugging|substituting|setting|choosing) \$ (?:and \$ )?in")
 _CASES = ("assume", "if", "for")
+
+
+def is_standing(sentence: Sentence) -> bool:
+    return bool(_STANDING.search(sentence.words))
 
 
 def is_for_section(sentence: Sentence) -> bool:
@@ -24,7 +30,7 @@ def span_of(said: Said, sentence: Sentence, scope: str, is_known: Callable[[str]
     """``scope`` is the kind of environment in which it is said."""
     fact, mood = said.fact, said.mood
     is_statement = scope in ("theorem", "assumption")
-    if scope == "text" and not sentence.claims and (_STANDING.search(sentence.words) or is_for_section(sentence)):
+    if scope == "text" and not sentence.claims and (is_standing(sentence) or is_for_section(sentence)):
         return Span.PAPER
     if fact.is_tacit:
         return Span.SCOPE
@@ -38,9 +44,13 @@ def span_of(said: Said, sentence: Sentence, scope: str, is_known: Callable[[str]
     if mood == "choose":
         if _INSTANCE.search(sentence.words):
             return Span.SENTENCE
-        return Span.SCOPE if is_statement or (scope != "text" and not is_known(fact.subject)) else Span.PARAGRAPH
+        is_new = not any(map(is_known, [fact.subject] if fact.kind == "definition" else fact.bounded or fact.names))
+        return Span.SCOPE if is_statement or (is_new and (scope != "text" or not sentence.claims)) else Span.PARAGRAPH
     if mood == "assume":
         return Span.SCOPE if is_statement else Span.PARAGRAPH
+    is_concluded = sentence.claims or re.search(r"\b(?:then|hence|thus|so|therefore|implies)\b", sentence.words)
+    if mood == "claim" and not is_concluded and not any(map(is_known, fact.bounded)):  # "The rate q is positive."
+        return Span.SCOPE
     if said.claims_before or mood not in ("each", "for"):
         return Span.SENTENCE
     if mood == "each":
@@ -48,8 +58,11 @@ def span_of(said: Said, sentence: Sentence, scope: str, is_known: Callable[[str]
     return Span.PARAGRAPH if is_statement else Span.SENTENCE
 
 
-def has_ended(held: Held, sentence: Sentence, count: int, depth: int) -> bool:
-    """Whether a fact gives way, when the sentence comes to the claim that has ``count`` others before it."""
+def has_ended(held: Held, sentence: Sentence, count: int, depth: int, case: Fact | None) -> bool:
+    """Whether a fact gives way, when the sentence comes to the claim that has ``count`` others before it.
+
+    If there was a ``case`` before, then "instead" sets only that aside.
+    """
     fact = held.fact
     here = [said for said in sentence.said if said.claims_before - said.is_trailing == count]
     cases = [said for said in here if said.mood in _CASES and said.fact.kind == "relation"]
@@ -63,7 +76,7 @@ def has_ended(held: Held, sentence: Sentence, count: int, depth: int) -> bool:
         return False
     if held.depth < depth:  # a theorem's "for x < 1" is not about the x of the text around it
         return held.depth == 0 and held.span < Span.PAPER and any(said.mood == "for" for said in cases)
-    return held.span == Span.PARAGRAPH or bool(REPLACING.search(sentence.words))
+    return held.span == Span.PARAGRAPH or (bool(REPLACING.search(sentence.words)) and (case is None or case is fact))
 
 
 def only_capped(news: list[Said]) -> set[str]:

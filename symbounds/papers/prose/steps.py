@@ -24,12 +24,22 @@ from symbounds.papers.formulas.facts import (
 from symbounds.papers.formulas.groups import spell
 from symbounds.papers.prose.directives import read_directive
 from symbounds.papers.prose.knowledge import Held, Knowledge, Span
+from symbounds.papers.prose.qualms import opposite
 from symbounds.papers.prose.said import Said, Sentence
 from symbounds.papers.prose.scopes import Scope, Step
 from symbounds.papers.prose.sentences import read_sentence
-from symbounds.papers.prose.spans import has_ended, is_for_section, is_superseded, only_capped, span_of
+from symbounds.papers.prose.spans import has_ended, is_for_section, is_standing, is_superseded, only_capped, span_of
 from symbounds.papers.prose.structure import Structure
-from symbounds.papers.prose.wording import ADDING, CLOSING, ELSEWHERE, LOOKING_BACK, NEW_CASE, REVOKING
+from symbounds.papers.prose.wording import (
+    ADDING,
+    CLOSING,
+    ELSEWHERE,
+    KEEPING,
+    LOOKING_BACK,
+    NEW_CASE,
+    OTHERWISE,
+    REVOKING,
+)
 from symbounds.papers.source.expansion import Source
 from symbounds.papers.source.pieces import Directive, Footnote, Formula, Mark, Piece, body_of, read_pieces
 from symbounds.papers.source.tokens import Token
@@ -59,7 +69,8 @@ class _Walk(Structure):
         self.directives: list[Directive] = []
         self.footnotes: list[Footnote] = []
         self.seen: set[str] = set()
-        self.is_off = self.skips_next = False
+        self.latest: list[Said] = []
+        self.is_off = self.skips_next = self.has_just_supposed = False
 
     def read(self, pieces: Iterable[Piece]) -> None:
         for piece in pieces:
@@ -70,6 +81,8 @@ class _Walk(Structure):
                 (self.on_line.get(piece.place[1:3], self.directives) if is_local else self.directives).append(piece)
             elif isinstance(piece, Footnote):
                 self.footnotes.append(piece)
+                if not self.phrases:  # it follows the full stop
+                    self.end_sentence()
             else:
                 for phrase in read_chains(piece) if isinstance(piece, Formula) else [piece]:
                     if phrase == "." or len(self.phrases) >= MAX_SENTENCE:
@@ -94,6 +107,7 @@ class _Walk(Structure):
         sentence = None
         if directives or not {"(", ")"}.issuperset(phrases):
             self.conventions.note(phrases)
+            phrases = self.other_case(self.invoke(phrases))
             mood = self.inherited_mood or {"definition": "define", "assumption": "assume"}.get(self.scope.kind, "claim")
             opens_theorem = self.scope.kind == "theorem" and not self.scope.steps
             sentence = read_sentence(phrases, self.scope.knowledge.knows, mood, opens_theorem=opens_theorem)
@@ -105,13 +119,38 @@ class _Walk(Structure):
             self.scopes.append(Scope("aside", self.scope.knowledge.copy()))
             depth = self.depth
             self.read(read_pieces(list(footnote.tokens)))
+            noted = [held for held in self.scopes[depth].knowledge.held if held.depth == depth]
             del self.scopes[depth:]
+            for held in (held for held in noted if held.fact.kind == "relation" and held.fact.bounded):
+                self.scope.knowledge.add(Held(held.fact, Span.PARAGRAPH, self.depth, is_firm=False))
             self.recent = recent
         return sentence
 
+    def other_case(self, phrases: list[Phrase]) -> list[Phrase]:
+        """After one case, "Otherwise," supposes its opposite."""
+        found = OTHERWISE.match(" ".join(each if isinstance(each, str) else "$" for each in phrases))
+        if found is None or self.case is None:
+            return phrases
+        case = opposite(self.case)
+        sign = self.case.place.respelled(case.sign)
+        condition = Chain([case.left, case.right], [sign], is_display=False)
+        return ["suppose", "instead", "that", condition, ",", "then", *phrases[len(found[0].split()) :]]
+
+    def remember(self, sentence: Sentence) -> None:
+        """What the next sentences may refer to: the case at hand, and the symbols last brought in."""
+        cases = [said for said in sentence.said if said.mood in ("assume", "if") and not said.claims_before]
+        if cases or any(not chain.is_display for chain in sentence.claims) or not sentence.claims:
+            is_single = len(cases) == 1 and cases[0].is_firm and cases[0].fact.kind == "relation"
+            self.case = cases[0].fact if is_single and not cases[0].fact.over else None
+        self.has_just_supposed = bool(cases) and not sentence.claims
+        if KEEPING.search(sentence.words) and is_standing(sentence) and not self.depth:
+            for said in self.latest:
+                self.scope.knowledge.add(Held(said.fact, Span.PAPER, 0, said.is_firm))
+        self.latest = [] if sentence.claims else sentence.said
+
     def take(self, sentence: Sentence, directives: list[Directive], beside: list[Directive]) -> None:
         knowledge, first = self.scope.knowledge, len(self.steps)
-        if NEW_CASE.search(sentence.words):
+        if NEW_CASE.search(sentence.words.removeprefix("now") if self.has_just_supposed else sentence.words):
             knowledge.expire(Span.PARAGRAPH, self.depth)
         if REVOKING.search(sentence.words):
             knowledge.soften(lambda held: held.fact.kind == "relation")
@@ -138,6 +177,7 @@ class _Walk(Structure):
                 self.obey(directive, knowledge)
         self.skips_next &= not new
         self.recent = new
+        self.remember(sentence)
         if len(self.steps) > MAX_STEPS:
             raise LimitError(f"a paper may have {MAX_STEPS} steps at most; scan its parts one by one")
 
@@ -160,8 +200,9 @@ class _Walk(Structure):
         """Take in what is said before this claim, and what trails it."""
         knowledge = self.scope.knowledge
         here = [said for said in sentence.said if said.claims_before - said.is_trailing == count]
-        knowledge.soften(lambda held: has_ended(held, sentence, count, self.depth))
+        knowledge.soften(lambda held: has_ended(held, sentence, count, self.depth, self.case))
         is_new_part = self.scope.kind == "theorem" and not ADDING.search(sentence.words)
+        is_new_part |= bool(re.search(r"\b(?:case|instead)\b", sentence.words))
         knowledge.held = [held for held in knowledge.held if not is_superseded(held, here, wholly=is_new_part)]
         stated = {name for said in here if said.fact.kind != "doubt" for name in said.fact.names}
         introduced = [(name, mood) for name, mood, at in sentence.introduced if at == count]
@@ -211,9 +252,9 @@ class _Walk(Structure):
         if directive.verb != "assume":
             defined = [said.fact.subject for said in read.said if said.fact.kind == "definition"]
             knowledge.forget([*(name for name, _, _ in read.introduced), *defined], self.depth, wholly=True)
-        is_standing = not self.depth and (directive.verb == "define" or not self.seen)
+        is_lasting = not self.depth and (directive.verb == "define" or not self.seen)
         for said in read.said:
-            knowledge.add(Held(said.fact, Span.PAPER if is_standing else Span.SCOPE, self.depth, said.is_firm))
+            knowledge.add(Held(said.fact, Span.PAPER if is_lasting else Span.SCOPE, self.depth, said.is_firm))
 
     def claim(self, sentence: Sentence, count: int, beside: list[Directive]) -> None:
         chain, knowledge = sentence.claims[count], self.scope.knowledge

@@ -17,18 +17,20 @@ from symbounds.papers.formulas.facts import (
     written,
 )
 from symbounds.papers.formulas.groups import Group, letters_in, spell
-from symbounds.papers.prose.descriptions import Subject, describe, is_plain, is_plural, is_restricting
+from symbounds.papers.prose.descriptions import Subject, describe, is_mere_name, is_plain, is_plural, is_restricting
 from symbounds.papers.prose.implied import implied
 from symbounds.papers.prose.qualms import Stance, opposite
 from symbounds.papers.prose.said import Said, Sentence
 from symbounds.papers.prose.wording import (
     ASSUMING,
     CHANCE,
+    COUNTED,
     FILLERS,
     INTEGER_LETTERS,
     INTRODUCING,
     MERE_MENTION,
     MOOD,
+    NOUNS,
     OWN_NOUNS,
     PLACING,
     PREDICATES,
@@ -86,9 +88,17 @@ class SymbolReader:
     def mention(self, chain: Chain, place: int) -> int:
         side, before = chain.sides[0], self.words[place - 1] if place else ""
         subjects = subjects_of(chain)
-        if self.mood not in ASSUMING and self.stance == Stance.MEANT:
+        are_new = bool(subjects) and not any(self.is_known(name_of(symbol)) for symbol, _ in subjects)
+        if self.mood == "claim" and before in NOUNS and are_new and not self.sentence.claims:
+            self.mood = "where"  # as in "We observe real numbers x and y"
+        is_told = are_new and self.words[place + 1 : place + 2] in (["is"], ["are"]) and self.mood == "claim"
+        if self.mood not in ASSUMING and self.stance == Stance.MEANT and not (is_told and not self.sentence.claims):
             self.stance = Stance.MENTIONED
-        if self.group and (self.mood in ASSUMING or before == "in") and self.completes(chain, place):
+        if (
+            self.group
+            and (self.mood in ASSUMING or before == "in" or PLACING.search(" ".join(self.words[:place])))
+            and self.completes(chain, place)
+        ):
             self.gap, self.is_fresh = [], False
             return place + 1
         if spell(side) in ("e", r"\pi") and OWN_NOUNS.fullmatch(before):
@@ -112,7 +122,9 @@ class SymbolReader:
                 )
         is_qualified = PREDICATES.fullmatch(following) or QUALITIES.fullmatch(before) or self.mood in ("assume", "if")
         is_of_graph = not is_symbol(side) and SHAPES_OF_GRAPHS.match(" ".join(self.words[place + 1 : place + 4]))
-        if letters_in(side) and is_qualified and not following.startswith("-") and not is_of_graph:
+        rest = " ".join(self.words[place + 1 :]).partition(",")[0].split()
+        is_named = rest[:2] in (["is", "the"], ["are", "the"]) and is_mere_name(rest[2:]) and self.mood != "if"
+        if letters_in(side) and is_qualified and not following.startswith("-") and not is_of_graph and not is_named:
             self.say(doubt(self.token, side, f"what is said of ${spell(side)}$ was not understood"))
         self.gap.append("$")
         return place + 1
@@ -156,10 +168,11 @@ class SymbolReader:
     def described(self, subjects: list[Subject], place: int, *, is_bare: bool) -> int:
         sentence, stop = self.sentence, self.description_end(place + 1)
         after, before = self.words[place + 1 : stop], [word for word in self.gap if word not in (",", "and", "(", ")")]
-        before = [word for word in before if word not in FILLERS]
+        is_left_over = self.gap[1:2] == ["and"] and COUNTED.fullmatch(self.gap[0])  # "m ≥ 1 hypotheses and α"
+        before = [word for word in before[bool(is_left_over) :] if word not in FILLERS]
         if self.is_continued and self.is_fresh and before:
             self.loose_words()
-        is_listed = bool(self.group) and not before and not self.is_fresh
+        is_listed = bool(self.group) and not before and not self.is_fresh and not is_left_over
         if not is_listed and not (self.is_continued and not before):
             self.group, self.shared = [], before
         if self.mood in INTRODUCING and not self.is_continued:
@@ -168,7 +181,9 @@ class SymbolReader:
             ]
         firm = self.mood != "claim" or is_bare
         is_named = not is_bare and self.words[stop : stop + 1] not in (["$"], [REFERENCE])
-        for fact in describe(subjects, before, self.token, before=True, is_named=not is_bare or before[:1] == ["the"]):
+        for fact in describe(
+            subjects, before, self.token, before=True, is_named=not is_bare or before[:1] in (["the"], ["a"], ["an"])
+        ):
             self.say(fact)
         if is_listed and any(word.endswith("s") or word in ("positive", "nonnegative", "real") for word in self.shared):
             self.share(subjects, self.shared, is_bare=is_bare, before=True)
@@ -180,6 +195,8 @@ class SymbolReader:
                 self.say(fact)
             self.share(earlier, after, is_bare=False)
         for symbol, over in subjects:
+            if not is_bare and COUNTED.fullmatch("".join(self.words[place + 1 : place + 2])):
+                self.say(Fact("integer", self.token, symbol))
             if self.mood == "exists":
                 self.say(doubt(self.token, symbol, f"${spell(symbol)}$ is only said to exist"))
             if CHANCE.search(" ".join([*before, *after])) and "number" not in after and "size" not in after:

@@ -10,9 +10,9 @@ _MOODS = {
     r"|yields|shows?|note|observe|obtain|get|have|has|follows|which|moreover|furthermore|consequently|becomes|prove"
     r"|(?:can|may) (?:also )?(?:re)?write",
     "choose": r"(?:the |with the )?choice(?: of)?(?= \$)|set|setting|take|taking(?! "
-    "values)|choose|choosing|pick|picking|put|plugging|substituting",
+    "values)|choose|choosing|pick|picking|put|plugging|substituting|tune|tuning",
     "define": r"define[ds]?|defining|denote[ds]?|denoting|write|writing",
-    "let": r"let|letting|fix|fixing|consider|given(?! by)|throughout|hereafter|henceforth",
+    "let": r"let|let's|letting|fix|fixing|consider|given(?! by)|throughout|hereafter|henceforth",
     "assume": r"assume|assuming|suppose|supposing|case|impose",
     "if": r"if|when|whenever|provided|(?:as|so) long as|as soon as|once",
     "each": r"for (?:all|any|every|each)",
@@ -98,7 +98,19 @@ COMMENTING = re.compile(
     r"\b(?:tight\w*|sharp\w*|use(?:ful|less)|equality|strict\w*|particular\w*|especially|even|both|attained|achieved"
     r"|better|worse|improv\w+|vacuous|\w*trivial|meaningful|interesting|informative|(?:max|min)imi[sz]ed)\b"
 )
-FILLERS = ("in", "addition", "additionally", "instead", "this", "paper", "section", "chapter", "what", "sequel")
+FILLERS = (
+    "in",
+    "addition",
+    "additionally",
+    "instead",
+    "this",
+    "paper",
+    "section",
+    "chapter",
+    "what",
+    "sequel",
+    "today",
+)
 MERE_MENTION = ("on", "in", "to", "of", "over", "by", "than")
 NEW_CLAUSE = ("and", ";", "while", "whereas", "but", "then", "so", "hence", "thus")
 INTEGER_LETTERS = frozenset("ijklmndKMNT")
@@ -117,6 +129,21 @@ ASSERTING = re.compile(
 )
 # Such an opening makes a condition of a range that stands before its comma.
 OPENING = re.compile(r"(?:in|under|on|over|within|across|no matter|regardless|whatever)\b[^,$]*$")
+INVOKING = re.compile(
+    r"(?:under|given|in|with) (?:the )?(?:assumptions?|conditions?|hypothes[ie]s|setting)(?: of \w+)? \(ref\)"
+    r"(?: (?:, )?(?:and )?\(ref\))*(?: ,)?(?= (?!and \d|to|-))"
+)
+OTHERWISE = re.compile(r"(?:otherwise|if not|else) ,|otherwise (?=we|\$)")
+KEEPING = re.compile(r"\b(?:keep|fix)\b.*\b(?:these|them)\b[^$]*$|^these\b.* fixed\b[^$]*$")
+# In a sentence with no formula, these may put a condition on something that has a symbol.
+WORDY_CONDITION = re.compile(
+    r"(?:at (?:most|least)|exceeds?|(?:smaller|less|larger|greater) than) (?:one|zero|two|a half|\d\S*)$"
+    r"|^(?:it is|they are|both are|the (?:latter|former) is) (?:\w+ )?(?:cent\w+|uniform|positive|non\S+|equal|symm\w+)"
+    r"|^we (?:only|also|always|will) (?:consider|assume|treat)|^we (?:restrict|focus)"
+)
+COUNTED = re.compile(
+    r"samples|experts|rounds|people|users|queries|hypotheses|steps|iterations|arms|records|trials|items"
+)
 CLOSING = re.compile(r"\b(?:tight|sharp|completes|concludes|finishes|proves)\b")
 ELSEWHERE = re.compile(r"\b(?:otherwise|else|remaining|other case)\b")
 LOOKING_BACK = re.compile(

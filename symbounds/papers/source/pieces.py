@@ -19,7 +19,8 @@ _REFERENCES = re.compile(r"\\(?:eq|auto|[cC]|name|v)?ref")
 _WITH_UNREAD_ARGUMENT = re.compile(
     r"\\(?:cite\w*|todo|caption|index|[hv]space|color|textcolor|includegraphics|bibliography\w*|title|author|date|thanks)"
 )
-_SECTIONS = re.compile(r"\\(?:(?:sub)*section|chapter|part)")
+_EMPHASES = (r"\textbf", r"\emph", r"\textit", r"\textsc", r"\paragraph")
+_SECTIONS = re.compile(r"\\(?:(?:sub){0,2}section|chapter|part)")
 _KINDS = {
     "proof": r"proof|^pf$",
     "definition": r"defin|^defn?$|^dfn$|notation",
@@ -28,6 +29,12 @@ _KINDS = {
     "aside": r"remark|example|exercise|conjecture|question|problem|^rem|^note|abstract|figure|table|algorithm|solution",
 }
 _ABBREVIATIONS = re.compile(r"(?:\w\.)+\w|cf|eqs?|eqn|resp|vs|thm|lem|sec|fig|al|prop|def|ineq")
+
+
+class Reference(str):
+    """The word for a reference, which knows its label."""
+
+    label = ""
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,10 @@ class Formula:
 
 @dataclass(frozen=True)
 class Mark:
-    """``kind`` is begin, end, section, paragraph, item or label. ``name`` is the label, or says of what kind."""
+    """``kind`` is begin, end, section, paragraph, item, qed, restated or label.
+
+    ``name`` is the label, or says of what kind.
+    """
 
     kind: str
     name: str = ""
@@ -78,7 +88,7 @@ def body_of(tokens: list[Token]) -> list[Token]:
 
 def read_pieces(tokens: list[Token], theorems: Mapping[str, str] | None = None) -> Iterator[Piece]:
     stream = Stream(tokens)
-    text, follows_display = "", False
+    text, follows_display, restatable = "", False, set[str]()
     while stream:
         token, follows_formula = stream.take(), text in ("$", r"\(", r"\ensuremath")
         text = token.text
@@ -96,7 +106,11 @@ def read_pieces(tokens: list[Token], theorems: Mapping[str, str] | None = None) 
         elif text.startswith(DIRECTIVE):
             yield Directive(token, tuple(stream.argument()))
         elif text.startswith(("begin ", "end ")):
-            yield from _environment(text, stream, theorems or {})
+            marks = [*_environment(text, stream, theorems or {})]
+            restatable |= {mark.name for mark in marks if mark.kind == "label"}
+            yield from marks
+        elif text in restatable:
+            yield Mark("restated", text)
         elif text.startswith("\\") and not (text == PARAGRAPH and _goes_on(stream, follows_display)):
             yield from _command(text, stream)
 
@@ -126,7 +140,13 @@ def _command(name: str, stream: Stream) -> Iterator[Piece]:
         yield Mark("paragraph")
     elif name == r"\item":
         yield Mark("item")
-        stream.push(stream.optional() or [])
+        label = stream.optional() or []
+        stream.push(label)
+        yield from ["case"] * text_of(label).startswith("$")
+    elif name in _EMPHASES and re.match(r"\{Proof\b", text_of(stream.waiting[:-8:-1])):
+        yield Mark("section", "bold", tuple(stream.argument()))
+    elif name in (r"\qed", r"\qedsymbol"):
+        yield Mark("qed")
     elif name == r"\paragraph":
         yield Mark("paragraph")
     elif _SECTIONS.fullmatch(name):
@@ -137,8 +157,8 @@ def _command(name: str, stream: Stream) -> Iterator[Piece]:
         yield Mark("label", text_of(stream.argument()))
     elif _REFERENCES.fullmatch(name):
         stream.accept("*")
-        stream.argument()
-        yield REFERENCE
+        (word := Reference(REFERENCE)).label = text_of(stream.argument())
+        yield word
     elif name == r"\ensuremath":
         yield Formula(tuple(stream.argument()), is_display=False)
     elif name == r"\footnote":
@@ -150,7 +170,7 @@ def _command(name: str, stream: Stream) -> Iterator[Piece]:
         stream.argument()
 
 
-def _environment(marker: str, stream: Stream, theorems: Mapping[str, str]) -> Iterator[Piece]:
+def _environment(marker: str, stream: Stream, theorems: Mapping[str, str]) -> Iterator[Mark]:
     side, name = marker.split(" ", 1)
     if _UNREAD.fullmatch(marker):
         while stream and stream.take().text != f"end {name}":
@@ -163,7 +183,8 @@ def _environment(marker: str, stream: Stream, theorems: Mapping[str, str]) -> It
     if kind or name in theorems:
         yield Mark(side, kind or "theorem", tuple(stream.optional() or ()) if side == "begin" else ())
         if side == "begin" and name.startswith("restatable"):
-            stream.argument(), stream.argument()
+            stream.argument()
+            yield Mark("label", "\\" + text_of(stream.argument()))
     elif name in ("itemize", "enumerate", "description"):
         stream.optional()
         yield Mark(side, "list")
