@@ -114,6 +114,12 @@ def test_a_limit_is_named(stored, cause):
         to_coq(stored())
 
 
+def test_a_file_that_would_be_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr("symbounds.export.coq.document.MAX_COQ_CHARACTERS", 1000)
+    with pytest.raises(InputError, match="1,000 characters at most"):
+        coq_file(certificate("log(1 + x) <= x", "x > -1"))
+
+
 def test_numbers_read_as_they_were_written():
     found = theorem(to_coq(certificate("x + 1e-30 < 123456789012345 - 3e40*x", "x < 0")))
     assert found.endswith("x + 1/IZR (10 ^ 30) < 123456789012345 - IZR (3 * 10 ^ 40) * x")
