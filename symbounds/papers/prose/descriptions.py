@@ -100,7 +100,7 @@ def describe(
         near = [*takewhile(lambda word: word not in _PREPOSITIONS, stems)]
     near = _in_their_own_sense(near, stems)
     kinds = {kind for kind, pattern in _KINDS.items() for word in near if re.fullmatch(pattern, word)}
-    if re.search(r"\bthe (?:number of|sample size)", text):
+    if is_count := bool(re.search(r"\bthe (?:number of|sample size)", text)):
         kinds = {"integer"}
     if "mass" in near or {"probability", "vector"} <= {*near}:
         kinds = {"distribution"}
@@ -114,7 +114,7 @@ def describe(
     signs = [_SIGNS[word] for word in near if word in _SIGNS and is_number]
     unknown = [word for word in stems if not _is_known(word) and word not in _PREPOSITIONS]
     unknown += [word for word in stems if _CENTRED.fullmatch(word) and "random" not in kinds]
-    if ("of" in stems[:4] and "number" in stems) or "than" in stems or "between" in stems:
+    if ("of" in stems[:4] and "number" in stems and not is_count) or "than" in stems or "between" in stems:
         unknown.append("of")
     if is_named and len(unknown) <= 4 and not is_restricting([x for x in stems if not (before and x in _NAMING)]):
         unknown = []

@@ -16,9 +16,10 @@ from symbounds.papers.source.tokens import Token
 FULL_SUPPORT = "fully-supported"
 
 _NUMBERS = {"zero": "0", "one": "1", "two": "2", "three": "3"}
-_COMPARED = re.compile(r"be|is|are|but|(?:number|integer|real|constant|parameter)s?")
+_COMPARED = re.compile(r"be|is|are|but|and|(?:number|integer|real|constant|parameter)s?")
 _COMPARISON = re.compile(
-    r"(?:strictly )?(?:(?P<at_most>at most|(?:no|not) (?:more|greater|larger) than|(?:less|smaller) than or equal to)"
+    r"(?:strictly )?(?:(?P<at_most>at most|(?:does not|do not) exceed|(?:no|not) (?:more|greater|larger) than"
+    r"|(?:less|smaller) than or equal to)"
     r"|(?P<at_least>at least|(?:no|not) (?:less|smaller) than|(?:greater|larger) than or equal to)"
     r"|(?P<below>(?:less|smaller) than)|(?P<above>(?:greater|larger|bigger) than)) \$"
     r"|(?:strictly )?(?P<within>between \$ and \$)"
@@ -85,6 +86,12 @@ def _reworded(ahead: Sequence[Phrase], last: Phrase) -> tuple[list[Phrase], int]
         return [], len(found[0].split())
     if last in ("be", "is") and re.match(r"a sequence of (?:[\w-]+ )?(?:reals|numbers|integers)", words):
         return [], 3
+    if last == "with" and words.startswith("zero mean"):
+        return ["mean", Chain([written("0")], [], is_display=False)], 2
+    if found := re.match(r"(?:and|with) finite (?:variances?|means?|second moments?)(?! \$)", words):
+        return [], len(found[0].split())
+    if not last and (found := re.match(r"(?:low|high|small|large) [\w -]*\( (?=\$ \)$)", words)):
+        return ["case"], len(found[0].split())
     if found := _SUFFICING.match(words):
         return ["assume"], len(found[0].split())
     if (found := re.match(r"there are \$ (\w+)", words)) and COUNTED.fullmatch(found[1]):

@@ -23,11 +23,13 @@ from symbounds.papers.prose.entries import generalised
 from symbounds.papers.prose.paraphrases import paraphrased
 from symbounds.papers.prose.qualms import Stance, qualify, stance_of
 from symbounds.papers.prose.said import Sentence
+from symbounds.papers.prose.scopes import Scope
 from symbounds.papers.prose.symbols import SymbolReader
 from symbounds.papers.prose.wording import (
     ASSERTING,
     ASSUMING,
     BEFORE_ASSUMED_DISPLAY,
+    CONCLUDING,
     FILLERS,
     MOOD,
     NEGATING,
@@ -40,10 +42,10 @@ from symbounds.papers.prose.wording import (
 
 
 def read_sentence(
-    phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str = "claim", *, opens_theorem: bool = False
+    phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str = "claim", *, scope: Scope | None = None
 ) -> Sentence:
     """``is_known`` says whether a name has a meaning already, and ``mood`` is that at the start."""
-    sentence = _Reader(paraphrased(phrases), is_known, mood, opens_theorem).read()
+    sentence = _Reader(paraphrased(phrases), is_known, mood, scope).read()
     words = [phrase for phrase in phrases if isinstance(phrase, str)]
     if len(words) == len(phrases) and (wordy := WORDY_CONDITION.search(" ".join(words))):
         sentence.lasting_hedge = wordy[0]
@@ -147,7 +149,8 @@ class _Reader(SymbolReader):
         self.mood = "claim" if self.mood != "since" or chain.is_display else "since"
 
     def is_definition(self, chain: Chain) -> bool:
-        if chain.signs[0].text in DEFINING:
+        is_operation = len(chain.sides[0]) == 3 and chain.sides[0][1].text == "*" and chain.signs[0].text == "="
+        if chain.signs[0].text in DEFINING or (is_operation and self.mood in ("choose", "define", "let")):
             return self.mood not in ("assume", "if") or len(chain.signs) == 1
         if (
             chain.signs[0].text != "="
@@ -170,9 +173,11 @@ class _Reader(SymbolReader):
         """As in "The entropy h(p) = … satisfies", and "The error is ε = …"."""
         head = head_of(chain.sides[0])
         is_new = head is not None and chain.signs[0].text == "=" and not self.is_known(name_of(head[0].items))
-        is_told = self.gap[-1:] == ["is"] and not (self.opens_theorem or chain.is_display or chain.signs[1:])
+        is_given = self.words[max(place - 3, 0) : place] == ["is", "given", "by"]
+        is_told = (is_given or self.gap[-1:] == ["is"]) and self.words[place + 1 : place + 3] in ([], [",", "and"])
+        is_told &= not (self.opens_theorem or chain.is_display or chain.signs[1:] or spell(chain.sides[0]) == "e")
         is_subject = self.words[place + 1 : place + 2] in (["satisfies"], ["obeys"], ["is"])
-        return is_new and "the" in self.gap and (is_told or is_subject)
+        return is_new and (is_told or (is_subject and "the" in self.gap))
 
     def definition(self, chain: Chain) -> None:
         self.mood = (
@@ -199,7 +204,7 @@ class _Reader(SymbolReader):
             if is_named and is_range(chain) and not chain.is_display and chain.signs[0].text != "=":
                 self.mood = "where"
             if self.sets_scene(chain, place):
-                self.mood = "each"
+                self.mood = "each" if self.is_in_theorem or place < self.last_chain else "where"
             return self.mood != "claim"
         if chain.is_display and not chain.is_aside:
             opening = " ".join(self.words[max(place - 5, 0) : place])
@@ -228,7 +233,10 @@ class _Reader(SymbolReader):
             return False
         are_new = not any(self.is_known(name_of(symbol)) for symbol, _ in subjects_of(chain))
         is_preamble = self.opens_theorem and are_new and place > 1 and not ASSERTING.search(before)
-        return is_preamble or bool(OPENING.match(before) and place < self.last_chain)
+        is_usual = chain.signs[1:] or chain.signs[0].text == r"\in" or str(chain).endswith(("> 0", r"\ge 0"))
+        is_asserted = CONCLUDING.search(before) or NEGATING.search(self.sentence.words) or place < 2
+        is_parameter = is_usual and are_new and not is_asserted and not self.is_in_theorem
+        return is_preamble or bool(is_parameter) or bool(OPENING.match(before) and place < self.last_chain)
 
     def has_claim_after(self, place: int) -> bool:
         is_shown = any(isinstance(phrase, Chain) and phrase.is_display for phrase in self.phrases[place + 1 :])

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from symbounds.papers.formulas.facts import Fact
 from symbounds.papers.prose.knowledge import Held, Span
 from symbounds.papers.prose.said import Said, Sentence
-from symbounds.papers.prose.wording import ADDING, REPLACING
+from symbounds.papers.prose.wording import ADDING, CONCLUDING, REPLACING
 
 _STANDING = re.compile(
     r"throughout|hereafter|henceforth|from now on|in what follows|(?:this|the) (?:paper|note|work)\b"
@@ -48,9 +48,11 @@ def span_of(said: Said, sentence: Sentence, scope: str, is_known: Callable[[str]
         return Span.SCOPE if is_statement or (is_new and (scope != "text" or not sentence.claims)) else Span.PARAGRAPH
     if mood == "assume":
         return Span.SCOPE if is_statement else Span.PARAGRAPH
-    is_concluded = sentence.claims or re.search(r"\b(?:then|hence|thus|so|therefore|implies)\b", sentence.words)
+    is_concluded = sentence.claims or CONCLUDING.search(sentence.words)
     if mood == "claim" and not is_concluded and not any(map(is_known, fact.bounded)):  # "The rate q is positive."
         return Span.SCOPE
+    if mood == "if" and scope == "theorem" and not said.claims_before and not any(map(is_known, fact.names)):
+        return Span.PARAGRAPH  # nothing else gives these symbols a range
     if said.claims_before or mood not in ("each", "for"):
         return Span.SENTENCE
     if mood == "each":

@@ -34,6 +34,7 @@ from symbounds.papers.prose.wording import (
     ADDING,
     CLOSING,
     ELSEWHERE,
+    ENDING,
     KEEPING,
     LOOKING_BACK,
     NEW_CASE,
@@ -109,9 +110,15 @@ class _Walk(Structure):
             self.conventions.note(phrases)
             phrases = self.other_case(self.invoke(phrases))
             mood = self.inherited_mood or {"definition": "define", "assumption": "assume"}.get(self.scope.kind, "claim")
-            opens_theorem = self.scope.kind == "theorem" and not self.scope.steps
-            sentence = read_sentence(phrases, self.scope.knowledge.knows, mood, opens_theorem=opens_theorem)
+            sentence = read_sentence(phrases, self.scope.knowledge.knows, mood, scope=self.scope)
             self.take(sentence, [each for each in directives if each not in beside], beside)
+            is_over = ENDING.search(sentence.words) or [*map(str, phrases[-1:])] in (
+                [r"\square"],
+                [r"\Box"],
+                [r"\blacksquare"],
+            )
+            if is_over and self.scope.heading == "bold":
+                self.end()
             self.seen |= {name for phrase in phrases if isinstance(phrase, Chain) for name in names_in(phrase.items)}
         footnotes, self.footnotes = self.footnotes, []
         for footnote in footnotes if self.depth < 20 else ():
@@ -131,17 +138,23 @@ class _Walk(Structure):
         found = OTHERWISE.match(" ".join(each if isinstance(each, str) else "$" for each in phrases))
         if found is None or self.case is None:
             return phrases
-        case = opposite(self.case)
-        sign = self.case.place.respelled(case.sign)
-        condition = Chain([case.left, case.right], [sign], is_display=False)
-        return ["suppose", "instead", "that", condition, ",", "then", *phrases[len(found[0].split()) :]]
+        case = opposite(self.case.fact)
+        condition = Chain([case.left, case.right], [case.place.respelled(case.sign)], is_display=False)
+        return [
+            "suppose" if self.case.mood == "assume" else "if",
+            "instead",
+            condition,
+            ",",
+            "then",
+            *phrases[len(found[0].split()) :],
+        ]
 
     def remember(self, sentence: Sentence) -> None:
         """What the next sentences may refer to: the case at hand, and the symbols last brought in."""
-        cases = [said for said in sentence.said if said.mood in ("assume", "if") and not said.claims_before]
+        cases = [said for said in sentence.said if said.mood in ("assume", "if", "for") and not said.claims_before]
         if cases or any(not chain.is_display for chain in sentence.claims) or not sentence.claims:
             is_single = len(cases) == 1 and cases[0].is_firm and cases[0].fact.kind == "relation"
-            self.case = cases[0].fact if is_single and not cases[0].fact.over else None
+            self.case = cases[0] if is_single and not cases[0].fact.over else None
         self.has_just_supposed = bool(cases) and not sentence.claims
         if KEEPING.search(sentence.words) and is_standing(sentence) and not self.depth:
             for said in self.latest:
@@ -200,7 +213,9 @@ class _Walk(Structure):
         """Take in what is said before this claim, and what trails it."""
         knowledge = self.scope.knowledge
         here = [said for said in sentence.said if said.claims_before - said.is_trailing == count]
-        knowledge.soften(lambda held: has_ended(held, sentence, count, self.depth, self.case))
+        knowledge.soften(
+            lambda held: has_ended(held, sentence, count, self.depth, self.case.fact if self.case else None)
+        )
         is_new_part = self.scope.kind == "theorem" and not ADDING.search(sentence.words)
         is_new_part |= bool(re.search(r"\b(?:case|instead)\b", sentence.words))
         knowledge.held = [held for held in knowledge.held if not is_superseded(held, here, wholly=is_new_part)]

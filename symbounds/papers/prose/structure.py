@@ -9,13 +9,12 @@ from dataclasses import replace
 from symbounds.papers.formulas.chains import Chain, Phrase, read_chains
 from symbounds.papers.formulas.conventions import Conventions
 from symbounds.papers.formulas.facts import (
-    Fact,
     doubt,
     facts_of,
     is_range,
 )
 from symbounds.papers.prose.knowledge import Held, Knowledge, Span
-from symbounds.papers.prose.said import Sentence
+from symbounds.papers.prose.said import Said, Sentence
 from symbounds.papers.prose.scopes import Scope, Step
 from symbounds.papers.prose.wording import INVOKING
 from symbounds.papers.source.pieces import Formula, Mark, Reference, read_pieces
@@ -31,7 +30,7 @@ class Structure(ABC):
         self.labelled: dict[str, Scope] = {}
         self.unproved: Scope | None = None
         self.recent: list[Step] = []  # of the sentence before
-        self.case: Fact | None = None  # the one condition of the case at hand, which "otherwise" denies
+        self.case: Said | None = None  # the one condition of the case at hand, which "otherwise" denies
         self.inherited_mood = ""
         self.lists: list[Knowledge] = []
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -21,11 +22,13 @@ from symbounds.papers.prose.descriptions import Subject, describe, is_mere_name,
 from symbounds.papers.prose.implied import implied
 from symbounds.papers.prose.qualms import Stance, opposite
 from symbounds.papers.prose.said import Said, Sentence
+from symbounds.papers.prose.scopes import Scope
 from symbounds.papers.prose.wording import (
     ASSUMING,
     CHANCE,
     COUNTED,
     FILLERS,
+    HEDGES,
     INTEGER_LETTERS,
     INTRODUCING,
     MERE_MENTION,
@@ -43,21 +46,26 @@ from symbounds.papers.source.tokens import Token
 
 class SymbolReader:
     def __init__(
-        self, phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str, opens_theorem: bool
+        self, phrases: Sequence[Phrase], is_known: Callable[[str], bool], mood: str, scope: Scope | None
     ) -> None:
-        self.opens_theorem = opens_theorem  # nothing has been claimed in it yet
+        self.is_in_theorem = scope is not None and scope.kind == "theorem"
+        self.opens_theorem = (
+            scope is not None and self.is_in_theorem and not scope.steps
+        )  # nothing has been claimed in it yet
         self.phrases, self.is_known, self.mood, self.plain_mood = phrases, is_known, mood, mood
         self.words = [phrase if isinstance(phrase, str) else "$" for phrase in phrases]
         self.sentence = Sentence(" ".join(self.words))
         self.gap: list[str] = []  # the words since the last formula or change of mood
         self.group: list[list[Subject]] = []  # the symbols of the formulas just listed
         self.shared: list[str] = []  # the words before the first of those
+        self.was_bare = True  # the last of them, with no range in its formula
         self.is_fresh, self.is_trailing, self.is_continued = True, False, False
         self.last_chain = max(
             (k for k, phrase in enumerate(phrases) if isinstance(phrase, Chain) and phrase.signs), default=0
         )
         self.token = Token("")
         self.stance = Stance.MEANT
+        self.is_telling = False  # as "The rate q is positive" does
         if self.words[:1] in (["every"], ["each"], ["any"], ["all"]):
             self.mood = "each"
 
@@ -67,9 +75,11 @@ class SymbolReader:
         is_predicate = (
             self.mood in ("let", "assume", "each") and not self.is_fresh and self.gap[:1] == words[:1] != ["and"]
         )
-        if (self.is_continued and self.is_fresh and not is_plain(words)) or (
-            is_predicate and is_restricting(words[:1])
-        ):
+        is_afterthought = re.search(
+            r"(?:and|,) (?:an? )?(?:small|large|even|odd|prime)(?: number| integer)?(?: ,)?$", " ".join(self.gap)
+        )
+        is_unread = self.is_continued and self.is_fresh and not is_plain(words)
+        if is_unread or is_afterthought or (is_predicate and is_restricting(words[:1])):
             for symbol, _ in (subject for subjects in self.group for subject in subjects):
                 self.say(
                     doubt(self.token, symbol, f'"{" ".join(words)}", said of ${spell(symbol)}$, was not understood')
@@ -92,7 +102,9 @@ class SymbolReader:
         if self.mood == "claim" and before in NOUNS and are_new and not self.sentence.claims:
             self.mood = "where"  # as in "We observe real numbers x and y"
         is_told = are_new and self.words[place + 1 : place + 2] in (["is"], ["are"]) and self.mood == "claim"
-        if self.mood not in ASSUMING and self.stance == Stance.MEANT and not (is_told and not self.sentence.claims):
+        is_told = is_told and not HEDGES.search(self.sentence.words)
+        self.is_telling = (is_told or (self.is_telling and before == "in")) and not self.sentence.claims
+        if self.mood not in ASSUMING and self.stance == Stance.MEANT and not self.is_telling:
             self.stance = Stance.MENTIONED
         if (
             self.group
@@ -169,7 +181,7 @@ class SymbolReader:
         sentence, stop = self.sentence, self.description_end(place + 1)
         after, before = self.words[place + 1 : stop], [word for word in self.gap if word not in (",", "and", "(", ")")]
         is_left_over = self.gap[1:2] == ["and"] and COUNTED.fullmatch(self.gap[0])  # "m ≥ 1 hypotheses and α"
-        before = [word for word in before[bool(is_left_over) :] if word not in FILLERS]
+        before = [word for word in before[bool(is_left_over) or before[:2] == ["that", "the"] :] if word not in FILLERS]
         if self.is_continued and self.is_fresh and before:
             self.loose_words()
         is_listed = bool(self.group) and not before and not self.is_fresh and not is_left_over
@@ -205,7 +217,10 @@ class SymbolReader:
                 self.say(Fact("list", self.token, symbol, over=over))
                 self.say(Fact("integer", self.token, over[2]))
                 self.say(Fact("relation", self.token, over[2], r"\ge", over[1]))
+        if is_bare and not self.was_bare:  # "in (0, 1)" after "x > 0 and y" is not about x
+            self.group = []
         self.group.append(subjects)
+        self.was_bare = is_bare
         self.gap, self.is_fresh = [], False
         return stop
 

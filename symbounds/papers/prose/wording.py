@@ -48,7 +48,7 @@ HEDGES = re.compile(
 COURTESIES = re.compile(
     r"\bnot (?:\w+ )?(?:hard|difficult)|\b(?:as|what we|the) (?:required|needed|wanted|need)\b|need the following"
     r"|need (?:an?|a few|two|three|some|several) (?:\w+ )?(?:sum|fact|identit|inequalit|estimate)\w* :"
-    r"|which [\w ]* with probability \$ ,"
+    r"|which [\w ]* with probability \$ ,|solving [\w ]*(?:gives|yields)"
     r"|(?:suffices|enough) to (?:note|observe)"
 )
 # These reach every later step of their theorem, proof or section.
@@ -116,7 +116,8 @@ NEW_CLAUSE = ("and", ";", "while", "whereas", "but", "then", "so", "hence", "thu
 INTEGER_LETTERS = frozenset("ijklmndKMNT")
 
 NEW_CASE = re.compile(
-    r"\b(?:otherwise|else|general|remaining|conversely|other (?:case|hand)|case|finally|next|now|instead|second"
+    r"\b(?:otherwise|else|general|remaining|conversely|other (?:case|hand)|cases?|always"
+    r"|finally|next|now|instead|second"
     r"|if not|drop\w*|remov\w+|relax\w*)\b"
 )
 REVOKING = re.compile(
@@ -130,22 +131,28 @@ ASSERTING = re.compile(
 # Such an opening makes a condition of a range that stands before its comma.
 OPENING = re.compile(r"(?:in|under|on|over|within|across|no matter|regardless|whatever)\b[^,$]*$")
 INVOKING = re.compile(
-    r"(?:under|given|in|with) (?:the )?(?:assumptions?|conditions?|hypothes[ie]s|setting)(?: of \w+)? \(ref\)"
-    r"(?: (?:, )?(?:and )?\(ref\))*(?: ,)?(?= (?!and \d|to|-))"
+    r"(?:under|given|in|with|let|(?:suppose|assume)(?: that)?) (?:the )?"
+    r"(?:assumptions?|conditions?|hypothes[ie]s|setting)(?: of \w+)? \(ref\)"
+    r"(?: (?:, )?(?:and )?\(ref\))*(?: (?:holds?|(?:is|are) satisfied))?(?: ,)?(?=$| (?!and \d|to|or|-|fails|do|is))"
 )
-OTHERWISE = re.compile(r"(?:otherwise|if not|else) ,|otherwise (?=we|\$)")
+OTHERWISE = re.compile(r"(?:otherwise|if not|else|in the (?:remaining|opposite|other) case) ,|otherwise (?=we|\$)")
 KEEPING = re.compile(r"\b(?:keep|fix)\b.*\b(?:these|them)\b[^$]*$|^these\b.* fixed\b[^$]*$")
 # In a sentence with no formula, these may put a condition on something that has a symbol.
 WORDY_CONDITION = re.compile(
-    r"(?:at (?:most|least)|exceeds?|(?:smaller|less|larger|greater) than) (?:one|zero|two|a half|\d\S*)$"
+    r"(?:at (?:most|least)|exceeds?|(?:smaller|less|larger|greater) than) (?:one|zero|two|a half|once|twice|\d\S*)$"
+    r"|^it (?:suffices|is enough) to (?:treat|consider|handle)"
     r"|^(?:it is|they are|both are|the (?:latter|former) is) (?:\w+ )?(?:cent\w+|uniform|positive|non\S+|equal|symm\w+)"
     r"|^we (?:only|also|always|will) (?:consider|assume|treat)|^we (?:restrict|focus)"
 )
 COUNTED = re.compile(
     r"samples|experts|rounds|people|users|queries|hypotheses|steps|iterations|arms|records|trials|items"
 )
+CONCLUDING = re.compile(r"\b(?:then|hence|thus|so|therefore|implies|gives|yields|get|obtain|conclude|shows?)\b")
+ENDING = re.compile(r"(?:completes|concludes|finishes|ends) the proof")
 CLOSING = re.compile(r"\b(?:tight|sharp|completes|concludes|finishes|proves)\b")
-ELSEWHERE = re.compile(r"\b(?:otherwise|else|remaining|other case)\b")
+ELSEWHERE = re.compile(
+    r"(?:\w+ ){0,2}?(?:otherwise|else|remaining|(?:other|opposite) case|(?:larger|smaller|other) values)\b"
+)
 LOOKING_BACK = re.compile(
     r"(?:\( )?(?:here|this|these|that|recall"
     r"|the (?:\w+ ){1,2}(?:step|inequalit|equalit|line|bound)\w*|both|indeed|note|it)\b"
