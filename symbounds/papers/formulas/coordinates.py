@@ -24,7 +24,7 @@ class CloserFindings(Findings):
     vectors: set[str] = field(default_factory=set)
     varying: set[str] = field(default_factory=set)  # what differs from one outcome to the next
     has_outcomes: bool = False
-    has_any_law: bool = False  # where the paper has one in mind
+    is_a_guess: bool = False  # at a law or a bracket, so that a counterexample shows nothing
     has_product: bool = False
     has_any_norm: bool = False  # so that a counterexample shows only that some norm fails
 
@@ -43,6 +43,9 @@ class CoordinateTranslator(Translator):
 
     def _unknown(self, node: Node) -> str:
         try:
+            if (bracketed := _with_logarithms_closed(node.items)) != node.items:
+                self.is_closer = self.findings.is_a_guess = True
+                return self.text(parse(bracketed))
             if self.moments:
                 raise UnknownError
             if product := self.meanings.product(node):
@@ -141,6 +144,18 @@ class CoordinateTranslator(Translator):
         if is_entry and name_of(node.items) not in self.meanings.definitions:
             return self.atom(parse((*node.items, *subscript)), exact=True)
         return self.atom(Node("unknown", (Group("(", node.items, ")"), *subscript)), exact=False)
+
+
+def _with_logarithms_closed(items: Items) -> Items:
+    """8 ln N/T is nearly always 8 ln(N)/T, though ln 1/δ is not."""
+    return tuple(
+        Group("(", (item,), ")")
+        if is_letter(item)
+        and spell(items[place - 1 : place]) in (r"\ln", r"\log")
+        and spell(items[place + 1 : place + 2]) == "/"
+        else item
+        for place, item in enumerate(items)
+    )
 
 
 def _rooted(order: str, text: str) -> str:

@@ -27,7 +27,7 @@ class CloserTranslator(CoordinateTranslator):
         reach = self.meanings.reach(node.letters)
         meets_sum = not reach.isdisjoint(self.indices) or self._has_sum(node.args[0].items)
         if meets_sum and self.is_claim:
-            self.findings.has_outcomes = self.findings.has_any_law = True
+            self.findings.has_outcomes = self.findings.is_a_guess = True
         if not self.findings.has_outcomes:
             return super()._moment(node)
         if self.moments or (self.outcome and node.lower) or not letters_in(node.lower).isdisjoint(self.indices):
@@ -46,7 +46,7 @@ class CloserTranslator(CoordinateTranslator):
 
     def _happening(self, node: Node) -> str:
         text = self._occurs(node.items)
-        self.is_closer = self.findings.has_any_law = True
+        self.is_closer = self.findings.is_a_guess = True
         return text
 
     def _occurs(self, items: Items) -> str:
@@ -87,7 +87,7 @@ class CloserTranslator(CoordinateTranslator):
             or self.meanings.has(items, "distribution")
         ):
             return super()._observed(items, measure)
-        self.is_closer = self.findings.has_any_law = True
+        self.is_closer = self.findings.is_a_guess = True
         is_plain = is_symbol(items) and name_of(items) not in self.meanings.definitions
         return self.atom(parse(items) if is_plain else Node("unknown", items), exact=is_plain)
 

@@ -76,7 +76,7 @@ def pose_closer(link: Fact, facts: Sequence[Fact], soft: Sequence[Fact], convent
         return None
     findings.varying, findings.has_any_norm = set(), False
     problem = _settled(link, facts, soft, partial(CloserTranslator, meanings, findings))
-    is_lopsided = problem.is_lopsided or findings.has_any_norm or findings.has_any_law
+    is_lopsided = problem.is_lopsided or findings.has_any_norm or findings.is_a_guess
     return replace(problem, doubts=(*problem.doubts, "its vectors were read in coordinates"), is_lopsided=is_lopsided)
 
 

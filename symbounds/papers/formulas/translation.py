@@ -74,6 +74,9 @@ class Translator(ChanceTranslator):
         if inner is None or inner.name == "loose" or (inner.op in ("symbol", "number") and head.op != "pow"):
             self.findings.called.add(name)
             return False
+        terms = [term.args[0] if term.op == "neg" else term for term in inner.args] if inner.op == "add" else []
+        if call.name == "(" and any(term.spelling == head.spelling for term in terms):  # as in p(1 - p)
+            return True
         is_defined = name in self.meanings.definitions and not self.meanings.is_number(symbol.items)
         if is_defined:
             return False

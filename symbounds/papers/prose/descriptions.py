@@ -31,7 +31,7 @@ _PLAIN = re.compile(
     r"|privacy|accuracy|confidence|error|failure|target|sample|size|step|learning|sampling|clipping|smoothing|mixing|rate|noise|scale|level|budget|threshold"
     r"|tolerance|horizon|time|dimension|order|radius|weight|mutually|jointly|distributed|common|same|alphabet|domain"
     r"|space|mass|taking|take|many|defined|throughout|here|probability|independent|fully-supported|and|but|,"
-    r"|(?:square-)?integrable"
+    r"|(?:square-)?integrable|observation|reward|coefficient|score"
 )
 _RESTRICTING = re.compile(
     r"\w+(?:est|ible|ly|ing|ed|en)|odd|prime|large|small|big|optimal|m(?:in|ax)im\w+|unique|power|multiple|square|root|solution"
@@ -39,7 +39,7 @@ _RESTRICTING = re.compile(
     r"|close|near|far|equal|dyadic|rational|irrational|mean|expectation|sum|add|solve|divide|such|from|\(ref\)|\$"
 )
 _NAMING = ("power", "mean", "expectation")  # before a symbol, as in "the noise power N"
-_SUM_TO_ONE = re.compile(r"(?:that |which )?(?:sum|summing|add up|adding up) to (?:one|1)$")
+_SUM_TO_ONE = re.compile(r"(?:that |which )?(?:sum|summing|add up|adding up) to (?:one|1)(?: ,)?$")
 _CENTRED = re.compile(r"mean-zero|zero-mean|cent(?:red|ered)")
 _OTHER_SENSES = {
     "positive": re.compile(r"(?:possibly|necessarily|false|true) positive"),

@@ -51,6 +51,12 @@ def paraphrased(phrases: Sequence[Phrase]) -> list[Phrase]:
             result += reworded[0]
             place += reworded[1]
             continue
+        if entries := re.match(r"with (?:strictly )?(positive|non-?negative) entries", _words(ahead)):
+            is_list = any(isinstance(each, Chain) and r"\dots" in str(each) for each in result)
+            kept = ahead[: len(entries[0].split())]
+            result += [entries[1]] if is_list else [",", FULL_SUPPORT] if entries[1] == "positive" else kept
+            place += len(kept)
+            continue
         if valued := _VALUED.match(_words(ahead)):
             count = len(valued[0].split())
             result += [*ahead[2:count], "in", ahead[0]]
@@ -88,10 +94,12 @@ def _reworded(ahead: Sequence[Phrase], last: Phrase) -> tuple[list[Phrase], int]
         return [], 3
     if last == "with" and words.startswith("zero mean"):
         return ["mean", Chain([written("0")], [], is_display=False)], 2
-    if found := re.match(r"(?:and|with) finite (?:variances?|means?|second moments?)(?! \$)", words):
+    if found := re.match(r"(?:and|with) finite (?:variances?|means?|second moments?|support)(?! \$)", words):
         return [], len(found[0].split())
     if not last and (found := re.match(r"(?:low|high|small|large) [\w -]*\( (?=\$ \)$)", words)):
         return ["case"], len(found[0].split())
+    if re.match(r"belongs? to \$", words):
+        return ["is", "in"], 2
     if found := _SUFFICING.match(words):
         return ["assume"], len(found[0].split())
     if (found := re.match(r"there are \$ (\w+)", words)) and COUNTED.fullmatch(found[1]):

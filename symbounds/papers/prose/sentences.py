@@ -18,6 +18,7 @@ from symbounds.papers.formulas.facts import (
     subjects_of,
 )
 from symbounds.papers.formulas.groups import letters_in, spell, tokens_in
+from symbounds.papers.formulas.nodes import EXPECTATIONS
 from symbounds.papers.prose.descriptions import is_plain
 from symbounds.papers.prose.entries import generalised
 from symbounds.papers.prose.paraphrases import paraphrased
@@ -259,6 +260,8 @@ class _Reader(SymbolReader):
         )
 
     def condition(self, chain: Chain, place: int) -> int:
+        if self.gap in (["mean"], ["variance"]) and any(item.text in EXPECTATIONS for item in chain.items):
+            self.gap = []  # the formula says it again
         is_denied = bool(NEGATING.search(" ".join([*self.gap, *self.words[place + 1 : place + 4]]).partition("$")[0]))
         is_denied |= self.words[place + 1 : place + 3] == [",", "or"]
         for fact in facts_of(chain):

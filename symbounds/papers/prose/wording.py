@@ -62,7 +62,8 @@ LASTING_HEDGES = re.compile(
 )
 NEGATING = re.compile(r"\b(?:not|never|cannot|\w+n't|neither|nor|false|fails?|unless|or|whether|iff|only if)\b")
 CITING = re.compile(
-    r"\(ref\)|\( \d+ \)|\b(?:above|previous|earlier|combin\w+|plugging|substitut\w+|together|lemma|theorem)\b"
+    r"\(ref\)|\( \d+ \)|\b(?:above|previous|earlier|combin\w+|plugging|substitut\w+|together(?! with \$)"
+    r"|lemma|theorem)\b"
 )
 CHANCE = re.compile(
     r"\b(?:random\w*|drawn?|sampled|samples|i\.i\.d|iid|distributed|gaussian|bernoulli|uniform\w*|noise"
