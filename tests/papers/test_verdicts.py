@@ -103,6 +103,7 @@ NOTATION = [
     (r"\newcommand{\E}{\mathcal{E}} Let $X$ be a random variable. \[ 2\E[X] = \E[2X] \]", "?"),
     (r"Let $P$ be a distribution, and define $H(P) := \int f(P)$. Then \[ H(P) \ge 0. \]", "?"),
     (r"Let $X$ be a random variable, and let $H(X)$ denote the Hessian. Then \[ H(X) \ge 0. \]", "?"),
+    (r"Let $\mu(\Omega) = 1$. Then \[ \mu(A) = 0, \qquad \mu(A) = 1. \]", "??"),
     (r"\[ T = 2n \le 2n + 1 \]", "DP"),
     (r"Let $n \ge 1$. Then \[ 2n = O(n), \qquad n + o(1) \le n, \qquad n \lesssim 1. \]", "---"),
 ]

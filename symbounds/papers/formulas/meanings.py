@@ -177,6 +177,8 @@ class Meanings:
         if any(spell(formal) != spell(given) and len(formal) != 1 for formal, given in pairs):
             return None
         replacements = {formal[0].text: given for formal, given in pairs if spell(formal) != spell(given)}
+        if not replacements.keys() <= letters_in(fact.right):  # μ(Ω) = 1 gives one value, and no function
+            return None
         if replacements and not _can_replace(
             fact.right, replacements, self.reach(letters_in(fact.right) - replacements.keys())
         ):
