@@ -150,7 +150,8 @@ WORDS = r"""
     \a \let \frac \sqrt \sum \max \int \log \left \right \mathbb{E} \Pr \text \quad \dots \infty \hat \begin{align}
     \end{align} \begin{lemma} \end{lemma} \begin{proof} \begin{cases} \end{cases} \begin{itemize} \item \iffalse \fi
     \ifnum \input \footnote \forall \stackrel \underbrace \rm \over Let for all be and where since if then integer
-    random distributions in \langle \rangle \top \nabla \eta \mathrm{TV} \mathbb{R}^d ~ log s.t.
+    random distributions in \langle \rangle \top \nabla \eta \mathrm{TV} \mathbb{R}^d ~ log s.t. \qed \ref{a}
+    \label{a} \section \textbf{Proof} Otherwise assumption Under \cup \star
 """
 DRAFTS = [path.read_text() for path in sorted(CASES.glob("*draft/**/*.tex"))]
 SOUP = st.lists(st.sampled_from([*WORDS.split(), "\n\n", "\n% symbounds: let "]), max_size=30).map(" ".join)

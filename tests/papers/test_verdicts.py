@@ -40,6 +40,7 @@ CONDITIONS = [
     (r"Let $x \ge -2$. Then \[ \ln(1 + x) \le x. \]", "U"),
 ]
 SCOPES = [
+    (lemma(r"Let $0 < x \le 1$.\footnote{\end{lemma}\end{lemma}} Then " + SQUARE), "P"),
     (r"Let $x > 0$. Then \[ x^2 \le x \] When $x \le 1$, more is true.", "R"),
     (r"Let $x > 0$. Then \[ x^2 \le x \] and we are done when $x \le 1$.", "S"),
     (lemma(r"Let $0 < x \le 1$. Then $x \le 2$.") + proof(SQUARE) + SQUARE, "PPS"),

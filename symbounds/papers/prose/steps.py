@@ -50,6 +50,7 @@ MAX_STEPS = 20_000
 MAX_SENTENCE = 400  # words and formulas; a longer one is read as several
 _RECALLED = 40  # earlier steps that one may lean on
 
+_TOMBSTONES = (r"\square", r"\Box", r"\blacksquare")
 _STANDARD = re.compile(r"TV|tv|KL|^[HID](?:_|$)|chi")
 
 
@@ -112,22 +113,17 @@ class _Walk(Structure):
             mood = self.inherited_mood or {"definition": "define", "assumption": "assume"}.get(self.scope.kind, "claim")
             sentence = read_sentence(phrases, self.scope.knowledge.knows, mood, scope=self.scope)
             self.take(sentence, [each for each in directives if each not in beside], beside)
-            is_over = ENDING.search(sentence.words) or [*map(str, phrases[-1:])] in (
-                [r"\square"],
-                [r"\Box"],
-                [r"\blacksquare"],
-            )
+            is_over = ENDING.search(sentence.words) or "".join(map(str, phrases[-1:])) in _TOMBSTONES
             if is_over and self.scope.heading == "bold":
                 self.end()
             self.seen |= {name for phrase in phrases if isinstance(phrase, Chain) for name in names_in(phrase.items)}
         footnotes, self.footnotes = self.footnotes, []
         for footnote in footnotes if self.depth < 20 else ():
-            recent = self.recent
-            self.scopes.append(Scope("aside", self.scope.knowledge.copy()))
-            depth = self.depth
+            recent, outer, aside = self.recent, self.scopes, Scope("aside", self.scope.knowledge.copy())
+            self.scopes = [*outer, aside]  # whatever it opens or closes, the text around it goes on
             self.read(read_pieces(list(footnote.tokens)))
-            noted = [held for held in self.scopes[depth].knowledge.held if held.depth == depth]
-            del self.scopes[depth:]
+            self.scopes = outer
+            noted = [held for held in aside.knowledge.held if held.depth > self.depth]
             for held in (held for held in noted if held.fact.kind == "relation" and held.fact.bounded):
                 self.scope.knowledge.add(Held(held.fact, Span.PARAGRAPH, self.depth, is_firm=False))
             self.recent = recent
