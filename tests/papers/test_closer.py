@@ -6,6 +6,8 @@ from symbounds import scan
 from tests.papers.verdicts import assert_verdicts
 
 VECTORS = [
+    (r"Let $a, b > 0$. \[ \|y + (1 + (-a + b)) x\|_2 = \|y + (1 - a + b) x\|_2 \]", "P"),
+    (r"Let $a, b > 0$. \[ \|y + (1 + (-a + b)) x\|_2 = \|y + (1 - a - b) x\|_2 \]", "S"),
     (r"\[ \|w + v\| \le \|w\| + \|v\| \]", "P"),
     (r"\[ \|w + v\|^2 + \|w - v\|^2 = 2\|w\|^2 + 2\|v\|^2 \]", "?"),
     (r"\[ \|w + v\|_2^2 + \|w - v\|_2^2 = 2\|w\|_2^2 + 2\|v\|_2^2 \]", "P"),

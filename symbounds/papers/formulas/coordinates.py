@@ -135,7 +135,7 @@ class CoordinateTranslator(Translator):
             parts = [self._entry_of(part, letter, family) for part in form.parts]
             if form.op in ("mul", "div"):
                 return f"({self.text(node)}*{parts[0]})" if form.op == "mul" else f"({parts[0]}/{self.text(node)})"
-            return f"(-{parts[0]})" if form.op == "neg" else f"({' + '.join(parts).replace('+ (-', '- (')})"
+            return f"(-{parts[0]})" if form.op == "neg" else f"({' + '.join(parts)})"
         if node.spelling == "0":
             return "0"
         self.findings.vectors.add(node.spelling)
