@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -338,10 +338,13 @@ class AtomTranslator:
     def _binder(self, node: Node) -> str:
         if self.moments:
             raise UnknownError
+        return self._over_range(node, lambda: self.text(node.args[0]))
+
+    def _over_range(self, node: Node, term: Callable[[], str]) -> str:
         letter, low, high, region = self._range(node)
         self.ends[low, high] = region
         with self.binding(letter, low, high, region) as index:
-            return f"{node.name}({self.text(node.args[0])}, ({index}, {low}, {high}))"
+            return f"{node.name}({term()}, ({index}, {low}, {high}))"
 
     def _distribution(self, items: Items) -> str:
         node = readable(items)

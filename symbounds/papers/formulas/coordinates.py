@@ -110,13 +110,11 @@ class CoordinateTranslator(Translator):
     @contextmanager
     def _coordinate(self, family: str) -> Iterator[tuple[str, str]]:
         dimension = () if family else self._dimension()
-        high = (
-            self._end(dimension)
-            if dimension
-            else self._size(f"{family.strip() and 'functionals of the '}{family.strip() or 'coordinates'}")
-        )
         if dimension:
+            high = self._end(dimension)
             self.declared[f"{high} >= 1"] = None
+        else:
+            high = self._size(f"functionals of the {family.strip()}" if family else "coordinates")
         with self._spare_index("1", high, "" if dimension else family or "coordinates") as opened:
             yield opened
 
@@ -127,10 +125,7 @@ class CoordinateTranslator(Translator):
                 raise UnknownError
             self.substituted[form.by] = None
         if form.op == "binder":
-            index, low, high, region = self._range(node)
-            self.ends[low, high] = region
-            with self.binding(index, low, high, region) as variable:
-                return f"sum({self._entry_of(form.parts[0], letter, family)}, ({variable}, {low}, {high}))"
+            return self._over_range(node, lambda: self._entry_of(form.parts[0], letter, family))
         if form.op != "atom":
             parts = [self._entry_of(part, letter, family) for part in form.parts]
             if form.op in ("mul", "div"):

@@ -62,10 +62,7 @@ class CloserTranslator(CoordinateTranslator):
             node = parse((*written(_BIG[items[0].text]), *items[1:]))
             if node.op != "binder" or not self.outcome:
                 raise UnknownError
-            letter, low, high, region = self._range(node)
-            self.ends[low, high] = region
-            with self.binding(letter, low, high, region) as index:
-                return f"{node.name}({self._occurs(node.args[0].items)}, ({index}, {low}, {high}))"
+            return self._over_range(node, lambda: self._occurs(node.args[0].items))
         if spell(items[-2:]) in ("^{c}", r"^{\complement}", r"^{\operatorname{c}}"):
             return f"(1 - {self._occurs(items[:-2])})"
         if len(items) == 1 and isinstance(items[0], Group) and items[0].text in ("(", r"\{"):

@@ -99,9 +99,11 @@ class VectorMeanings(Meanings):
 
     def _peeled(self, items: Items) -> tuple[Node | None, Items]:
         """The numbers that a term begins with, and the rest of it."""
+        if any(item.text == "/" for item in items):
+            return None, items
         for cut in range(min(len(items) - 1, 30), 0, -1):
             first, last = items[cut].text, items[cut - 1]
-            if first in ("^", "_", "'", "!", "{", ".") or first.isdigit() or "/" in (each.text for each in items):
+            if first in ("^", "_", "'", "!", "{", ".") or first.isdigit():
                 continue
             node = readable(items[:cut])
             if node is None or last.text in ("^", "_") or not self.is_scalar(node):

@@ -15,11 +15,10 @@ _POSITIVE = re.compile(r"-(?:smooth|lipschitz|strongly|differential|dp|private|z
 _DRAWN = re.compile(r"(?:uniformly|randomly|at random)\b")
 
 
-def implied(phrases: Sequence[Phrase], place: int, token: Token) -> Iterator[Fact]:
+def implied(phrases: Sequence[Phrase], words: Sequence[str], place: int, token: Token) -> Iterator[Fact]:
     """Of the formula at this place, which has no sign. None of its relations is to be assumed outright."""
     chain = phrases[place]
     assert isinstance(chain, Chain)
-    words = [phrase if isinstance(phrase, str) else "$" for phrase in phrases]
     side, after = chain.sides[0], " ".join(words[place + 1 :]).partition("$")[0]
     if is_symbol(side) and _POSITIVE.match(after):
         yield Fact("relation", token, side, ">", written("0"), is_convention=True, is_tacit=True)

@@ -10,6 +10,7 @@ from symbounds.papers.formulas.chains import Chain, Phrase
 from symbounds.papers.formulas.facts import is_symbol, subjects_of, written
 from symbounds.papers.formulas.groups import Group, Items, spell
 from symbounds.papers.prose.descriptions import is_mere_name
+from symbounds.papers.prose.said import words_of
 from symbounds.papers.prose.wording import COUNTED, MERE_MENTION
 from symbounds.papers.source.tokens import Token
 
@@ -38,7 +39,7 @@ _SHAPES = re.compile(r"(?:[\w-]+ ){0,3}(?:matri|vector|tensor)")
 def paraphrased(phrases: Sequence[Phrase]) -> list[Phrase]:
     result: list[Phrase] = []
     place = 0
-    while place < len(phrases) and not _CASE_OF_EQUALITY.match(_words(phrases[place : place + 3])):
+    while place < len(phrases) and not _CASE_OF_EQUALITY.match(words_of(phrases[place : place + 3])):
         ahead, last = phrases[place : place + 8], result[-1] if result else ""
         if last in ("mean", "expectation", "variance") and ahead[0] in _NUMBERS:
             ahead = [Chain([_value(ahead[0])], [], is_display=False)]
@@ -51,18 +52,18 @@ def paraphrased(phrases: Sequence[Phrase]) -> list[Phrase]:
             result += reworded[0]
             place += reworded[1]
             continue
-        if entries := re.match(r"with (?:strictly )?(positive|non-?negative) entries", _words(ahead)):
+        if entries := re.match(r"with (?:strictly )?(positive|non-?negative) entries", words_of(ahead)):
             is_list = any(isinstance(each, Chain) and r"\dots" in str(each) for each in result)
             kept = ahead[: len(entries[0].split())]
             result += [entries[1]] if is_list else [",", FULL_SUPPORT] if entries[1] == "positive" else kept
             place += len(kept)
             continue
-        if valued := _VALUED.match(_words(ahead)):
+        if valued := _VALUED.match(words_of(ahead)):
             count = len(valued[0].split())
             result += [*ahead[2:count], "in", ahead[0]]
             place += count
             continue
-        if assuming := _ASSUMING.match(_words(ahead)):
+        if assuming := _ASSUMING.match(words_of(ahead)):
             result.append("assuming")
             place += len(assuming[0].split())
             continue
@@ -79,7 +80,7 @@ def paraphrased(phrases: Sequence[Phrase]) -> list[Phrase]:
 
 def _reworded(ahead: Sequence[Phrase], last: Phrase) -> tuple[list[Phrase], int] | None:
     """What to put for an idiom that begins here, and how many phrases it has."""
-    words = _words(ahead)
+    words = words_of(ahead)
     if not last and words.startswith("say "):
         return ["suppose"], 1
     if last == "in" and (found := _INTERVAL.match(words)):
@@ -117,7 +118,7 @@ def _reworded(ahead: Sequence[Phrase], last: Phrase) -> tuple[list[Phrase], int]
 
 def _joint_subject(ahead: Sequence[Phrase], last: Phrase) -> tuple[list[Phrase], int] | None:
     """The symbols of "D, the noise level σ and the horizon T are positive" as one list, without their names."""
-    found = _JOINT_SUBJECT.match(_words(ahead))
+    found = _JOINT_SUBJECT.match(words_of(ahead))
     if found is None or last in (*MERE_MENTION, "mean", "variance", "with"):
         return None
     parts = ahead[: len(found[0].split())]
@@ -128,10 +129,6 @@ def _joint_subject(ahead: Sequence[Phrase], last: Phrase) -> tuple[list[Phrase],
     return [Chain([tuple(item for each in chains for item in (Token(","), *each.items))[1:]], [], False)], len(parts)
 
 
-def _words(phrases: Sequence[Phrase]) -> str:
-    return " ".join(phrase if isinstance(phrase, str) else "$" for phrase in phrases)
-
-
 def _value(phrase: Phrase) -> Items:
     if isinstance(phrase, Chain):
         return () if phrase.signs or phrase.is_display else phrase.sides[0]
@@ -140,11 +137,11 @@ def _value(phrase: Phrase) -> Items:
 
 def _interval(phrases: Sequence[Phrase]) -> tuple[Chain, int] | None:
     """What "at most 1" or "strictly between 0 and 1" means, and how many phrases say it."""
-    match = _COMPARISON.match(" ".join("$" if _value(each) else _words([each]).strip("$") for each in phrases))
+    match = _COMPARISON.match(" ".join("$" if _value(each) else words_of([each]).strip("$") for each in phrases))
     if match is None:
         return None
     count = len(match[0].split())
-    if re.match(r"times|plus|minus|half|of|over", _words(phrases[count:])):
+    if re.match(r"times|plus|minus|half|of|over", words_of(phrases[count:])):
         return None
     ends = [value for value in map(_value, phrases[:count]) if value]
     kind, endless = match.lastgroup, written(r"\infty")
@@ -157,7 +154,7 @@ def _interval(phrases: Sequence[Phrase]) -> tuple[Chain, int] | None:
 
 def _is_implication(phrases: Sequence[Phrase]) -> bool:
     first = phrases[0]
-    return isinstance(first, Chain) and len(first.signs) == 1 and _words(phrases[:3]) == "$ implies $"
+    return isinstance(first, Chain) and len(first.signs) == 1 and words_of(phrases[:3]) == "$ implies $"
 
 
 def _is_named_list(phrases: Sequence[Phrase]) -> bool:
@@ -166,7 +163,7 @@ def _is_named_list(phrases: Sequence[Phrase]) -> bool:
     is_equation = isinstance(first, Chain) and [sign.text for sign in first.signs] == ["="]
     return (
         is_equation
-        and _words(phrases[1:2]) in ("be", "is")
+        and words_of(phrases[1:2]) in ("be", "is")
         and bool(re.fullmatch(r"(.+) = \(\1_.*,\\dots,\1_[^,]*\)", str(first)))
     )
 
@@ -175,4 +172,4 @@ def _is_size(phrases: Sequence[Phrase]) -> bool:
     """As the n × n of "n × n matrices"."""
     first = phrases[0]
     is_product = isinstance(first, Chain) and not first.signs and r"\times" in spell(first.items)
-    return is_product and bool(_SHAPES.match(_words(phrases[1:])))
+    return is_product and bool(_SHAPES.match(words_of(phrases[1:])))

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from symbounds.papers.formulas.chains import Chain
+from symbounds.papers.formulas.chains import Chain, Phrase
 from symbounds.papers.formulas.facts import Fact
+
+
+def words_of(phrases: Iterable[Phrase]) -> str:
+    """With a $ for each formula."""
+    return " ".join(phrase if isinstance(phrase, str) else "$" for phrase in phrases)
 
 
 @dataclass

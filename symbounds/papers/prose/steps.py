@@ -25,7 +25,7 @@ from symbounds.papers.formulas.groups import spell
 from symbounds.papers.prose.directives import read_directive
 from symbounds.papers.prose.knowledge import Held, Knowledge, Span
 from symbounds.papers.prose.qualms import opposite
-from symbounds.papers.prose.said import Said, Sentence
+from symbounds.papers.prose.said import Said, Sentence, words_of
 from symbounds.papers.prose.scopes import Scope, Step
 from symbounds.papers.prose.sentences import read_sentence
 from symbounds.papers.prose.spans import has_ended, is_for_section, is_standing, is_superseded, only_capped, span_of
@@ -131,7 +131,7 @@ class _Walk(Structure):
 
     def other_case(self, phrases: list[Phrase]) -> list[Phrase]:
         """After one case, "Otherwise," supposes its opposite."""
-        found = OTHERWISE.match(" ".join(each if isinstance(each, str) else "$" for each in phrases))
+        found = OTHERWISE.match(words_of(phrases))
         if found is None or self.case is None:
             return phrases
         case = opposite(self.case.fact)

@@ -14,7 +14,7 @@ from symbounds.papers.formulas.facts import (
     is_range,
 )
 from symbounds.papers.prose.knowledge import Held, Knowledge, Span
-from symbounds.papers.prose.said import Said, Sentence
+from symbounds.papers.prose.said import Said, Sentence, words_of
 from symbounds.papers.prose.scopes import Scope, Step
 from symbounds.papers.prose.wording import INVOKING
 from symbounds.papers.source.pieces import Formula, Mark, Reference, read_pieces
@@ -103,7 +103,7 @@ class Structure(ABC):
 
     def invoke(self, phrases: list[Phrase]) -> list[Phrase]:
         """Take in what "Under Assumption 2" or "Under the conditions of Lemma 1" brings, and give the other words."""
-        found = INVOKING.match(" ".join(each if isinstance(each, str) else "$" for each in phrases))
+        found = INVOKING.match(words_of(phrases))
         count = len(found[0].split()) if found else 0
         cited = [self.labelled.get(each.label) for each in phrases[:count] if isinstance(each, Reference)]
         if not cited or None in cited:

@@ -120,7 +120,7 @@ class SymbolReader:
         if not subjects and (head := head_of(side)) is not None and self.mood in ("let", "define", "where"):
             self.say(Fact("own", self.token, head[0].items, text=self.sentence.words))
         is_described = self.words[place + 1 : place + 2] in (["is"], ["are"], ["be"])
-        for fact in implied(self.phrases, place, self.token):
+        for fact in implied(self.phrases, self.words, place, self.token):
             self.say(fact, firm=fact.kind == "chance")
         if self.words[place + 1 :] and self.words[place + 1].startswith("-"):  # as in ε-private
             subjects = []
